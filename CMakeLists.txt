@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(backend-tidy VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BACKEND_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+include(CTest)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+  $<$<BOOL:${BACKEND_TIDY_WERROR}>:-Werror>)
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_library(CLANG_CPP_LIBRARY clang-cpp REQUIRED
+  PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED
+  PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+find_library(Z3_LIBRARY z3 REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+# Clang and LLVM as shared libraries: the same ones that clang-tidy loads.
+add_library(clang-libraries INTERFACE)
+target_include_directories(clang-libraries SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(clang-libraries INTERFACE ${PROJECT_SOURCE_DIR})
+# libstdc++ 12 warns about its own std::stable_sort.
+target_compile_definitions(clang-libraries INTERFACE _GLIBCXX_USE_DEPRECATED=0)
+target_link_libraries(clang-libraries INTERFACE ${CLANG_CPP_LIBRARY} LLVM)
+
+add_subdirectory(checks)
+add_subdirectory(driver)

@@ -1,0 +1,57 @@
+#include "checks/Finding.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/xxhash.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+static void joinOrigins(Finding &Found) {
+  stable_sort(Found.Origins, [](const Origin &A, const Origin &B) {
+    return std::pair(A.Steps.size(), std::tie(A.Declared, A.Steps, A.Message)) <
+           std::pair(B.Steps.size(), std::tie(B.Declared, B.Steps, B.Message));
+  });
+  std::set<Location> Seen;
+  erase_if(Found.Origins,
+           [&](const Origin &O) { return !Seen.insert(O.Declared).second; });
+}
+
+/// Names alone make a fingerprint, so that it survives moved code.
+static void fingerprint(std::vector<Finding> &Findings) {
+  StringMap<unsigned> Uses;
+  const auto Make = [&](std::string Key) {
+    if (const unsigned Earlier = Uses[Key]++)
+      Key += "\n" + utostr(Earlier);
+    return utohexstr(xxh3_64bits(Key), /*LowerCase=*/true, /*Width=*/16);
+  };
+  for (Finding &Found : Findings) {
+    const std::string Sink = Found.Rule + "\n" + Found.Function + "\n";
+    Found.Fingerprint = Make(Sink);
+    for (Origin &From : Found.Origins)
+      From.Fingerprint = Make(Sink + From.Function + "\n");
+  }
+}
+
+void settle(std::vector<Finding> &Findings) {
+  stable_sort(Findings, [](const Finding &A, const Finding &B) {
+    return std::tie(A.Where, A.Rule) < std::tie(B.Where, B.Rule);
+  });
+  std::vector<Finding> Joined;
+  for (Finding &Found : Findings) {
+    if (Joined.empty() || Joined.back().Where != Found.Where ||
+        Joined.back().Rule != Found.Rule)
+      Joined.push_back(std::move(Found));
+    else
+      append_range(Joined.back().Origins, Found.Origins);
+  }
+  for_each(Joined, joinOrigins);
+  fingerprint(Joined);
+  Findings = std::move(Joined);
+}
+
+} // namespace backend_tidy

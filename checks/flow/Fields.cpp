@@ -1,0 +1,113 @@
+#include "checks/flow/Fields.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+static bool isPrivate(StringRef Key) { return Key.starts_with("-"); }
+
+static StringRef className(StringRef Key) {
+  return Key.contains("::") ? Key.rsplit("::").first.ltrim('-') : "";
+}
+
+StringRef fieldName(StringRef Key) {
+  return Key.contains("::") ? Key.rsplit("::").second : Key;
+}
+
+/// The method whose object \p Object is, or null.
+static const Signature *methodOf(const Program &Code, Term Object) {
+  if (!Object->is(Op::Contents) || !(*Object)[0]->is(Op::Parameter) ||
+      Terms::parameterIndex((*Object)[0]) != 0)
+    return nullptr;
+  const Signature &Owner =
+      *Code.functions()[Terms::parameterOwner((*Object)[0])].Interface;
+  return Owner.HasObject ? &Owner : nullptr;
+}
+
+Term keptField(const World &W, Term Place) {
+  Term Outermost = nullptr;
+  for (Term Part = Place; Part; Part = parentOf(Part)) {
+    if (!Part->is(Op::Select) || !(*Part)[1]->is(Op::Name))
+      continue;
+    const StringRef Key = W.T.text((*Part)[1]);
+    if (isPrivate(Key) ||
+        (!className(Key).empty() && methodOf(W.Code, (*Part)[0])))
+      Outermost = Part;
+  }
+  return Outermost;
+}
+
+SmallVector<Term> keptFieldsIn(const World &W, ArrayRef<Term> Values) {
+  SmallSetVector<Term, 4> Fields;
+  walk(Values, [&](Term Part) {
+    if (!Part->isVariable())
+      return true;
+    Term Field = keptField(W, Part);
+    Term Root = rootOf(Part);
+    if (!Field || Root->is(Op::Object) ||
+        (Root->is(Op::Unknown) && Root->Why != Ignorance::Foreign))
+      return false;
+    // Before its constructor has run, an object holds nothing.
+    const Signature *Method = methodOf(W.Code, (*Field)[0]);
+    if (!Method || !Method->IsConstructor)
+      Fields.insert(Field);
+    return false;
+  });
+  return to_vector(Fields);
+}
+
+/// Whether \p F stores to the field \p Key or hands it on to be written.
+static bool writes(const Function &F, StringRef Key) {
+  const auto IsInField = [&](Value Address) {
+    for (; F.Code[Address].Code == Opcode::Field ||
+           F.Code[Address].Code == Opcode::Element;
+         Address = F.Code[Address].A)
+      if (F.Code[Address].Code == Opcode::Field &&
+          F.Names[F.Code[Address].Immediate] == Key)
+        return true;
+    return false;
+  };
+  if (!is_contained(F.Names, Key))
+    return false;
+  for (const Instruction &I : F.Code)
+    if (I.Code == Opcode::Store && (IsInField(I.A) || IsInField(I.B)))
+      return true;
+  for (const Call &Made : F.Calls)
+    for (const auto &[P, Argument] :
+         zip(Made.Callee->Parameters, Made.Arguments))
+      if (P.Type.IsMutable && IsInField(Argument))
+        return true;
+  return false;
+}
+
+SmallVector<const Function *> writersOf(const Program &Code, StringRef Key) {
+  const StringRef Class = className(Key);
+  const auto IsMethod = [&](const Function &F) {
+    return F.Interface->Class == Class;
+  };
+  if (!isPrivate(Key) && any_of(Code.functions(), [&](const Function &F) {
+        return !IsMethod(F) && writes(F, Key);
+      }))
+    return {};
+
+  SmallSetVector<const Function *, 8> Writers;
+  for (const Function *Method : Code.methods(Class))
+    if (writes(*Method, Key))
+      Writers.insert(Method);
+  // What a private method leaves counts once the method that called it is done.
+  for (size_t I = 0; I < Writers.size(); ++I)
+    if (!Writers[I]->IsPublic)
+      for (const Function *Caller : Code.callers(*Writers[I]))
+        if (IsMethod(*Caller))
+          Writers.insert(Caller);
+  Writers.remove_if([](const Function *F) {
+    return (!F->IsPublic && !F->Interface->IsConstructor) ||
+           F->Interface->baseName().starts_with("~");
+  });
+  return to_vector(Writers);
+}
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,25 @@
+// Fields that a class keeps: what they hold is up to its constructors and
+// setters, and not to whoever hands in the object.
+#pragma once
+
+#include "checks/flow/Machine.h"
+
+namespace backend_tidy::flow {
+
+/// A key's text without its class.
+llvm::StringRef fieldName(llvm::StringRef Key);
+
+/// The outermost kept field that \p Place lies in or behind, or null. A private
+/// field is always kept; another only as the class's own methods see it.
+Term keptField(const World &W, Term Place);
+
+/// The kept fields that \p Values are computed from.
+llvm::SmallVector<Term> keptFieldsIn(const World &W,
+                                     llvm::ArrayRef<Term> Values);
+
+/// The constructors and public methods that may write the field \p Key. Empty
+/// where code outside the class writes it too, so that it may hold anything.
+llvm::SmallVector<const Function *> writersOf(const Program &Code,
+                                              llvm::StringRef Key);
+
+} // namespace backend_tidy::flow

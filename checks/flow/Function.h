@@ -1,0 +1,159 @@
+// The lowered form of a function: all that the flow engine knows of the source.
+#pragma once
+
+#include "checks/flow/Location.h"
+#include "checks/flow/Term.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace backend_tidy::flow {
+
+/// The same in every translation unit.
+using FunctionId = uint64_t;
+/// What an indirect call goes through: a virtual method, a field, or else any
+/// pointer of one function type.
+using SlotId = uint64_t;
+
+struct Type {
+  enum Category : uint8_t { Other, Void, Integer, Real, Pointer, Record };
+
+  Category Kind = Other; ///< Of the referent, for a reference.
+  IntegerType Width;
+  bool IsReference = false;
+  bool IsMutable = false; ///< The referent or pointee can be written.
+  std::string Name;       ///< Qualified, without template arguments.
+  std::string Element;    ///< The name of the first template argument.
+  int64_t Extent = -1; ///< An array's, or the first integer template argument.
+  std::string Alias;   ///< The typedef that the source used.
+};
+
+struct Parameter {
+  std::string Name;
+  flow::Type Type;
+};
+
+struct Signature {
+  FunctionId Id = 0;
+  std::string Name;  ///< Qualified, without template arguments.
+  std::string Class; ///< Likewise; empty for a free function.
+  /// A method's object comes first, as a reference.
+  std::vector<Parameter> Parameters;
+  Type Result;
+  int64_t Index = -1; ///< The first integer template argument.
+  bool HasObject = false;
+  bool IsConstructor = false;
+  bool InProject = false;
+
+  [[nodiscard]] llvm::StringRef baseName() const {
+    const llvm::StringRef Last = llvm::StringRef(Name).rsplit("::").second;
+    return Last.empty() ? llvm::StringRef(Name) : Last;
+  }
+};
+
+/// The position of an instruction, which also stands for its result.
+using Value = uint32_t;
+inline constexpr Value NoValue = ~Value{0};
+
+enum class Opcode : uint8_t {
+  Constant, ///< Immediate.
+  Argument, ///< Number Immediate.
+  Allocate, ///< The address of a new object.
+  Global,   ///< The address of Names[Immediate].
+  Function, ///< The address of the function with the id Immediate.
+  Unknown,
+  Field,   ///< The address of the field Names[Immediate] of *A.
+  Element, ///< The address of element B of the array *A.
+  Offset,  ///< The pointer A, moved by B elements.
+  Load,
+  Store,   ///< *A = B.
+  Convert, ///< A as the integer type Width.
+  Binary,  ///< A Operator B, in 64 bits.
+  Source,  ///< A, as a size that may be zero.
+  Call,    ///< Calls[Immediate].
+  Assume,  ///< Only paths where A holds go on.
+  Jump,    ///< Forwards, to B.
+  Branch,  ///< Forwards, to B, unless A holds.
+  Once,    ///< Skips to B, except in the function under analysis.
+  Loop,    ///< Starts a loop whose Repeat stands just before B.
+  Test,    ///< Leaves the loop that starts at B, unless A holds.
+  Repeat,  ///< Goes back into the loop that starts at B.
+  Return,
+  Stop, ///< Throws or aborts.
+};
+
+struct Instruction {
+  Opcode Code;
+  Op Operator = Op::Constant;
+  IntegerType Width = {};
+  Value A = NoValue;
+  Value B = NoValue;
+  int64_t Immediate = 0;
+};
+
+/// A closure or function that a library call is handed and may run.
+struct Callback {
+  unsigned Argument;
+  FunctionId Id;
+};
+
+struct Call {
+  std::shared_ptr<const Signature> Callee;
+  /// One per parameter: an address for a reference, else the value.
+  std::vector<Value> Arguments;
+  Location Where;
+  Value Position = NoValue;
+  Value Target = NoValue; ///< The function's address, for an indirect call.
+  std::vector<SlotId> Slots;
+  /// If the project fills the slots, nothing else is taken to.
+  bool StaysInProject = false;
+  std::vector<Callback> Callbacks;
+  /// The callee forwards its arguments to a constructor. That has been called,
+  /// and the new object's address stands in their place.
+  bool Constructed = false;
+};
+
+/// States that a function can be reached through a slot.
+struct Binding {
+  SlotId Slot;
+  FunctionId Id;
+};
+
+struct Function {
+  std::shared_ptr<const Signature> Interface;
+  Location Where;
+  std::vector<Instruction> Code;
+  std::vector<Call> Calls;
+  /// A field of a class that keeps invariants is named `Class::field`, after a
+  /// `-` where it is private. Any other has its bare name.
+  std::vector<std::string> Names;
+  std::vector<Binding> Bindings;
+  bool IsOverride = false;
+  bool IsPublic = true;
+  /// It failed to parse, and has no code.
+  bool IsBroken = false;
+  /// Its position in the linked program.
+  unsigned Index = 0;
+
+  [[nodiscard]] const std::string &name() const { return Interface->Name; }
+};
+
+/// The key under which a closure holds the address of its call operator.
+inline constexpr llvm::StringLiteral TargetKey = "(target)";
+
+/// Floating-point values are followed in fixed point, with this many bits after
+/// the point. The last bit is kept set when a result is inexact, so rounding up
+/// never yields a zero that the program would not.
+inline constexpr int64_t FractionBits = 16;
+
+/// What one translation unit contributes to a program.
+struct Unit {
+  std::vector<Function> Functions;
+  /// Identifiers in code that failed to parse, which may call anything so
+  /// named.
+  std::vector<std::string> UnparsedNames;
+  bool HasErrors = false;
+};
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,215 @@
+#include "checks/flow/Machine.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// A branch is compared with this many of the conditions before it.
+constexpr unsigned RememberedConditions = 24;
+
+Machine::Machine(World &W, Summary &Out)
+    : W(W), T(W.T), Out(Out),
+      Now{new (Paths.Allocate<Path>()) Path{nullptr, T.True, T.True, 0},
+          Memory(T, Out.Table)} {}
+
+std::unique_ptr<Summary> Machine::summarize(World &W, const Function &F,
+                                            Value Last) {
+  for (Value At = 0; Last < F.Code.size() && At < Last; ++At)
+    if (F.Code[At].Code == Opcode::Loop)
+      Last = std::max(Last, F.Code[At].B - 1);
+
+  auto Out = std::make_unique<Summary>();
+  Machine M(W, *Out);
+  SmallVector<Term> Arguments;
+  for (unsigned I = 0; I < F.Interface->Parameters.size(); ++I)
+    Arguments.push_back(W.T.parameter(F.Index, I));
+  M.run(F, Arguments, W.Limits.Function, Last);
+  if (M.isAlive() && Last == NoValue)
+    Out->Exit = {M.Now.Taken->All, M.Now.Objects};
+  return Out;
+}
+
+Term Machine::run(const Function &F, ArrayRef<Term> Arguments,
+                  unsigned StepLimit, Value Last) {
+  Frame In{F, Arguments, StepLimit, T.object(),
+           std::vector<Term>(F.Code.size())};
+  Stack.push_back(&In);
+  // Always taking the first waiting instruction makes every path that leads to
+  // it arrive before it runs.
+  for (Value At = 0;;) {
+    if (!In.Waiting.empty() &&
+        (!isAlive() || In.Waiting.begin()->first == At)) {
+      auto Arrivals = In.Waiting.extract(In.Waiting.begin());
+      At = Arrivals.key();
+      for (State &Arrival : reverse(Arrivals.mapped()))
+        join(std::move(Arrival));
+    }
+    if (!isAlive() || At >= F.Code.size() || At > Last)
+      break;
+    if (++Out.Steps > W.Limits.Function) {
+      Out.IsCutShort = true;
+      Now.Taken = nullptr;
+      break;
+    }
+    At = step(In, At);
+  }
+  Stack.pop_back();
+  return Now.Objects.load(In.Result);
+}
+
+Term Machine::operand(Frame &In, Value V) {
+  // A jump may pass over the declaration of a variable.
+  if (!In.Values[V])
+    In.Values[V] = In.F.Code[V].Code == Opcode::Allocate
+                       ? T.object()
+                       : T.unknown(Ignorance::Derived);
+  return In.Values[V];
+}
+
+Value Machine::step(Frame &In, Value At) {
+  const Instruction &I = In.F.Code[At];
+  switch (I.Code) {
+  case Opcode::Store:
+    Now.Objects.store(operand(In, I.A), operand(In, I.B));
+    break;
+  case Opcode::Assume:
+    assume(T.truth(operand(In, I.A)));
+    break;
+  case Opcode::Once:
+    if (Stack.size() > 1)
+      wait(In, I.B, split(T.False));
+    break;
+  case Opcode::Jump:
+    wait(In, I.B, split(T.False));
+    break;
+  case Opcode::Branch:
+    wait(In, I.B, split(T.truth(operand(In, I.A))));
+    break;
+  case Opcode::Loop:
+    In.Loops.insert_or_assign(At, Loop{Now.Objects, Out.Steps});
+    break;
+  case Opcode::Test:
+    testLoop(In, I);
+    break;
+  case Opcode::Repeat:
+    return repeatLoop(In, At);
+  case Opcode::Return:
+    if (I.A != NoValue)
+      Now.Objects.store(In.Result, operand(In, I.A));
+    wait(In, In.F.Code.size(), split(T.False));
+    break;
+  case Opcode::Stop:
+    Now.Taken = nullptr;
+    break;
+  default:
+    In.Values[At] = compute(In, I);
+  }
+  return At + 1;
+}
+
+Term Machine::compute(Frame &In, const Instruction &I) {
+  Term A = I.A == NoValue ? nullptr : operand(In, I.A);
+  Term B = I.B == NoValue ? nullptr : operand(In, I.B);
+  switch (I.Code) {
+  case Opcode::Constant:
+    return T.constant(I.Immediate);
+  case Opcode::Argument:
+    if (static_cast<size_t>(I.Immediate) < In.Arguments.size())
+      return In.Arguments[I.Immediate];
+    return T.unknown(Ignorance::Derived);
+  case Opcode::Allocate:
+    return T.object();
+  case Opcode::Global:
+    return T.global(In.F.Names[I.Immediate]);
+  case Opcode::Function:
+    return T.function(I.Immediate);
+  case Opcode::Field:
+    return T.member(A, T.name(In.F.Names[I.Immediate]));
+  case Opcode::Element:
+    return T.member(A, B);
+  case Opcode::Offset:
+    return T.offset(A, B);
+  case Opcode::Load:
+    return Now.Objects.load(A);
+  case Opcode::Convert:
+    return T.convert(A, I.Width);
+  case Opcode::Binary:
+    return T.binary(I.Operator, A, B);
+  case Opcode::Source:
+    return T.source(A);
+  case Opcode::Call:
+    return call(In, In.F.Calls[I.Immediate]);
+  default:
+    return T.unknown(Ignorance::Derived);
+  }
+}
+
+Term Machine::decide(Term Condition) const {
+  if (Condition->isConstant())
+    return Condition;
+  Term Opposite = T.negate(Condition);
+  const Path *P = Now.Taken;
+  for (unsigned I = 0; P && I < RememberedConditions; ++I, P = P->Before) {
+    if (P->Last == Condition)
+      return T.True;
+    if (P->Last == Opposite)
+      return T.False;
+  }
+  return Condition;
+}
+
+void Machine::assume(Term Condition) {
+  if (!isAlive())
+    return;
+  Condition = decide(Condition);
+  if (Condition->isFalse())
+    Now.Taken = nullptr;
+  else if (!Condition->isTrue())
+    Now.Taken = new (Paths.Allocate<Path>())
+        Path{Now.Taken, Condition, T.both(Now.Taken->All, Condition),
+             Now.Taken->Depth + 1};
+}
+
+Machine::State Machine::split(Term Condition) {
+  const Path *Before = Now.Taken;
+  assume(T.negate(Condition));
+  State Otherwise = Now;
+  Now.Taken = Before;
+  assume(Condition);
+  return Otherwise;
+}
+
+void Machine::wait(Frame &In, Value At, State Waiter) const {
+  if (Waiter.Taken)
+    In.Waiting[At].push_back(std::move(Waiter));
+}
+
+void Machine::join(State Other) {
+  if (!Other.Taken)
+    return;
+  if (!isAlive()) {
+    Now = std::move(Other);
+    return;
+  }
+  // What the paths passed since they parted tells them apart.
+  const Path *Own = Now.Taken;
+  const Path *Theirs = Other.Taken;
+  Term OwnPart = T.True;
+  Term TheirPart = T.True;
+  while (Own != Theirs) {
+    const bool OwnIsLonger = Own->Depth > Theirs->Depth;
+    const Path *&Longer = OwnIsLonger ? Own : Theirs;
+    Term &Part = OwnIsLonger ? OwnPart : TheirPart;
+    Part = T.both(Longer->Last, Part);
+    Longer = Longer->Before;
+  }
+  const bool TheirsIsSimpler = OwnPart->is(Op::And) && !TheirPart->is(Op::And);
+  Now.Objects.merge(TheirsIsSimpler ? T.negate(TheirPart) : OwnPart,
+                    Other.Objects);
+  Now.Taken = Own;
+  assume(T.either(OwnPart, TheirPart));
+}
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,123 @@
+// Executes one function symbolically, on all its paths at once.
+#pragma once
+
+#include "checks/flow/Library.h"
+#include "checks/flow/Program.h"
+#include "checks/flow/Summary.h"
+
+#include <map>
+
+namespace backend_tidy::flow {
+
+/// All work is counted in steps, never in time, so that results repeat.
+struct Budget {
+  unsigned Function = 400'000; ///< One function, with what it calls.
+  unsigned Call = 10'000;      ///< One call in it, with what that calls.
+  unsigned Loop = 3'000;       ///< One loop, before its effect is forgotten.
+  unsigned Sink = 4'000'000;   ///< The search through one sink's callers.
+  unsigned Solver = 3'000'000; ///< One question, in Z3's own units.
+};
+
+/// What the executions of one program share.
+struct World {
+  World(const Program &Code, const Library &Models)
+      : Code(Code), Models(Models) {}
+
+  const Program &Code;
+  const Library &Models;
+  Budget Limits;
+  Terms T;
+  llvm::DenseMap<const Signature *, std::unique_ptr<Model>> FoundModels;
+};
+
+/// States are merged where paths join, so the work grows with the size of the
+/// code and not with the number of its paths. Calls are executed in place.
+class Machine {
+public:
+  /// Executes \p F as far as instruction \p Last, and any loop around that.
+  static std::unique_ptr<Summary> summarize(World &W, const Function &F,
+                                            Value Last = NoValue);
+
+private:
+  friend class Invocation;
+
+  /// The conditions passed on the way to a point, last first.
+  struct Path {
+    const Path *Before;
+    Term Last;
+    Term All;
+    unsigned Depth;
+  };
+  struct State {
+    const Path *Taken;
+    Memory Objects;
+  };
+  struct Loop {
+    Memory OnEntry;
+    unsigned FirstStep;
+    unsigned Rounds = 0;
+    const Path *RoundStart = nullptr;
+    Term Test = nullptr;
+    bool HasOtherExit = false;
+    bool IsEndless = false;
+    bool IsLastRound = false;
+  };
+  struct Frame {
+    const Function &F;
+    llvm::ArrayRef<Term> Arguments;
+    unsigned StepLimit;
+    Term Result;
+    std::vector<Term> Values;
+    std::map<Value, llvm::SmallVector<State, 2>> Waiting = {};
+    std::map<Value, Loop> Loops = {};
+  };
+
+  Machine(World &W, Summary &Out);
+
+  // Control flow, in Machine.cpp.
+  Term run(const Function &F, llvm::ArrayRef<Term> Arguments,
+           unsigned StepLimit, Value Last = NoValue);
+  Value step(Frame &In, Value At);
+  Term compute(Frame &In, const Instruction &I);
+  Term operand(Frame &In, Value V);
+  Term decide(Term Condition) const;
+  void assume(Term Condition);
+  /// Goes on where \p Condition holds, and returns the state where it does not.
+  State split(Term Condition);
+  void join(State Other);
+  void wait(Frame &In, Value At, State Waiter) const;
+  [[nodiscard]] bool isAlive() const { return Now.Taken != nullptr; }
+
+  // Loops, in MachineLoops.cpp.
+  void testLoop(Frame &In, const Instruction &I);
+  Value repeatLoop(Frame &In, Value At);
+  void widen(const Memory &OnEntry);
+  Term widen(Term Before, Term After);
+
+  // Calls, in MachineCalls.cpp.
+  Term call(Frame &In, const Call &Made);
+  Term callDirectly(Invocation &I);
+  Term callIndirectly(Invocation &I, Term Address);
+  Term enter(const Function &Target, const Call &Made,
+             llvm::ArrayRef<Term> Arguments);
+  Term callUnknown(const Signature &Callee, llvm::ArrayRef<Term> Arguments,
+                   Ignorance Why, bool MayStop = false);
+  bool callModel(Invocation &I, bool HasBody);
+  void record(const Call &Made, const Function *Target,
+              llvm::ArrayRef<Term> Arguments, bool IsHandover = false);
+  void recordHandovers(const Invocation &I);
+  void forget(Term Address, Ignorance Why, llvm::ArrayRef<Term> Inputs,
+              llvm::SmallDenseSet<Term> &Done);
+  void forgetPointees(Term Value, Ignorance Why, llvm::ArrayRef<Term> Inputs,
+                      llvm::SmallDenseSet<Term> &Done);
+  Term where(Term Condition, Term Otherwise, llvm::function_ref<Term()> Action);
+
+  World &W;
+  Terms &T;
+  Summary &Out;
+  llvm::BumpPtrAllocator Paths;
+  State Now; ///< Its path is null while no execution gets here.
+  llvm::SmallVector<Frame *> Stack;
+};
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,313 @@
+// Calls: into the project's code, to a model, or to code out of sight.
+#include "checks/flow/Machine.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// An indirect call with more possible targets has an unknown effect.
+constexpr unsigned MaxEnteredTargets = 4;
+
+Term Machine::call(Frame &In, const Call &Made) {
+  SmallVector<Term, 8> Arguments;
+  for (const Value Argument : Made.Arguments)
+    Arguments.push_back(operand(In, Argument));
+  Invocation I(*this, In.F, Made, Arguments);
+  record(Made, nullptr, Arguments);
+  recordHandovers(I);
+  if (Made.Target == NoValue)
+    return callDirectly(I);
+  return callIndirectly(I, operand(In, Made.Target));
+}
+
+void Machine::record(const Call &Made, const Function *Target,
+                     ArrayRef<Term> Arguments, bool IsHandover) {
+  if (Stack.size() == 1 && isAlive())
+    Out.Sites.push_back({&Made, Target, Snapshot{Now.Taken->All, Now.Objects},
+                         SmallVector<Term, 4>(Arguments), IsHandover});
+}
+
+void Machine::recordHandovers(const Invocation &I) {
+  if (Stack.size() > 1)
+    return;
+  for (const Callback &Handed : I.Made.Callbacks) {
+    const Function *Target = W.Code.resolve(Handed.Id, I.Caller);
+    if (!Target)
+      continue;
+    SmallVector<Term> Arguments;
+    for (unsigned P = 0; P < Target->Interface->Parameters.size(); ++P)
+      Arguments.push_back(T.parameter(Target->Index, P));
+    if (Target->Interface->HasObject) {
+      Arguments[0] = T.object();
+      Now.Objects.store(Arguments[0], I.value(Handed.Argument));
+    }
+    record(I.Made, Target, Arguments, /*IsHandover=*/true);
+  }
+}
+
+bool Machine::callModel(Invocation &I, bool HasBody) {
+  std::unique_ptr<Model> &Found = W.FoundModels[&I.Callee];
+  if (!Found)
+    Found = std::make_unique<Model>(W.Models.find(I.Callee, HasBody));
+  const Model &Apply = *Found;
+  return Apply && Apply(I);
+}
+
+/// How much is known of the result of a call whose body is not.
+static Ignorance ignoranceOf(const Signature &Callee) {
+  if (!Callee.InProject)
+    return Ignorance::Derived;
+  const bool TakesObjects = any_of(Callee.Parameters, [](const Parameter &P) {
+    return P.Type.Kind == Type::Record &&
+           !StringRef(P.Type.Name).contains("string");
+  });
+  return Callee.Result.Kind == Type::Record && !TakesObjects
+             ? Ignorance::Foreign
+             : Ignorance::Unseen;
+}
+
+Term Machine::callDirectly(Invocation &I) {
+  const auto Targets = W.Code.targets(I.Made, I.Caller);
+  if (callModel(I, !Targets.empty())) {
+    for (const Function *Target : Targets)
+      record(I.Made, Target, I.Arguments);
+    return I.Result ? I.Result : T.False;
+  }
+  if (Targets.empty())
+    return callUnknown(I.Callee, I.Arguments, ignoranceOf(I.Callee));
+  return enter(*Targets.front(), I.Made, I.Arguments);
+}
+
+Term Machine::callIndirectly(Invocation &I, Term Address) {
+  auto Targets = W.Code.targets(I.Made, I.Caller);
+  if (callModel(I, !Targets.empty()))
+    return I.Result ? I.Result : T.False;
+  if (Address->is(Op::Function))
+    if (const Function *Known = W.Code.resolve(Address->Value, I.Caller))
+      Targets = {Known};
+
+  const bool EntersTargets = Targets.size() <= MaxEnteredTargets;
+  Term Result = T.False;
+  Term IsElsewhere = T.True;
+  for (const Function *Target : Targets) {
+    // A closure may stand for a plain function, and the reverse.
+    SmallVector<Term, 8> Arguments(I.Arguments);
+    if (Target->Interface->HasObject && !I.Callee.HasObject)
+      Arguments.insert(Arguments.begin(), T.object());
+    if (!Target->Interface->HasObject && I.Callee.HasObject)
+      Arguments.erase(Arguments.begin());
+    Term IsTarget = T.equal(Address, T.function(Target->Interface->Id));
+    Result = where(IsTarget, Result, [&] {
+      if (EntersTargets)
+        return enter(*Target, I.Made, Arguments);
+      record(I.Made, Target, Arguments);
+      return Result;
+    });
+    if (EntersTargets)
+      IsElsewhere = T.both(IsElsewhere, T.negate(IsTarget));
+  }
+  if (I.Made.StaysInProject && !IsElsewhere->isConstant())
+    assume(T.negate(IsElsewhere));
+  return where(IsElsewhere, Result, [&] {
+    return callUnknown(I.Callee, I.Arguments, ignoranceOf(I.Callee));
+  });
+}
+
+Term Machine::where(Term Condition, Term Otherwise,
+                    function_ref<Term()> Action) {
+  State Elsewhere = split(Condition);
+  Term Result = isAlive() ? Action() : Otherwise;
+  join(std::move(Elsewhere));
+  return T.choice(Condition, Result, Otherwise);
+}
+
+Term Machine::enter(const Function &Target, const Call &Made,
+                    ArrayRef<Term> Arguments) {
+  record(Made, &Target, Arguments);
+  const unsigned Limit = Stack.back()->StepLimit;
+  unsigned Allowance = Limit - std::min(Limit, Out.Steps);
+  if (Stack.size() == 1)
+    Allowance = std::min(Allowance / 4, W.Limits.Call);
+  // A callee too heavy to finish must leave something for the calls after it.
+  else if (W.Code.weight(Target) > Allowance)
+    Allowance -= Allowance / 4;
+
+  const auto Active =
+      count_if(Stack, [&](const Frame *In) { return &In->F == &Target; });
+  const bool IsOutOfSight = Target.IsBroken || Active > MaxRank;
+  // Accessors are entered whatever is left: losing one costs more than it
+  // saves.
+  constexpr unsigned AccessorWeight = 64;
+  if (!IsOutOfSight && (Target.Code.size() <= Allowance ||
+                        W.Code.weight(Target) <= AccessorWeight))
+    return run(Target, Arguments, Out.Steps + Allowance);
+  return callUnknown(*Target.Interface, Arguments,
+                     IsOutOfSight ? Ignorance::Unseen : Ignorance::Skipped,
+                     W.Code.mayStop(Target));
+}
+
+Term Machine::callUnknown(const Signature &Callee, ArrayRef<Term> Arguments,
+                          Ignorance Why, bool MayStop) {
+  const auto Passed = zip(Callee.Parameters, Arguments);
+  SmallVector<Term, 8> Inputs;
+  bool Writes = false;
+  for (const auto &[Declared, Argument] : Passed) {
+    const Type &Ty = Declared.Type;
+    Writes |= Ty.IsMutable;
+    if (!Ty.IsReference)
+      Inputs.push_back(Argument);
+    if (Ty.IsReference || Ty.Kind == Type::Pointer)
+      Inputs.push_back(Now.Objects.load(Argument->is(Op::Member) &&
+                                                !(*Argument)[1]->is(Op::Name)
+                                            ? (*Argument)[0]
+                                            : Argument));
+  }
+  const bool MayGuard = Why >= Ignorance::Unseen;
+  const ArrayRef<Term> Dependencies = MayGuard ? Inputs : ArrayRef<Term>();
+  const Ignorance WhyWritten = MayGuard ? Why : Ignorance::Derived;
+
+  if (MayStop)
+    assume(T.truth(T.unknown(Why, Dependencies)));
+
+  SmallDenseSet<Term> Done;
+  for (const auto &[Declared, Argument] : Passed) {
+    if (Declared.Type.IsMutable)
+      forget(Argument, WhyWritten, Dependencies, Done);
+    else if (Declared.Type.Kind == Type::Record)
+      forgetPointees(Declared.Type.IsReference ? Now.Objects.load(Argument)
+                                               : Argument,
+                     WhyWritten, Dependencies, Done);
+  }
+  if (Callee.InProject)
+    for (Term Object : Out.Table.Objects)
+      if (Object->is(Op::Global))
+        Now.Objects.store(Object, T.unknown(Ignorance::Derived));
+
+  // Asking the same question twice is taken to give the same answer.
+  if (!Writes && Why != Ignorance::Skipped &&
+      (Callee.HasObject || Callee.Result.Kind == Type::Integer))
+    return T.apply(Callee.Name, Why, Inputs);
+  return T.unknown(Why, Dependencies);
+}
+
+void Machine::forget(Term Address, Ignorance Why, ArrayRef<Term> Inputs,
+                     SmallDenseSet<Term> &Done) {
+  if (Address->isConstant() || Address->is(Op::Function) ||
+      !Done.insert(Address).second)
+    return;
+  // A pointer to an element lets the callee write the others, but not resize.
+  const bool IsElement =
+      Address->is(Op::Member) && !(*Address)[1]->is(Op::Name);
+  Term Object = IsElement ? (*Address)[0] : Address;
+  Term Old = Now.Objects.load(Object);
+  Term New = T.unknown(Why, Inputs);
+  if (IsElement)
+    New = T.update(New, T.Length, T.select(Old, T.Length));
+  Now.Objects.store(Object, New);
+  forgetPointees(Old, Why, Inputs, Done);
+}
+
+void Machine::forgetPointees(Term Value, Ignorance Why, ArrayRef<Term> Inputs,
+                             SmallDenseSet<Term> &Done) {
+  walk(Value, [&](Term Part) {
+    ++Out.Steps;
+    if (Part->isAddress())
+      forget(Part, Why, Inputs, Done);
+    return Part->is(Op::Update) || Part->is(Op::Choice);
+  });
+}
+
+Invocation::Invocation(Machine &M, const Function &Caller, const Call &Made,
+                       ArrayRef<Term> Arguments)
+    : T(M.T), Made(Made), Callee(*Made.Callee), M(M), Caller(Caller),
+      Arguments(Arguments) {}
+
+const Type &Invocation::type(unsigned Index) const {
+  static const Type Variadic;
+  return Index < Callee.Parameters.size() ? Callee.Parameters[Index].Type
+                                          : Variadic;
+}
+
+Term Invocation::value(unsigned Index) const {
+  const Type &Ty = type(Index);
+  if (!Ty.IsReference)
+    return Arguments[Index];
+  Term Value = load(Arguments[Index]);
+  return Ty.Kind == Type::Integer ? T.convert(Value, Ty.Width) : Value;
+}
+
+Term Invocation::load(Term Address) const {
+  return M.Now.Objects.load(Address);
+}
+
+void Invocation::store(Term Address, Term Value) {
+  M.Now.Objects.store(Address, Value);
+}
+
+Term Invocation::allocate(Term Value) {
+  Term Object = T.object();
+  store(Object, Value);
+  return Object;
+}
+
+void Invocation::assume(Term Condition) { M.assume(Condition); }
+
+static const Function *findCallback(const Program &Code, const Call &Made,
+                                    const Function &Caller, unsigned Index) {
+  for (const Callback &Handed : Made.Callbacks)
+    if (Handed.Argument == Index)
+      return Code.resolve(Handed.Id, Caller);
+  return nullptr;
+}
+
+bool Invocation::hasCallback(unsigned Index) const {
+  return findCallback(M.W.Code, Made, Caller, Index) != nullptr;
+}
+
+Term Invocation::callBack(unsigned Index, ArrayRef<Term> Addresses,
+                          Term Condition) {
+  const Function &Target = *findCallback(M.W.Code, Made, Caller, Index);
+  ArrayRef<Parameter> Declared = Target.Interface->Parameters;
+  SmallVector<Term> Passed;
+  if (Target.Interface->HasObject) {
+    Passed.push_back(allocate(value(Index)));
+    Declared = Declared.drop_front();
+  }
+  for (const auto &[P, Address] : zip(Declared, Addresses))
+    Passed.push_back(P.Type.IsReference ? Address : load(Address));
+  return M.where(Condition, T.False,
+                 [&] { return M.enter(Target, Made, Passed); });
+}
+
+void Invocation::noteRead(Term Size) {
+  if (Size->is(Op::Convert))
+    Size = (*Size)[0];
+  if (Size->is(Op::Source))
+    M.Out.Reads.push_back({Size, &Made.Where});
+}
+
+bool Invocation::yield(Term Value) {
+  if (Callee.Result.Kind == Type::Integer)
+    noteRead(Value);
+  if (Callee.IsConstructor)
+    store(Arguments[0], Value);
+  else
+    Result = Callee.Result.IsReference ? allocate(Value) : Value;
+  return true;
+}
+
+bool Invocation::yieldObject(Term Address) {
+  if (!Callee.Result.IsReference)
+    return yield(load(Address));
+  Result = Address;
+  return true;
+}
+
+bool Invocation::yieldUnknown(Ignorance Why, bool MayStop) {
+  Result = M.callUnknown(Callee, Arguments, Why, MayStop);
+  return true;
+}
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,109 @@
+// Loops: a few exact rounds, then one that stands for all the rest.
+#include "checks/flow/Machine.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// Rounds that are followed exactly while every path stays in the loop.
+constexpr unsigned MaxForcedRounds = 64;
+
+void Machine::testLoop(Frame &In, const Instruction &I) {
+  Term Test = T.truth(operand(In, I.A));
+  wait(In, In.F.Code[I.B].B, split(Test));
+  const auto Found = In.Loops.find(I.B);
+  if (!isAlive() || Found == In.Loops.end())
+    return;
+  Loop &L = Found->second;
+  const bool IsForced = Test->isTrue() && !L.HasOtherExit;
+  L.IsLastRound = L.Rounds >= (IsForced ? MaxForcedRounds : MaxRank) ||
+                  (L.Rounds > 0 && Out.Steps - L.FirstStep > W.Limits.Loop);
+  L.IsEndless = In.F.Code[I.A].Code == Opcode::Constant;
+  L.RoundStart = Now.Taken;
+  L.Test = Test;
+  if (L.IsLastRound)
+    widen(L.OnEntry);
+}
+
+Value Machine::repeatLoop(Frame &In, Value At) {
+  const Value Start = In.F.Code[At].B;
+  const auto Found = In.Loops.find(Start);
+  if (Found == In.Loops.end()) { // A jump led into the loop.
+    Now.Taken = nullptr;
+    return At + 1;
+  }
+  Loop &L = Found->second;
+  L.HasOtherExit |= Now.Taken != L.RoundStart;
+  ++L.Rounds;
+  if (!L.IsLastRound)
+    return Start + 1;
+  widen(L.OnEntry);
+  if (L.IsEndless)
+    Now.Taken = nullptr;
+  else if (L.HasOtherExit) // The rounds left out may hold a guard.
+    assume(T.truth(T.unknown(Ignorance::Unseen, L.Test)));
+  return At + 1;
+}
+
+void Machine::widen(const Memory &OnEntry) {
+  for (Term Object : Now.Objects.changedSince(OnEntry))
+    Now.Objects.store(Object,
+                      widen(OnEntry.load(Object), Now.Objects.load(Object)));
+}
+
+/// Finds the keys written in \p Value and the aggregates they were written to.
+static void takeApart(Term Value, SetVector<Term> &Keys,
+                      SetVector<Term> &Bases) {
+  SetVector<Term> Parts;
+  Parts.insert(Value);
+  for (size_t I = 0; I < Parts.size(); ++I) {
+    Term Part = Parts[I];
+    if (Part->is(Op::Update)) {
+      Keys.insert((*Part)[1]);
+      Parts.insert((*Part)[0]);
+    } else if (Part->is(Op::Choice)) {
+      Parts.insert((*Part)[1]);
+      Parts.insert((*Part)[2]);
+    } else {
+      Bases.insert(Part);
+    }
+  }
+}
+
+/// Forgets the parts of a value that differ, and no others.
+Term Machine::widen(Term Before, Term After) {
+  if (Before == After)
+    return After;
+  ++Out.Steps;
+  SetVector<Term> Keys;
+  SetVector<Term> OldBases;
+  SetVector<Term> NewBases;
+  takeApart(Before, Keys, OldBases);
+  takeApart(After, Keys, NewBases);
+  const bool OnlyFieldsDiffer =
+      !Keys.empty() &&
+      all_of(NewBases, [&](Term Base) { return OldBases.contains(Base); }) &&
+      all_of(Keys, [&](Term Key) {
+        return Key->is(Op::Name) ||
+               T.select(Before, Key) == T.select(After, Key);
+      });
+  if (!OnlyFieldsDiffer) {
+    Term Lost = T.unknown(Ignorance::Unseen, After);
+    Term Length = T.select(After, T.Length);
+    if (!Keys.empty() && Length == T.select(Before, T.Length))
+      return T.update(Lost, T.Length, Length);
+    return Lost;
+  }
+  Term Result = Before;
+  for (Term Key : Keys) {
+    Term Old = T.select(Before, Key);
+    if (Term New = T.select(After, Key); New != Old)
+      Result = T.update(Result, Key, widen(Old, New));
+  }
+  return Result;
+}
+
+} // namespace backend_tidy::flow

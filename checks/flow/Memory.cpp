@@ -1,0 +1,107 @@
+#include "checks/flow/Memory.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// A pointer with more possible targets counts as one from outside.
+constexpr unsigned MaxTargets = 32;
+
+static bool isFollowedChoice(Term Address) {
+  return Address->is(Op::Choice) && Address->Arms <= MaxTargets;
+}
+
+// A slot's digits, least significant first, are its path from the root.
+Term Memory::find(unsigned Slot) const {
+  const Branch *At = Root.get();
+  for (; At && Slot != 0; Slot /= FanOut)
+    At = At->Children[Slot % FanOut].get();
+  return At ? At->Value : nullptr;
+}
+
+void Memory::assign(unsigned Slot, Term Value) {
+  for (IntrusiveRefCntPtr<Branch> *At = &Root;; Slot /= FanOut) {
+    if (!*At)
+      *At = makeIntrusiveRefCnt<Branch>();
+    else if (At->useCount() > 1)
+      *At = makeIntrusiveRefCnt<Branch>(**At);
+    if (Slot == 0) {
+      (*At)->Value = Value;
+      return;
+    }
+    At = &(*At)->Children[Slot % FanOut];
+  }
+}
+
+void Memory::compare(const Branch *Left, const Branch *Right, unsigned Slot,
+                     unsigned Scale, Visitor Differs) {
+  if (Left == Right)
+    return;
+  Term LeftValue = Left ? Left->Value : nullptr;
+  Term RightValue = Right ? Right->Value : nullptr;
+  if (LeftValue != RightValue)
+    Differs(Slot, LeftValue, RightValue);
+  for (unsigned I = 0; I < FanOut; ++I)
+    compare(Left ? Left->Children[I].get() : nullptr,
+            Right ? Right->Children[I].get() : nullptr, Slot + (I * Scale),
+            Scale * FanOut, Differs);
+}
+
+Term Memory::load(Term Address) const {
+  if (Address->is(Op::View))
+    return (*Address)[0];
+  if (Address->is(Op::Member))
+    return T->select(load((*Address)[0]), (*Address)[1]);
+  if (isFollowedChoice(Address)) {
+    Term Then = load((*Address)[1]);
+    return T->choice((*Address)[0], Then, load((*Address)[2]));
+  }
+  const auto Slot = Table->Slots.find(Address);
+  Term Stored = Slot == Table->Slots.end() ? nullptr : find(Slot->second);
+  return Stored ? Stored : T->contents(Address);
+}
+
+void Memory::store(Term Address, Term Value) {
+  if (Address->is(Op::Member)) {
+    store((*Address)[0], T->update(load((*Address)[0]), (*Address)[1], Value));
+  } else if (isFollowedChoice(Address)) {
+    const auto [Condition, Then, Else] = Address->Operands;
+    store(Then, T->choice(Condition, Value, load(Then)));
+    store(Else, T->choice(Condition, load(Else), Value));
+  } else if (!Address->isConstant() && !Address->is(Op::View)) {
+    const auto [Slot, IsNew] =
+        Table->Slots.try_emplace(Address, Table->Objects.size());
+    if (IsNew)
+      Table->Objects.push_back(Address);
+    assign(Slot->second, Value);
+  }
+}
+
+void Memory::merge(Term Condition, const Memory &Other) {
+  const IntrusiveRefCntPtr<Branch> Before = Root;
+  compare(Before.get(), Other.Root.get(), 0, 1,
+          [&](unsigned Slot, Term Own, Term Theirs) {
+            Term Object = Table->Objects[Slot];
+            // An object that only one side created is not read on the other.
+            if (Object->is(Op::Object) && (!Own || !Theirs)) {
+              if (Theirs)
+                assign(Slot, Theirs);
+              return;
+            }
+            Term Initial = Own && Theirs ? nullptr : T->contents(Object);
+            assign(Slot, T->choice(Condition, Own ? Own : Initial,
+                                   Theirs ? Theirs : Initial));
+          });
+}
+
+std::vector<Term> Memory::changedSince(const Memory &Earlier) const {
+  std::vector<Term> Changed;
+  compare(Earlier.Root.get(), Root.get(), 0, 1,
+          [&](unsigned Slot, Term Before, Term /*After*/) {
+            if (Before || !Table->Objects[Slot]->is(Op::Object))
+              Changed.push_back(Table->Objects[Slot]);
+          });
+  return Changed;
+}
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,270 @@
+#include "checks/flow/Search.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <deque>
+#include <set>
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// Different trails to one sink that are followed up from one function.
+constexpr unsigned MaxTrailsPerFunction = 24;
+/// Fields that one trail may pass through with no call joining its parts.
+constexpr unsigned MaxFieldsPerTrail = 3;
+
+struct Search::Tracing {
+  explicit Tracing(Suspicion &Suspect) : Suspect(Suspect) {}
+
+  Suspicion &Suspect;
+  std::deque<Trail> Trails; ///< The queue; nothing is ever taken out.
+  std::set<std::pair<const Function *, SmallVector<Term, 8>>> Seen;
+  DenseMap<const Function *, unsigned> Count;
+  DenseSet<const Function *> Origins;
+  uint64_t Steps = 0;
+  bool HasGaps = false;
+};
+
+namespace {
+
+/// Restates terms over a function's inputs in the terms of one of its calls.
+class Lifting {
+public:
+  Lifting(Terms &T, const Function &Callee, const Site &At, uint64_t &Steps)
+      : T(T), Callee(Callee), At(At), Steps(Steps) {}
+
+  Term operator()(Term Root) {
+    if (!Root || !Root->HasInput)
+      return Root;
+    if (Term Known = Done.lookup(Root))
+      return Known;
+    ++Steps;
+    Term Result = lift(Root);
+    Done[Root] = Result;
+    return Result;
+  }
+
+private:
+  Term lift(Term Root) {
+    if (Root->is(Op::Parameter)) {
+      const unsigned Index = Terms::parameterIndex(Root);
+      const bool IsPassed = Terms::parameterOwner(Root) == Callee.Index &&
+                            Index < At.Arguments.size();
+      return IsPassed ? At.Arguments[Index] : Root;
+    }
+    std::array<Term, 3> Operands = Root->Operands;
+    for (Term &Operand : Operands)
+      Operand = (*this)(Operand);
+    if (Root->is(Op::Contents))
+      return At.Before.Objects.load(Operands[0]);
+    return T.rebuild(Root, Operands);
+  }
+
+  Terms &T;
+  const Function &Callee;
+  const Site &At;
+  uint64_t &Steps;
+  DenseMap<Term, Term> Done;
+};
+
+} // namespace
+
+static bool hasInput(Term T) { return T->HasInput; }
+
+static bool passesThrough(const Trail &Way, const Function &F) {
+  for (const Trail *Part = &Way; Part; Part = Part->Rest) {
+    if (Part->In == &F)
+      return true;
+    if (!Part->Leaves)
+      break;
+  }
+  return false;
+}
+
+/// \p Way, with each term passed through \p Restate, after a step in \p In.
+static Trail extend(Terms &T, const Trail &Way, const Function &In,
+                    Term Reached, function_ref<Term(Term)> Restate) {
+  Trail Longer = Way;
+  Longer.In = &In;
+  Longer.Rest = &Way;
+  Longer.Field = nullptr;
+  Longer.Condition = T.both(Reached, Restate(Way.Condition));
+  for (Term &Observed : Longer.Values)
+    Observed = Restate(Observed);
+  for (Read &R : Longer.Reads)
+    R.Size = Restate(R.Size);
+  return Longer;
+}
+
+Search::Search(World &W, ArrayRef<Sink> Sinks, Predicate IsEntry)
+    : W(W), IsEntry(std::move(IsEntry)) {
+  SmallVector<const Function *> Work;
+  for (const Sink &S : Sinks) {
+    SinkCalls.insert(S.Made);
+    Work.push_back(S.In);
+  }
+  while (!Work.empty())
+    if (const Function *F = Work.pop_back_val(); LeadsToSink.insert(F).second)
+      append_range(Work, W.Code.callers(*F));
+}
+
+const Summary &Search::summary(const Function &F, bool ToTheEnd) {
+  const auto [Last, IsNew] = LastRelevant.try_emplace(&F, 0);
+  if (IsNew)
+    for (const Call &Made : F.Calls)
+      if (SinkCalls.contains(&Made) ||
+          any_of(W.Code.reaches(Made, F), [&](const Function *Callee) {
+            return LeadsToSink.contains(Callee);
+          }))
+        Last->second = std::max(Last->second, Made.Position);
+  const Value End = ToTheEnd ? NoValue : Last->second;
+  std::unique_ptr<Summary> &Known = Summaries[{&F, End}];
+  if (!Known)
+    Known = Machine::summarize(W, F, End);
+  return *Known;
+}
+
+bool Search::trace(const Sink &From, Suspicion &Suspect, const Solver &Solve) {
+  Tracing Run(Suspect);
+  const uint64_t SolvedBefore = Solve.spent();
+  const Summary &Start = summary(*From.In);
+  Run.HasGaps = Start.IsCutShort;
+  for (const Site &At : Start.Sites)
+    if (At.Made == From.Made && !At.Target)
+      offer(Run,
+            {From.In, From.Made, nullptr, At.Before.Condition,
+             Suspect.observe(At)},
+            Start);
+  // NOLINTNEXTLINE(modernize-loop-convert): visiting appends.
+  for (size_t Next = 0; Next < Run.Trails.size(); ++Next) {
+    if (Run.Steps + Solve.spent() - SolvedBefore > W.Limits.Sink)
+      return false;
+    visit(Run, Run.Trails[Next]);
+  }
+  // A sink that is reported has the user's attention already.
+  return !Run.HasGaps || !Run.Origins.empty();
+}
+
+void Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
+  if (Way.Condition->isFalse())
+    return;
+  SmallVector<Term, 8> Key(Way.Values.begin(), Way.Values.end());
+  SmallVector<Term> Conditions;
+  collectConjuncts(Way.Condition, Conditions);
+  copy_if(Conditions, std::back_inserter(Key), hasInput);
+  Run.Steps += Conditions.size();
+  if (Way.Settled)
+    Key.push_back(W.T.function(Way.Settled->In->Interface->Id));
+  if (Run.Seen.contains({Way.In, Key}) || !Run.Suspect.isPossible(Way))
+    return;
+  Run.Seen.insert({Way.In, Key});
+  if (++Run.Count[Way.In] > MaxTrailsPerFunction) {
+    Run.HasGaps = true;
+    return;
+  }
+
+  DenseSet<Term> Sizes;
+  walk(Way.Values, [&](Term Part) {
+    if (Part->is(Op::Source))
+      Sizes.insert(Part);
+    return Part->Kind >= Op::Source;
+  });
+  for (const Read &R : Of.Reads)
+    if (Sizes.erase(R.Size))
+      Way.Reads.push_back(R);
+  Trail &Kept = Run.Trails.emplace_back(std::move(Way));
+  if (!Kept.Settled && none_of(Kept.Values, hasInput))
+    Kept.Settled = &Kept;
+}
+
+void Search::visit(Tracing &Run, const Trail &Way) {
+  if (Way.Settled && Run.Origins.contains(Way.Settled->In))
+    return;
+  const Function &F = *Way.In;
+  const bool IsFinal = Way.Settled && !Way.Condition->HasInput;
+  if (IsFinal || IsEntry(F) ||
+      (W.Code.isUncalled(F) && !W.Code.mayHaveUnparsedCaller(F)))
+    conclude(Run, Way);
+  if (!IsFinal)
+    liftToCallers(Run, Way);
+}
+
+void Search::conclude(Tracing &Run, const Trail &Way) {
+  const Function *Origin = Way.origin().In;
+  if (Run.Origins.contains(Origin))
+    return;
+  const Truth Found = Run.Suspect.conclude(Way);
+  Run.HasGaps |= Found == Truth::Undecided;
+  if (Found == Truth::Yes)
+    Run.Origins.insert(Origin);
+  else
+    liftToWriters(Run, Way);
+}
+
+void Search::liftToCallers(Tracing &Run, const Trail &Way) {
+  std::vector<std::pair<const Function *, const Site *>> Calls;
+  for (const Function *Caller : W.Code.callers(*Way.In)) {
+    if (passesThrough(Way, *Caller))
+      continue;
+    // Only what leads to a sink is executed, unless a field was the way here.
+    const Summary &Of = summary(*Caller, !LeadsToSink.contains(Way.In));
+    Run.HasGaps |= Of.IsCutShort;
+    for (const Site &At : Of.Sites)
+      if (At.Target == Way.In)
+        Calls.emplace_back(Caller, &At);
+  }
+  // A closure's handover stands for its calls where none is in sight.
+  const bool IsCalled = IsEntry(*Way.In) || any_of(Calls, [](const auto &C) {
+                          return !C.second->IsHandover;
+                        });
+  std::set<std::pair<const Call *, SmallVector<Term, 4>>> EarlierRounds;
+  for (const auto &[Caller, At] : Calls) {
+    if (At->IsHandover && IsCalled)
+      continue;
+    Lifting Lift(W.T, *Way.In, *At, Run.Steps);
+    Trail Longer = extend(W.T, Way, *Caller, At->Before.Condition, Lift);
+    Longer.Leaves = At->Made;
+    if (EarlierRounds.contains({At->Made, Longer.Values}))
+      continue;
+    const size_t Before = Run.Trails.size();
+    offer(Run, std::move(Longer),
+          summary(*Caller, !LeadsToSink.contains(Way.In)));
+    if (Run.Trails.size() != Before)
+      EarlierRounds.insert({At->Made, Run.Trails.back().Values});
+  }
+}
+
+void Search::liftToWriters(Tracing &Run, const Trail &Way) {
+  SmallVector<Term> Passed;
+  for (const Trail *Part = &Way; Part; Part = Part->Rest)
+    if (Part->Field)
+      Passed.push_back(Part->Field);
+  if (Passed.size() >= MaxFieldsPerTrail)
+    return;
+  Terms &T = W.T;
+  for (Term Field : keptFieldsIn(W, Way.Values)) {
+    Term Key = (*Field)[1];
+    if (is_contained(Passed, Key))
+      continue;
+    for (const Function *Writer : writersOf(W.Code, T.text(Key))) {
+      const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
+      Run.HasGaps |= Of.IsCutShort;
+      if (!Of.Exit)
+        continue;
+      Term Self = T.parameter(Writer->Index, 0);
+      Term Left = Of.Exit->Objects.load(Self);
+      if (T.select(Left, Key) == T.select(T.contents(Self), Key))
+        continue;
+      Trail Longer = extend(T, Way, *Writer, Of.Exit->Condition, [&](Term Old) {
+        return T.replace(Old, {{(*Field)[0], Left}});
+      });
+      Longer.Leaves = nullptr;
+      Longer.Settled = nullptr;
+      Longer.Field = Key;
+      offer(Run, std::move(Longer), Of);
+    }
+  }
+}
+
+} // namespace backend_tidy::flow

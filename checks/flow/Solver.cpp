@@ -1,0 +1,174 @@
+#include "checks/flow/Solver.h"
+
+#include "checks/flow/BitVectorSolver.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <limits>
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// Elements with computed indices that are compared with the others.
+constexpr size_t MaxIndexedVariables = 16;
+/// Z3's resource units in the time of one step.
+constexpr unsigned UnitsPerStep = 8;
+
+Solver::Solver(Terms &T, unsigned Limit) : T(T), Limit(Limit) {}
+Solver::~Solver() = default;
+
+Term Solver::within(Term Variable, int64_t Min, int64_t Max) {
+  return T.binary(Op::ULess, T.binary(Op::Add, Variable, T.constant(-Min)),
+                  T.constant(Max - Min + 1));
+}
+
+static bool isIndex(Term Key) { return !Key->is(Op::Name); }
+
+static bool hasComputedIndex(Term Place) {
+  for (; Place; Place = parentOf(Place))
+    if (Place->is(Op::Select) && isIndex((*Place)[1]) &&
+        !(*Place)[1]->isConstant())
+      return true;
+  return false;
+}
+
+/// When two places are one: they differ only in indices, and those are equal.
+Term Solver::indexAxiom(Term Left, Term Right) {
+  Term Same = T.True;
+  for (Term L = Left, R = Right; L != R; L = parentOf(L), R = parentOf(R)) {
+    if (L->Kind != R->Kind || !parentOf(L))
+      return T.True;
+    Term LeftKey = (*L)[1];
+    Term RightKey = (*R)[1];
+    if (LeftKey == RightKey)
+      continue;
+    if (!isIndex(LeftKey) || !isIndex(RightKey))
+      return T.True;
+    Same = T.both(Same, T.equal(LeftKey, RightKey));
+  }
+  return T.implies(Same, T.equal(Left, Right));
+}
+
+/// A product is a variable of its own, which is far cheaper to solve for, until
+/// a condition also speaks of the list's elements.
+Term Solver::productAxiom(Term Product, ArrayRef<Term> Variables) {
+  Term List = (*Product)[0];
+  Term Length = T.select(List, T.Length);
+  if (none_of(Variables, [&](Term V) {
+        return V->is(Op::Select) && (*V)[0] == List && isIndex((*V)[1]);
+      }))
+    return is_contained(Variables, Length)
+               ? T.implies(T.equal(Length, T.False), T.equal(Product, 1))
+               : T.True;
+  Term Axiom = within(Length, 0, MaxRank);
+  Term HasZero = T.False;
+  for (int64_t I = 0; I < MaxRank; ++I) {
+    Term Element = T.select(List, T.constant(I));
+    Axiom = T.both(Axiom, within(Element, 0, MaxExtent));
+    HasZero = T.either(HasZero, T.both(T.less(T.constant(I), Length),
+                                       T.equal(Element, T.False)));
+  }
+  // Implied by the last clause, but not in a way that Z3 finds quickly.
+  Axiom = T.both(Axiom, T.equal(HasZero, T.equal(Product, T.False)));
+  return T.both(Axiom, T.equal(Product, T.expandProduct(List)));
+}
+
+Term Solver::addAxioms(Term Condition) {
+  SetVector<Term> Variables;
+  SetVector<Term> Sizes;
+  const auto Collect = [&] {
+    walk(Condition, [&](Term Part) {
+      ++Spent;
+      if (Part->isVariable())
+        Variables.insert(Part);
+      if (Part->is(Op::Source) && (*Part)[0]->isVariable())
+        Sizes.insert((*Part)[0]);
+      return Part->Kind >= Op::Source;
+    });
+  };
+  Collect();
+  Term Original = Condition;
+  for (Term Variable : Variables)
+    if (Variable->is(Op::Product))
+      Condition =
+          T.both(Condition, productAxiom(Variable, Variables.getArrayRef()));
+  if (Condition != Original)
+    Collect();
+  size_t Indexed = 0;
+  for (Term Variable : Variables)
+    if (hasComputedIndex(Variable) && ++Indexed <= MaxIndexedVariables)
+      for (Term Other : Variables)
+        Condition = T.both(Condition, indexAxiom(Variable, Other));
+  for (Term Size : Sizes)
+    Condition =
+        T.both(Condition, within(Size, 0, std::numeric_limits<int32_t>::max()));
+  return Condition;
+}
+
+/// Splits \p Conditions into groups that share no variable.
+static MapVector<unsigned, SmallVector<Term>>
+groupIndependent(ArrayRef<Term> Conditions) {
+  IntEqClasses Classes(Conditions.size());
+  DenseMap<Term, unsigned> FirstUser;
+  for (const auto [Index, Condition] : enumerate(Conditions))
+    walk(Condition, [&, Index = Index](Term Part) {
+      if (Part->Kind < Op::Offset)
+        return false;
+      const auto [User, IsNew] = FirstUser.try_emplace(Part, Index);
+      Classes.join(User->second, Index);
+      return IsNew && !Part->isVariable();
+    });
+  MapVector<unsigned, SmallVector<Term>> Groups;
+  for (const auto [Index, Condition] : enumerate(Conditions))
+    Groups[Classes.findLeader(Index)].push_back(Condition);
+  return Groups;
+}
+
+Answer Solver::solve(Term Condition) {
+  SmallVector<Term> Conditions;
+  collectConjuncts(addAxioms(Condition), Conditions);
+  const DenseSet<Term> Present(from_range, Conditions);
+  if (any_of(Conditions, [&](Term C) {
+        return C->isFalse() || (C->is(Op::Not) && Present.contains((*C)[0]));
+      }))
+    return {};
+
+  Answer Whole{Truth::Yes};
+  for (const auto &[Leader, Group] : groupIndependent(Conditions)) {
+    const Answer &Part = solveGroup(Group);
+    if (Part.Holds == Truth::No)
+      return {};
+    if (Part.Holds == Truth::Undecided)
+      Whole.Holds = Truth::Undecided;
+    Whole.Values.insert_range(Part.Values);
+  }
+  return Whole;
+}
+
+const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
+  Term All = T.True;
+  for (Term Condition : Conditions)
+    All = T.both(All, Condition);
+  const auto [Entry, IsNew] = Answers.try_emplace(All);
+  Answer &Result = Entry->second;
+  if (!IsNew)
+    return Result;
+  if (std::optional<Assignment> Guess = guessSolution(Conditions)) {
+    Result = {Truth::Yes, std::move(*Guess)};
+    return Result;
+  }
+  if (!Exact)
+    Exact = std::make_unique<BitVectorSolver>(Limit);
+  const uint64_t Before = Exact->spent();
+  Result = Exact->solve(Conditions);
+  Spent += (Exact->spent() - Before) / UnitsPerStep;
+  if (Result.Holds == Truth::Yes)
+    simplifySolution(Conditions, Result.Values);
+  return Result;
+}
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,49 @@
+// Decides whether conditions can hold together, and for which values.
+#pragma once
+
+#include "checks/flow/Evaluation.h"
+
+#include <memory>
+
+namespace backend_tidy::flow {
+
+enum class Truth : uint8_t { No, Yes, Undecided };
+
+struct Answer {
+  Truth Holds = Truth::No;
+  Assignment Values = Assignment();
+};
+
+/// Sizes that the solver chooses stay at or below this. Left free, it would
+/// find zeros by overflow that no real input reaches.
+inline constexpr int64_t MaxExtent = 4096;
+
+class BitVectorSolver;
+
+class Solver {
+public:
+  /// \p Limit bounds one question, in Z3's resource units.
+  Solver(Terms &T, unsigned Limit);
+  ~Solver();
+
+  Answer solve(Term Condition);
+  /// Steps spent so far.
+  [[nodiscard]] uint64_t spent() const { return Spent; }
+
+  /// The condition Min <= Variable <= Max, in the form that is solved fastest.
+  Term within(Term Variable, int64_t Min, int64_t Max);
+
+private:
+  Term addAxioms(Term Condition);
+  Term productAxiom(Term Product, llvm::ArrayRef<Term> Variables);
+  Term indexAxiom(Term Left, Term Right);
+  const Answer &solveGroup(llvm::ArrayRef<Term> Conditions);
+
+  Terms &T;
+  unsigned Limit;
+  uint64_t Spent = 0;
+  std::unique_ptr<BitVectorSolver> Exact;
+  llvm::DenseMap<Term, Answer> Answers;
+};
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,215 @@
+// Symbolic values: integers, addresses and aggregates over a function's inputs.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Allocator.h"
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace backend_tidy::flow {
+
+/// Integers are held in 64 bits, extended by the sign of their type. Truth
+/// values are 0 and 1. The constant 0 is also the all-zero aggregate.
+enum class Op : uint8_t {
+  Constant,
+  Name, ///< A field name, as a key of an aggregate.
+
+  // Addresses.
+  Function,
+  Object, ///< A local, temporary or heap object.
+  Global,
+  View,   ///< (value): a copy that nothing writes to.
+  Member, ///< (address, key)
+  Offset, ///< (pointer into an array that is out of sight, distance)
+
+  // Places: what the analysis cannot compute, and so solves for.
+  Parameter,
+  Unknown,  ///< (what it depends on); see Ignorance.
+  Contents, ///< (pointer): the pointee, as it was on entry.
+  Select,   ///< (place, key)
+  Product,  ///< (place): the product of a list's elements.
+
+  Update, ///< (aggregate, key, value)
+  Pair,   ///< Links the dependencies of an Unknown.
+  Source, ///< (value): any place in it is a size that may be zero.
+  Choice, ///< (condition, then, else)
+
+  Convert,
+  Add,
+  Sub,
+  Mul,
+  SDiv,
+  UDiv,
+  SRem,
+  URem,
+  Shl,
+  AShr,
+  LShr,
+  BitAnd,
+  BitOr,
+  BitXor,
+
+  Equal,
+  SLess,
+  ULess,
+  Not,
+  And,
+  Or,
+};
+
+/// Why a value is unknown, which decides what may be concluded from it.
+enum class Ignorance : uint8_t {
+  Foreign, ///< It comes from outside, like an input: its sizes may be zero.
+  Derived, ///< A library computed it from values that the analysis follows.
+  Unseen,  ///< Code out of sight computed it, and may be a guard.
+  Skipped, ///< As Unseen, but only the budget kept the code out of sight.
+};
+
+struct IntegerType {
+  uint8_t Bits = 0; ///< 0 where a value is not known to be an integer.
+  bool Signed = false;
+
+  bool operator==(const IntegerType &) const = default;
+};
+inline constexpr IntegerType BoolType{1, false};
+inline constexpr IntegerType Int64Type{64, true};
+inline constexpr IntegerType SizeType{64, false};
+
+struct Node;
+/// Terms are unique, so equal pointers mean equal structure.
+using Term = const Node *;
+
+struct Node {
+  Op Kind;
+  IntegerType Fits = {}; ///< A type that holds every value of the term.
+  Ignorance Why = {};
+  bool HasInput = false; ///< A caller can change its value.
+  uint8_t Arms = 1;      ///< Leaves of a tree of choices, saturating.
+  uint32_t Id = 0;       ///< Creation order, for results that repeat.
+  int64_t Value = 0;
+  std::array<Term, 3> Operands = {};
+
+  Term operator[](unsigned Index) const { return Operands[Index]; }
+  bool is(Op Other) const { return Kind == Other; }
+  bool isConstant() const { return is(Op::Constant); }
+  bool isFalse() const { return isConstant() && Value == 0; }
+  bool isTrue() const { return isConstant() && Value != 0; }
+  bool isPlace() const { return Kind >= Op::Parameter && Kind <= Op::Product; }
+  bool isAddress() const { return Kind >= Op::Function && Kind <= Op::Member; }
+  /// Whether a solver chooses its value instead of computing it.
+  bool isVariable() const { return Kind >= Op::Offset && Kind <= Op::Pair; }
+};
+
+/// Lists whose length is unknown are followed element by element this far.
+inline constexpr int64_t MaxRank = 5;
+
+inline constexpr llvm::StringLiteral LengthKey = "(length)";
+
+/// Applies an arithmetic or comparing operator to constants.
+int64_t fold(Op Kind, int64_t Left, int64_t Right);
+int64_t wrap(int64_t Value, IntegerType Type);
+
+/// The place that \p Place is a part of, or is reached through; else null.
+Term parentOf(Term Place);
+/// The outermost place that \p Place is reached through.
+Term rootOf(Term Place);
+/// Appends the operands of nested conjunctions.
+void collectConjuncts(Term Condition, llvm::SmallVectorImpl<Term> &Conjuncts);
+/// Calls \p Enter once per subterm, and descends where it returns true.
+void walk(llvm::ArrayRef<Term> Roots, llvm::function_ref<bool(Term)> Enter);
+
+/// Creates, simplifies and owns terms.
+class Terms {
+public:
+  Terms();
+
+  Term constant(int64_t Value);
+  Term name(llvm::StringRef Text);
+  /// The text of a Name or Global.
+  llvm::StringRef text(Term Named) const { return Texts[Named->Value]; }
+  Term function(uint64_t Id);
+  Term object();
+  Term global(llvm::StringRef Key);
+  Term parameter(unsigned Function, unsigned Index);
+  static unsigned parameterOwner(Term Parameter);
+  static unsigned parameterIndex(Term Parameter);
+  Term unknown(Ignorance Why, llvm::ArrayRef<Term> Dependencies = {});
+  /// An unknown that is the same whenever \p Function and \p Arguments are.
+  Term apply(llvm::StringRef Function, Ignorance Why,
+             llvm::ArrayRef<Term> Arguments);
+  /// The function named in apply(); empty for other unknowns.
+  llvm::StringRef appliedFunction(Term Unknown) const;
+
+  Term view(Term Value);
+  Term member(Term Address, Term Key);
+  Term offset(Term Pointer, Term Distance);
+  Term contents(Term Pointer);
+  Term select(Term Aggregate, Term Key);
+  Term select(Term Aggregate, llvm::StringRef Field) {
+    return select(Aggregate, name(Field));
+  }
+  Term update(Term Aggregate, Term Key, Term Value);
+  Term update(Term Aggregate, llvm::StringRef Field, Term Value) {
+    return update(Aggregate, name(Field), Value);
+  }
+  Term source(Term Value);
+
+  /// A list is an aggregate with integer keys and the key Length.
+  Term list(llvm::ArrayRef<Term> Elements);
+  Term length(Term List);
+  Term product(Term List);
+  /// The product of the first MaxRank elements, written out.
+  Term expandProduct(Term List);
+
+  Term choice(Term Condition, Term Then, Term Else);
+  Term convert(Term Value, IntegerType Type);
+  Term binary(Op Kind, Term Left, Term Right);
+  Term equal(Term Left, Term Right) { return binary(Op::Equal, Left, Right); }
+  Term equal(Term Left, int64_t Right) { return equal(Left, constant(Right)); }
+  Term less(Term Left, Term Right) { return binary(Op::SLess, Left, Right); }
+  Term truth(Term Value);
+  Term negate(Term Condition);
+  Term both(Term Left, Term Right);
+  Term either(Term Left, Term Right);
+  Term implies(Term If, Term Then) { return either(negate(If), Then); }
+
+  /// \p Original with other operands, simplified anew.
+  Term rebuild(Term Original, std::array<Term, 3> Operands);
+  /// \p Root with each key of \p Replacements replaced by its value.
+  Term replace(Term Root, llvm::DenseMap<Term, Term> Replacements);
+
+private:
+  struct NodeInfo : llvm::DenseMapInfo<Term> {
+    static unsigned getHashValue(Term T);
+    static bool isEqual(Term Left, Term Right);
+  };
+
+  Term make(Node Prototype);
+  Term make(Op Kind, IntegerType Fits, Term A, Term B = {}, Term C = {});
+  Term chain(llvm::ArrayRef<Term> Values);
+  Term selectFromChoice(Term Choice, Term Key);
+  Term simplifyArithmetic(Op Kind, Term Left, Term Right);
+  Term simplifyComparison(Op Kind, Term Left, Term Right);
+  Term replaceCached(Term Root, llvm::DenseMap<Term, Term> &Done);
+
+  llvm::BumpPtrAllocator Arena;
+  llvm::DenseSet<Term, NodeInfo> Unique;
+  llvm::StringMap<Term> Names;
+  std::vector<llvm::StringRef> Texts;
+  llvm::DenseMap<std::pair<Term, Term>, Term> Selections;
+  int64_t Serial = 0;
+
+public:
+  const Term False, True;
+  const Term Length;     ///< Key of a list's length.
+  const Term ProductKey; ///< Key of a product known without the elements.
+};
+
+} // namespace backend_tidy::flow

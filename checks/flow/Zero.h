@@ -1,0 +1,45 @@
+// Decides whether a value can be zero for a known reason.
+#pragma once
+
+#include "checks/flow/Machine.h"
+#include "checks/flow/Solver.h"
+
+namespace backend_tidy::flow {
+
+struct ZeroAnswer : Answer {
+  /// The sources that the zero is computed from, those that are zero first.
+  /// Empty for a literal.
+  llvm::SmallVector<Term, 2> Causes = {};
+};
+
+/// A zero is evidence when it comes from a literal or a source, and stays zero
+/// whatever the other, unknown operands are.
+class ZeroFinder {
+public:
+  /// \p IsSource names sources beyond those that the models mark.
+  ZeroFinder(World &W, Solver &Solve, std::function<bool(Term)> IsSource)
+      : W(W), T(W.T), Solve(Solve), IsSource(std::move(IsSource)) {}
+
+  /// Whether callers, or the writers of fields, could yet make \p Value zero.
+  bool isPossible(Term Condition, Term Value);
+  ZeroAnswer find(Term Condition, Term Value);
+
+private:
+  struct Operands {
+    llvm::SmallVector<Term> Sources;
+    llvm::SmallVector<Term> Unknowns;
+  };
+
+  Operands classify(Term Value, const Assignment *Taken = nullptr) const;
+  Term areSmall(llvm::ArrayRef<Term> Sources);
+  Term isZeroRegardless(Term Value, llvm::ArrayRef<Term> Unknowns);
+  Term hasKnownCause(Term Value, llvm::ArrayRef<Term> Unknowns,
+                     llvm::DenseMap<Term, Term> &Done);
+
+  World &W;
+  Terms &T;
+  Solver &Solve;
+  std::function<bool(Term)> IsSource;
+};
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,316 @@
+// Lowers calls, and records which functions an indirect call can reach.
+#include "checks/flow/lower/FunctionLowering.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Builtins.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace backend_tidy::flow {
+
+/// The signature that a `std::function` wraps, or null.
+static QualType wrappedFunction(QualType Ty) {
+  const auto *Class = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+      Ty->getAsCXXRecordDecl());
+  if (!Class || !Class->getIdentifier() ||
+      !Class->getName().contains("function") ||
+      Class->getTemplateArgs().size() == 0)
+    return {};
+  const TemplateArgument &First = Class->getTemplateArgs()[0];
+  if (First.getKind() != TemplateArgument::Type ||
+      !First.getAsType()->isFunctionProtoType())
+    return {};
+  return First.getAsType();
+}
+
+/// Looks through casts, `&`, `*` and wrapping in a `std::function`.
+static const Expr *bareCallable(const Expr *E) {
+  while (true) {
+    const Expr *Inner = E->IgnoreImplicit()->IgnoreParenCasts();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(Inner);
+        Unary &&
+        (Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Deref))
+      Inner = Unary->getSubExpr();
+    else if (const auto *Wrapped = dyn_cast<CXXConstructExpr>(Inner);
+             Wrapped && Wrapped->getNumArgs() == 1 &&
+             !wrappedFunction(Wrapped->getType()).isNull())
+      Inner = Wrapped->getArg(0);
+    else if (const auto *Converted = dyn_cast<CXXMemberCallExpr>(Inner);
+             Converted && Converted->getType()->isFunctionPointerType() &&
+             isa_and_present<CXXConversionDecl>(Converted->getMethodDecl()))
+      Inner = Converted->getImplicitObjectArgument();
+    if (Inner == E)
+      return E;
+    E = Inner;
+  }
+}
+
+static const FunctionDecl *callOperatorOf(QualType Ty) {
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || !Class->isLambda())
+    return nullptr;
+  const FunctionTemplateDecl *Generic = Class->getDependentLambdaCallOperator();
+  if (!Generic)
+    return Class->getLambdaCallOperator();
+  for (const FunctionDecl *Instance : Generic->specializations())
+    if (Instance->hasBody())
+      return Instance;
+  return nullptr;
+}
+
+const FunctionDecl *calleeIn(const Expr *Callable) {
+  Callable = bareCallable(Callable);
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Callable))
+    if (const auto *F = dyn_cast<FunctionDecl>(Reference->getDecl()))
+      return F;
+  return callOperatorOf(Callable->getType());
+}
+
+/// The field that a function pointer is read from, directly or through a local.
+static const FieldDecl *fieldIn(const Expr *Holder, bool ThroughLocal = true) {
+  Holder = bareCallable(Holder);
+  if (const auto *Member = dyn_cast<MemberExpr>(Holder))
+    return dyn_cast<FieldDecl>(Member->getMemberDecl());
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Holder);
+      Reference && ThroughLocal)
+    if (const auto *Local = dyn_cast<VarDecl>(Reference->getDecl());
+        Local && Local->isLocalVarDecl() && Local->hasInit())
+      return fieldIn(Local->getInit(), false);
+  return nullptr;
+}
+
+Value FunctionLowering::functionAddress(const FunctionDecl &F) {
+  Whole.require(F);
+  return addImmediate(Opcode::Function, static_cast<int64_t>(Whole.idOf(F)));
+}
+
+SlotId FunctionLowering::slotOf(QualType FunctionType) const {
+  if (FunctionType->isFunctionProtoType())
+    FunctionType = AST.getFunctionTypeWithExceptionSpec(FunctionType, EST_None);
+  return llvm::xxh3_64bits(FunctionType.getCanonicalType().getAsString()) >> 1;
+}
+
+/// Notes that \p Callable now has the type \p Ty, if that is a function type or
+/// wraps one, and so can be reached through any pointer or wrapper like it.
+void FunctionLowering::bind(const Expr *Callable, QualType Ty) {
+  const QualType FunctionType = Ty->isFunctionType() ? Ty : wrappedFunction(Ty);
+  if (FunctionType.isNull() || BoundToFields.contains(bareCallable(Callable)))
+    return;
+  if (const FunctionDecl *F = calleeIn(Callable))
+    Out.Bindings.push_back({slotOf(FunctionType), Whole.idOf(*F)});
+}
+
+void FunctionLowering::bindToField(const Expr *Callable,
+                                   const FieldDecl &Field) {
+  const QualType Ty = Field.getType();
+  if (!Ty->isFunctionPointerType() && wrappedFunction(Ty).isNull())
+    return;
+  if (const FunctionDecl *F = calleeIn(Callable)) {
+    Out.Bindings.push_back({Whole.idOf(Field), Whole.idOf(*F)});
+    BoundToFields.insert(bareCallable(Callable));
+  }
+}
+
+void FunctionLowering::bindToField(const Expr *Callable, const Expr *Holder) {
+  if (const auto *Member = dyn_cast<MemberExpr>(Holder->IgnoreParens()))
+    if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl()))
+      bindToField(Callable, *Field);
+}
+
+Value FunctionLowering::addCall(Call Made, SourceLocation Where) {
+  Made.Where = Whole.Files.locate(OnBehalfOf.isValid() ? OnBehalfOf : Where);
+  Made.Position =
+      addImmediate(Opcode::Call, static_cast<int64_t>(Out.Calls.size()));
+  return Out.Calls.emplace_back(std::move(Made)).Position;
+}
+
+void FunctionLowering::passArguments(Call &Made,
+                                     ArrayRef<const Expr *> Arguments) {
+  const Signature &Callee = *Made.Callee;
+  for (const Expr *Argument : Arguments) {
+    const unsigned Index = Made.Arguments.size();
+    const bool IsReference = Index < Callee.Parameters.size() &&
+                             Callee.Parameters[Index].Type.IsReference;
+    Made.Arguments.push_back(IsReference ? address(Argument) : value(Argument));
+    const FunctionDecl *Handed = callOperatorOf(Argument->getType());
+    // A plain function is run by an algorithm, but only stored by anything
+    // else.
+    if (!Handed && Argument->getType()->isFunctionPointerType() &&
+        !Callee.HasObject && StringRef(Callee.Name).starts_with("std::"))
+      Handed = calleeIn(Argument);
+    if (Handed)
+      Made.Callbacks.push_back({Index, Whole.idOf(*Handed)});
+  }
+  // C lets a call leave arguments out.
+  while (Made.Arguments.size() < Callee.Parameters.size())
+    Made.Arguments.push_back(add(Opcode::Unknown));
+}
+
+Value FunctionLowering::lowerCall(const CallExpr &E) {
+  const FunctionDecl *F = E.getDirectCallee();
+  if (!F)
+    return lowerPointerCall(E);
+  if (const Value Builtin = lowerBuiltin(E, *F); Builtin != NoValue)
+    return Builtin;
+  // What is only computed for an error message is of no interest.
+  if (F->isNoReturn() && (!Whole.isProjects(*F) || !F->hasBody())) {
+    if (F->isExternC())
+      add(Opcode::Stop);
+    else
+      lowerThrow();
+    return add(Opcode::Unknown);
+  }
+  if (F->isConstexpr())
+    if (const Value Folded = fold(&E); Folded != NoValue)
+      return Folded;
+  const Value Result = lowerDirectCall(E, *F);
+  if (F->isNoReturn())
+    lowerThrow();
+  return E.isGLValue() ? Result : convert(Result, E.getType());
+}
+
+Value FunctionLowering::lowerBuiltin(const CallExpr &E, const FunctionDecl &F) {
+  switch (F.getBuiltinID()) {
+  case Builtin::BI__builtin_expect:
+  case Builtin::BI__builtin_expect_with_probability:
+  case Builtin::BI__builtin_addressof:
+  case Builtin::BI__builtin_launder:
+  case Builtin::BIaddressof:
+  case Builtin::BI__addressof:
+  case Builtin::BIas_const:
+  case Builtin::BIforward:
+  case Builtin::BImove:
+  case Builtin::BImove_if_noexcept:
+    return emit(E.getArg(0));
+  case Builtin::BI__builtin_assume:
+    return add(Opcode::Assume, value(E.getArg(0)));
+  default:
+    return NoValue;
+  }
+}
+
+Value FunctionLowering::lowerDirectCall(const CallExpr &E,
+                                        const FunctionDecl &F) {
+  Whole.require(F);
+  Call Made;
+  Made.Callee = Whole.signatureOf(F);
+  ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  const Expr *Object = nullptr;
+  if (const auto *MemberCall = dyn_cast<CXXMemberCallExpr>(&E))
+    Object = MemberCall->getImplicitObjectArgument();
+  else if (Method && isa<CXXOperatorCallExpr>(E) &&
+           !Method->isExplicitObjectMemberFunction())
+    Object = Arguments.consume_front();
+
+  if (Object && Made.Callee->HasObject) {
+    const QualType Ty = Object->getType();
+    const Value Receiver =
+        Ty->isPointerType() ? value(Object) : address(Object);
+    if (copiesValue(*Method)) {
+      bindToField(Arguments.front(), Object);
+      store(Receiver, value(Arguments.front()));
+      return Receiver;
+    }
+    if (isa<CXXConversionDecl>(F) && Method->getParent()->isLambda()) {
+      bind(Object, E.getType()->getPointeeType());
+      return add(Opcode::Load, addNamed(Opcode::Field, TargetKey, Receiver));
+    }
+    Made.Arguments.push_back(Receiver);
+    if (F.getOverloadedOperator() == OO_Equal) {
+      bindToField(Arguments.front(), Object);
+      bind(Arguments.front(), Ty);
+    }
+    if (const QualType Wrapped = wrappedFunction(Ty);
+        !Wrapped.isNull() && F.getOverloadedOperator() == OO_Call &&
+        !Whole.isProjects(F)) {
+      Made.Target =
+          add(Opcode::Load, addNamed(Opcode::Field, TargetKey, Receiver));
+      dispatchThrough(Made, *Object, Wrapped);
+    }
+    dispatchVirtually(Made, E, *Method);
+  }
+
+  const size_t First = Made.Arguments.size();
+  passArguments(Made, Arguments);
+  if (!Made.Callee->InProject && Whole.Words.constructs(Made.Callee->Name)) {
+    const Value Built = constructForwarded(
+        F, ArrayRef(Made.Arguments).drop_front(First), E.getExprLoc());
+    if (Built != NoValue) {
+      Made.Arguments.resize(First);
+      Made.Arguments.push_back(Built);
+      Made.Callbacks.clear();
+      Made.Constructed = true;
+    }
+  }
+  return addCall(std::move(Made), E.getExprLoc());
+}
+
+void FunctionLowering::dispatchVirtually(Call &Made, const CallExpr &E,
+                                         const CXXMethodDecl &Method) {
+  const auto *Member = dyn_cast<MemberExpr>(E.getCallee()->IgnoreParens());
+  if (!Method.isVirtual() || (Member && Member->hasQualifier()) ||
+      Method.hasAttr<FinalAttr>() || Method.getParent()->isEffectivelyFinal())
+    return;
+  Made.Target = add(Opcode::Load, addNamed(Opcode::Field, virtualKey(Method),
+                                           Made.Arguments.front()));
+  Made.Slots.push_back(Made.Callee->Id);
+  Made.StaysInProject = true;
+}
+
+void FunctionLowering::dispatchThrough(Call &Made, const Expr &Holder,
+                                       QualType FunctionType) {
+  if (const FieldDecl *Field = fieldIn(&Holder)) {
+    Made.Slots.push_back(Whole.idOf(*Field));
+    Made.StaysInProject = true;
+  }
+  Made.Slots.push_back(slotOf(FunctionType));
+}
+
+/// The best name for what a pointer calls: its typedef, as in `PFN_vkFoo`; the
+/// function in a `decltype(&foo)`; or the variable or field that holds it.
+static std::string pointerName(const Expr &Pointer) {
+  const Expr *Bare = Pointer.IgnoreParenImpCasts();
+  if (const auto *Star = dyn_cast<UnaryOperator>(Bare))
+    Bare = Star->getSubExpr()->IgnoreParenImpCasts();
+  std::string Name;
+  QualType Ty = Bare->getType();
+  while (const auto *Alias = Ty->getAs<TypedefType>()) {
+    Name = Alias->getDecl()->getNameAsString();
+    Ty = Alias->desugar();
+  }
+  if (const auto *Of = Ty->getAs<DecltypeType>())
+    if (const FunctionDecl *F = calleeIn(Of->getUnderlyingExpr()))
+      return qualifiedName(*F);
+  const auto *Holder =
+      dyn_cast_if_present<NamedDecl>(Bare->getReferencedDeclOfCallee());
+  return Name.empty() && Holder ? Holder->getNameAsString() : Name;
+}
+
+Value FunctionLowering::lowerPointerCall(const CallExpr &E) {
+  const Expr &Pointer = *E.getCallee();
+  const QualType FunctionType = Pointer.getType()->getPointeeType();
+  if (!Pointer.getType()->isFunctionPointerType() ||
+      !FunctionType->isFunctionProtoType())
+    return lowerOpaque(&E);
+  const auto &Prototype = *FunctionType->castAs<FunctionProtoType>();
+  auto Callee = std::make_shared<Signature>(Whole.signatureOf(Prototype));
+  Callee->Name = pointerName(Pointer);
+  const auto *Alias = Pointer.getType()->getAs<TypedefType>();
+  Callee->InProject = !Alias || Whole.isProjects(*Alias->getDecl());
+
+  Call Made;
+  Made.Callee = std::move(Callee);
+  Made.Target = value(&Pointer);
+  dispatchThrough(Made, Pointer, FunctionType);
+  passArguments(Made, {E.getArgs(), E.getNumArgs()});
+  const Value Result = addCall(std::move(Made), E.getExprLoc());
+  if (Prototype.getNoReturnAttr())
+    lowerThrow();
+  return E.isGLValue() ? Result : convert(Result, E.getType());
+}
+
+} // namespace backend_tidy::flow

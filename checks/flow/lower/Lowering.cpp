@@ -1,0 +1,94 @@
+#include "checks/flow/lower/Lowering.h"
+
+#include "checks/flow/lower/FunctionLowering.h"
+#include "checks/flow/lower/Recovery.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace backend_tidy::flow {
+
+/// Whether a class relies on a default constructor that Clang, having seen no
+/// use of it, has not written.
+static bool lacksConstructorBody(const CXXRecordDecl &Class) {
+  if (Class.isAggregate() || Class.isLambda() || Class.isDependentContext() ||
+      Class.isInvalidDecl() || Class.field_empty())
+    return false;
+  for (const CXXConstructorDecl *Constructor : Class.ctors())
+    if (Constructor->isDefaultConstructor())
+      return Constructor->isDefaulted() && !Constructor->isDeleted() &&
+             !Constructor->hasBody();
+  return Class.needsImplicitDefaultConstructor();
+}
+
+void Lowering::collect(const DeclContext &Scope) {
+  for (const Decl *Declared : Scope.decls())
+    if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declared))
+      collect(*cast<DeclContext>(Declared));
+    else if (Files.isInProject(Declared->getLocation()))
+      collect(*Declared);
+}
+
+void Lowering::collect(const Decl &Declared) {
+  if (const auto *F = dyn_cast<FunctionDecl>(&Declared)) {
+    require(*F);
+  } else if (const auto *Variable = dyn_cast<VarDecl>(&Declared)) {
+    if (Variable->hasInit() && !Variable->isTemplated())
+      Definitions.insert(Variable);
+  } else if (const auto *Class = dyn_cast<CXXRecordDecl>(&Declared)) {
+    if (!Class->isThisDeclarationADefinition())
+      return;
+    collect(*cast<DeclContext>(Class));
+    if (lacksConstructorBody(*Class))
+      Definitions.insert(Class);
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(&Declared)) {
+    if (const auto *F =
+            dyn_cast_if_present<FunctionDecl>(Friend->getFriendDecl()))
+      require(*F);
+  } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&Declared)) {
+    require(*Template->getTemplatedDecl());
+    for (const FunctionDecl *Instance : Template->specializations())
+      require(*Instance);
+  } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(&Declared)) {
+    if (!Template->isThisDeclarationADefinition())
+      return;
+    collect(*cast<Decl>(Template->getTemplatedDecl()));
+    for (const Decl *Instance : Template->specializations())
+      collect(*Instance);
+  }
+}
+
+void Lowering::require(const FunctionDecl &Used) {
+  const FunctionDecl *Definition = nullptr;
+  if (Used.getBody(Definition) && Files.isInProject(Definition->getLocation()))
+    Definitions.insert(Definition);
+}
+
+Unit Lowering::run() {
+  collect(*cast<DeclContext>(AST.getTranslationUnitDecl()));
+  Unit Lowered;
+  Lowered.HasErrors = AST.getDiagnostics().hasUncompilableErrorOccurred();
+  std::vector<const FunctionDecl *> Sound;
+  std::vector<const FunctionDecl *> Broken;
+  // NOLINTNEXTLINE(modernize-loop-convert): lowering finds more definitions.
+  for (size_t Next = 0; Next < Definitions.size(); ++Next) {
+    const auto &Defined = *cast<NamedDecl>(Definitions[Next]);
+    const auto *F = dyn_cast<FunctionDecl>(&Defined);
+    const bool IsBroken = Lowered.HasErrors && holdsError(Defined);
+    if (F)
+      (IsBroken ? Broken : Sound).push_back(F);
+    if (Defined.isTemplated() || !isProjects(Defined) || (IsBroken && !F))
+      continue;
+    FunctionLowering Body(*this);
+    Lowered.Functions.push_back(IsBroken ? Body.lowerBroken(*F)
+                                         : Body.lower(Defined));
+  }
+  if (Lowered.HasErrors)
+    Lowered.UnparsedNames = unparsedNames(AST, Sound, Broken);
+  return Lowered;
+}
+
+} // namespace backend_tidy::flow

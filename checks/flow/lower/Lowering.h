@@ -1,0 +1,82 @@
+// Lowers the project's code in one translation unit to the engine's form.
+#pragma once
+
+#include "checks/flow/Function.h"
+#include "checks/flow/lower/Sources.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace clang {
+class ASTContext;
+class CXXRecordDecl;
+class Decl;
+class DeclContext;
+class FieldDecl;
+class FunctionDecl;
+class FunctionProtoType;
+class NamedDecl;
+class QualType;
+} // namespace clang
+
+namespace backend_tidy::flow {
+
+/// What lowering must know of the libraries and the configuration. Names are
+/// qualified, without template arguments.
+class Vocabulary {
+public:
+  virtual ~Vocabulary() = default;
+
+  /// A class or function that counts as a library's, wherever it is defined.
+  [[nodiscard]] virtual bool isModelled(llvm::StringRef Name) const = 0;
+  /// A library function that builds an object from its last arguments.
+  [[nodiscard]] virtual bool constructs(llvm::StringRef Name) const = 0;
+  [[nodiscard]] virtual bool isSourceField(llvm::StringRef Name) const = 0;
+  [[nodiscard]] virtual bool hasGuards() const = 0;
+  [[nodiscard]] virtual bool isGuardMacro(llvm::StringRef Name) const = 0;
+};
+
+/// Without template arguments, and without inline and unnamed namespaces.
+std::string qualifiedName(const clang::NamedDecl &Declared);
+
+class Lowering {
+public:
+  Lowering(clang::ASTContext &AST, Sources &Files, const Vocabulary &Words)
+      : AST(AST), Files(Files), Words(Words) {}
+
+  Unit run();
+  /// After run(): the project's functions, with lambdas and instantiations, its
+  /// global variables, and its classes that have no constructor written.
+  [[nodiscard]] llvm::ArrayRef<const clang::Decl *> definitions() const {
+    return Definitions.getArrayRef();
+  }
+
+  FunctionId idOf(const clang::NamedDecl &Declared);
+
+private:
+  friend class FunctionLowering;
+
+  void collect(const clang::DeclContext &Scope);
+  void collect(const clang::Decl &Declared);
+  /// Sees to it that the project's definition of \p Used is lowered.
+  void require(const clang::FunctionDecl &Used);
+
+  bool isProjects(const clang::NamedDecl &Declared);
+  bool isSourceField(const clang::NamedDecl &Field);
+  Type describe(clang::QualType Ty);
+  std::shared_ptr<const Signature> signatureOf(const clang::FunctionDecl &F);
+  Signature signatureOf(const clang::FunctionProtoType &Prototype);
+  const std::string &keyOf(const clang::FieldDecl &Field);
+
+  clang::ASTContext &AST;
+  Sources &Files;
+  const Vocabulary &Words;
+  llvm::SetVector<const clang::Decl *> Definitions;
+  llvm::DenseMap<const clang::Decl *, FunctionId> Ids;
+  llvm::DenseMap<const clang::Decl *, bool> Ownership, SourceFields;
+  llvm::DenseMap<const clang::Decl *, std::shared_ptr<const Signature>>
+      Signatures;
+  llvm::DenseMap<const clang::Decl *, std::string> Keys;
+  llvm::DenseMap<void *, Type> Types;
+};
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,36 @@
+#include "checks/flow/lower/Sources.h"
+
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace backend_tidy::flow {
+
+const Sources::File &Sources::fileOf(SourceLocation FileLocation) {
+  const auto [Entry, IsNew] =
+      Files.try_emplace(Manager.getFileID(FileLocation));
+  File &Known = Entry->second;
+  if (!IsNew)
+    return Known;
+  if (const OptionalFileEntryRef Ref =
+          Manager.getFileEntryRefForID(Entry->first)) {
+    Known.Path = Manager.getFileManager().getCanonicalName(*Ref);
+    Known.InProject =
+        !Manager.isInSystemHeader(FileLocation) && IsProjectFile(Known.Path);
+  }
+  return Known;
+}
+
+bool Sources::isInProject(SourceLocation Where) {
+  return Where.isValid() && fileOf(Manager.getExpansionLoc(Where)).InProject;
+}
+
+Location Sources::locate(SourceLocation Where) {
+  if (Where.isInvalid())
+    return {};
+  Where = Manager.getFileLoc(Where);
+  return {fileOf(Where).Path, Manager.getSpellingLineNumber(Where),
+          Manager.getSpellingColumnNumber(Where)};
+}
+
+} // namespace backend_tidy::flow

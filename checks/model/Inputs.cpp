@@ -1,0 +1,130 @@
+#include "checks/model/Inputs.h"
+
+#include "checks/flow/Fields.h"
+#include "checks/model/Models.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::model {
+
+constexpr int64_t MaxListedElements = 8;
+constexpr size_t MaxListedInputs = 4;
+
+static const flow::Parameter &declarationOf(const flow::World &W,
+                                            Term Parameter) {
+  return W.Code.functions()[flow::Terms::parameterOwner(Parameter)]
+      .Interface->Parameters[flow::Terms::parameterIndex(Parameter)];
+}
+
+static bool isSizes(flow::Terms &T, Term Place) {
+  return Place->is(Op::Select) && (*Place)[1] == T.name(key::Sizes);
+}
+
+/// What stands before the name of a member of \p Object.
+static std::string spellObject(flow::World &W, Term Object,
+                               const flow::Assignment &Values) {
+  if (!Object->is(Op::Contents))
+    return spell(W, Object, Values) + ".";
+  Term Pointer = (*Object)[0];
+  const std::string Name = spell(W, Pointer, Values);
+  if (Name == "this")
+    return "";
+  const bool IsReference =
+      Pointer->is(Op::Parameter) && declarationOf(W, Pointer).Type.IsReference;
+  return Name + (IsReference ? "." : "->");
+}
+
+static std::string spellPart(flow::World &W, Term Whole, Term Key,
+                             const flow::Assignment &Values) {
+  flow::Terms &T = W.T;
+  const bool OfSizes = isSizes(T, Whole);
+  const std::string Object =
+      spellObject(W, OfSizes ? (*Whole)[0] : Whole, Values);
+  if (!Key->is(Op::Name)) {
+    const std::string Index = itostr(flow::evaluate(Key, Values));
+    return OfSizes ? Object + "size(" + Index + ")"
+                   : spell(W, Whole, Values) + "[" + Index + "]";
+  }
+  if (Key == T.Length)
+    return Object + (OfSizes ? "dim()" : "size()");
+  const StringRef Field = flow::fieldName(T.text(Key));
+  if (!Field.starts_with("("))
+    return Object + Field.str();
+  return Object + Field.trim("()").str() + "()";
+}
+
+std::string spell(flow::World &W, Term Place, const flow::Assignment &Values) {
+  Term Root = flow::rootOf(Place);
+  if (!Root->is(Op::Parameter) && !Root->is(Op::Unknown))
+    return "";
+  Term Whole = (*Place)[0];
+  switch (Place->Kind) {
+  case Op::Parameter:
+    if (const std::string &Name = declarationOf(W, Place).Name; !Name.empty())
+      return Name;
+    return "argument " + utostr(flow::Terms::parameterIndex(Place) + 1);
+  case Op::Unknown:
+    if (const StringRef Function = W.T.appliedFunction(Place);
+        !Function.empty())
+      return Function.str() + (Whole ? "(...)" : "()");
+    return "(a call's result)";
+  case Op::Product:
+    return isSizes(W.T, Whole) ? spellObject(W, (*Whole)[0], Values) + "numel()"
+                               : "the product of " + spell(W, Whole, Values);
+  case Op::Select:
+    return spellPart(W, Whole, (*Place)[1], Values);
+  case Op::Offset:
+    return spell(W, Whole, Values) + "[" +
+           itostr(flow::evaluate((*Place)[1], Values)) + "]";
+  default:
+    return spell(W, Whole, Values);
+  }
+}
+
+/// The whole list that \p Cause is an element of, or an empty string.
+static std::string describeList(flow::World &W, Term Cause,
+                                const flow::Assignment &Values) {
+  flow::Terms &T = W.T;
+  if (!Cause->is(Op::Select) || (*Cause)[1]->is(Op::Name))
+    return "";
+  Term List = (*Cause)[0];
+  const int64_t Length = Values.lookup_or(T.select(List, T.Length), -1);
+  const int64_t Index = flow::evaluate((*Cause)[1], Values);
+  if (Length <= Index || Length > MaxListedElements)
+    return "";
+  SmallVector<std::string> Elements;
+  for (int64_t At = 0; At < Length; ++At)
+    Elements.push_back(itostr(Values.lookup_or(
+        At == Index ? Cause : T.select(List, T.constant(At)), 1)));
+  return spell(W, List, Values) + " = {" + join(Elements, ", ") + "}";
+}
+
+std::string describeInput(flow::World &W, const flow::Function &Start,
+                          ArrayRef<Term> Causes,
+                          const flow::Assignment &Values) {
+  std::vector<std::string> Parts;
+  const auto Add = [&](std::string Part) {
+    if (Parts.size() < MaxListedInputs && !is_contained(Parts, Part))
+      Parts.push_back(std::move(Part));
+  };
+  for (Term Cause : Causes)
+    if (std::string List = describeList(W, Cause, Values); !List.empty())
+      Add(std::move(List));
+    else if (const std::string Name = spell(W, Cause, Values); !Name.empty())
+      Add(Name + " = " + itostr(Values.lookup_or(Cause, 1)));
+  for (const auto [Index, Declared] : enumerate(Start.Interface->Parameters)) {
+    Term Parameter = W.T.parameter(Start.Index, Index);
+    const auto Chosen = Values.find(Parameter);
+    if (Chosen == Values.end() || Declared.Type.Kind != flow::Type::Integer)
+      continue;
+    const int64_t Value = flow::wrap(Chosen->second, Declared.Type.Width);
+    Add(spell(W, Parameter, Values) + " = " +
+        (Declared.Type.Width == flow::BoolType ? toStringRef(Value != 0).str()
+                                               : itostr(Value)));
+  }
+  return join(Parts, ", ");
+}
+
+} // namespace backend_tidy::model

@@ -1,0 +1,165 @@
+#include "checks/model/Libraries.h"
+
+#include "checks/model/Models.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::model {
+
+/// In PyTorch's own tree these are project code, yet their models must serve.
+constexpr std::array<StringLiteral, 23> ModelledPrefixes{
+    "at::Tensor::",
+    "at::TensorBase::",
+    "at::detail::make_tensor",
+    "c10::ArrayRef::",
+    "c10::Device::",
+    "c10::DispatchKeySet::",
+    "c10::HeaderOnlyArrayRef::",
+    "c10::MaybeOwned::",
+    "c10::OptionalArrayRef::",
+    "c10::SmallVector",
+    "c10::SymInt::",
+    "c10::TensorImpl::",
+    "c10::TensorOptions::",
+    "c10::asIntArrayRef",
+    "c10::detail::integer_iterator::",
+    "c10::integer_range::",
+    "c10::intrusive_ptr::",
+    "c10::irange",
+    "c10::make_intrusive",
+    "c10::multiply_integers",
+    "c10::operator",
+    "c10::optional::",
+    "torch::Library::",
+};
+
+static bool startsWithAny(StringRef Name, ArrayRef<StringLiteral> Prefixes) {
+  return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
+}
+
+bool LibraryNames::isModelled(StringRef Name) const {
+  return startsWithAny((Name + "::").str(), ModelledPrefixes);
+}
+
+bool LibraryNames::constructs(StringRef Name) const {
+  const StringRef Base = Name.rsplit("::").second;
+  return Base.starts_with("emplace") ||
+         is_contained({"make_shared", "make_unique", "make_optional",
+                       "make_intrusive", "make_tensor", "make_tensor_base"},
+                      Base);
+}
+
+bool LibraryNames::isSourceField(StringRef Name) const {
+  return matchesAny(Configured.Sources, Name);
+}
+
+bool LibraryNames::hasGuards() const { return !Configured.Guards.empty(); }
+
+bool LibraryNames::isGuardMacro(StringRef Name) const {
+  return matchesAny(Configured.Guards, Name);
+}
+
+static bool modelSource(Invocation &I) {
+  SmallVector<Term> Arguments;
+  for (unsigned Index = 0; Index < I.size(); ++Index)
+    Arguments.push_back(I.value(Index));
+  return I.yield(
+      I.T.source(I.T.apply(I.Callee.Name, Ignorance::Foreign, Arguments)));
+}
+
+/// A guard passes when its first argument is true, not zero or not empty. One
+/// that returns a bool says so; any other returns only then.
+static bool modelGuard(Invocation &I) {
+  flow::Terms &T = I.T;
+  const unsigned Index = I.Callee.HasObject && I.size() > 1 ? 1 : 0;
+  if (Index >= I.size())
+    return false;
+  Term Checked = I.value(Index);
+  Term Passes = T.truth(Checked);
+  if (isTensor(I.type(Index))) {
+    if (I.type(Index).Kind == flow::Type::Pointer)
+      Checked = I.load(Checked);
+    Passes = T.both(T.truth(numelOf(T, Checked)), hasStorage(T, Checked));
+  } else if (isContainer(I.type(Index))) {
+    Passes = T.truth(T.length(listIn(I, Index)));
+  }
+  if (I.Callee.Result.Width == flow::BoolType)
+    return I.yield(Passes);
+  I.assume(Passes);
+  return I.yield(I.Callee.Result.Name == I.type(Index).Name
+                     ? Checked
+                     : T.unknown(Ignorance::Derived));
+}
+
+/// Whether a function whose body is out of sight is named like a throwing
+/// check.
+static bool isNamedLikeGuard(const flow::Signature &Callee) {
+  return Callee.Result.Kind == flow::Type::Void && !Callee.IsConstructor &&
+         any_of(std::array{"assert", "check", "enforce", "ensure", "expect",
+                           "require", "validate", "verify"},
+                [&](StringRef Word) {
+                  return Callee.baseName().contains_insensitive(Word);
+                });
+}
+
+static bool modelByFirstType(Invocation &I, const Settings &Configured,
+                             const TorchFacts &Torch) {
+  const flow::Type &First = I.type(0);
+  if (isContainer(First) && modelContainer(I))
+    return true;
+  if (isIterator(First) && modelIterator(I))
+    return true;
+  if (isSmartPointer(First) && modelSmartPointer(I))
+    return true;
+  if (isOptional(First) && modelOptional(I))
+    return true;
+  if (isTensor(First) && modelTensor(I))
+    return true;
+  return modelTuple(I) || modelFunctionWrapper(I) || modelAlgorithm(I) ||
+         modelArithmetic(I) || modelLogging(I) ||
+         modelPlacement(I, Configured, Torch) ||
+         modelTensorOperator(I, Configured, Torch);
+}
+
+/// The result of a factory, given the object that it built.
+static bool modelFactory(Invocation &I) {
+  Term Built = I.argument(0);
+  if (isSmartPointer(I.Callee.Result))
+    return I.yield(Built);
+  if (isOptional(I.Callee.Result))
+    return I.yield(I.T.update(I.T.update(I.T.False, key::Engaged, I.T.True),
+                              key::Value, I.load(Built)));
+  return I.yield(I.load(Built));
+}
+
+flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
+  if (matchesAny(Configured.Sources, Callee.Name))
+    return modelSource;
+  if (matchesAny(Configured.Guards, Callee.Name))
+    return modelGuard;
+  const bool IsLibrary = !Callee.InProject;
+  if (HasBody && !(IsLibrary && Callee.Class == "c10::TensorImpl"))
+    return nullptr;
+  if (!HasBody && isNamedLikeGuard(Callee))
+    return [](Invocation &I) {
+      return I.yieldUnknown(Ignorance::Unseen, /*MayStop=*/true);
+    };
+  if (!IsLibrary)
+    return nullptr;
+  if (StringRef(Callee.Class).starts_with("vk::"))
+    return modelVulkanStructure;
+  constexpr std::array<StringLiteral, 6> Namespaces{
+      "std::", "__gnu_cxx::", "c10::", "at::", "torch::", "google::"};
+  if (StringRef(Callee.Name).contains("::") &&
+      !startsWithAny(Callee.Name, Namespaces))
+    return nullptr;
+  return [this](Invocation &I) {
+    if (I.Made.Constructed && !I.Callee.HasObject)
+      return modelFactory(I);
+    return I.size() != 0 && modelByFirstType(I, Configured, Torch);
+  };
+}
+
+} // namespace backend_tidy::model

@@ -1,0 +1,38 @@
+// Chooses the model of each library call, and tells lowering what is a library.
+#pragma once
+
+#include "checks/flow/Library.h"
+#include "checks/flow/lower/Lowering.h"
+#include "checks/model/Settings.h"
+#include "checks/model/Torch.h"
+
+namespace backend_tidy::model {
+
+class LibraryNames final : public flow::Vocabulary {
+public:
+  explicit LibraryNames(const Settings &Configured) : Configured(Configured) {}
+
+  [[nodiscard]] bool isModelled(llvm::StringRef Name) const override;
+  [[nodiscard]] bool constructs(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isSourceField(llvm::StringRef Name) const override;
+  [[nodiscard]] bool hasGuards() const override;
+  [[nodiscard]] bool isGuardMacro(llvm::StringRef Name) const override;
+
+private:
+  const Settings &Configured;
+};
+
+class Libraries final : public flow::Library {
+public:
+  Libraries(const Settings &Configured, const TorchFacts &Torch)
+      : Configured(Configured), Torch(Torch) {}
+
+  [[nodiscard]] flow::Model find(const flow::Signature &Callee,
+                                 bool HasBody) const override;
+
+private:
+  const Settings &Configured;
+  const TorchFacts &Torch;
+};
+
+} // namespace backend_tidy::model

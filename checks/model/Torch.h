@@ -1,0 +1,37 @@
+// What the PyTorch headers and registrations of a project say.
+#pragma once
+
+#include "checks/flow/Function.h"
+#include "checks/model/Settings.h"
+
+#include <map>
+
+namespace backend_tidy::flow {
+class Lowering;
+} // namespace backend_tidy::flow
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace backend_tidy::model {
+
+struct Kernel {
+  flow::FunctionId Id;
+  std::string Operator;    ///< Such as `aten::empty.memory_format`.
+  std::string DispatchKey; ///< Empty if there is none, or it is not known.
+
+  auto operator<=>(const Kernel &) const = default;
+};
+
+struct TorchFacts {
+  std::vector<Kernel> Kernels;
+  /// Such as `DeviceType::IPU`. The values differ between releases.
+  std::map<std::string, int64_t> Enumerators;
+
+  /// The value of a device or layout, if the project's PyTorch has it.
+  [[nodiscard]] std::optional<int64_t> valueOf(const TensorKind &Kind) const;
+};
+
+TorchFacts readTorchFacts(clang::ASTContext &AST, flow::Lowering &Lowered);
+
+} // namespace backend_tidy::model

@@ -1,0 +1,46 @@
+// The model of Vulkan-Hpp's structures. Their generated constructors and
+// setters name each parameter after its field, with an underscore added.
+#include "checks/model/Models.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::model {
+
+bool modelVulkanStructure(Invocation &I) {
+  flow::Terms &T = I.T;
+  const StringRef Name = I.Callee.baseName();
+  if (!I.Callee.HasObject)
+    return false;
+  const auto IsTwin = [&](const flow::Type &Ty) {
+    return Ty.Name ==
+           "Vk" + StringRef(I.Callee.Class).rsplit("::").second.str();
+  };
+  if (Name == "operator cast" && IsTwin(I.Callee.Result))
+    return I.Callee.Result.Kind == flow::Type::Pointer
+               ? I.yield(I.argument(0))
+               : I.yieldObject(I.argument(0));
+  if (!I.Callee.IsConstructor && Name != "operator=" &&
+      !Name.starts_with("set"))
+    return false;
+  if (!I.Callee.IsConstructor && I.Callee.Result.Name != I.Callee.Class)
+    return false;
+
+  Term Structure =
+      I.Callee.IsConstructor ? T.unknown(Ignorance::Derived) : I.value(0);
+  for (unsigned Index = 1; Index < I.size(); ++Index) {
+    StringRef Field = I.Callee.Parameters[Index].Name;
+    if (Field.consume_back("_"))
+      Structure = T.update(Structure, Field, I.value(Index));
+    else if (Index == 1 &&
+             (IsTwin(I.type(1)) || I.type(1).Name == "vk::Extent2D"))
+      Structure = I.value(1);
+    else
+      return false;
+  }
+  I.store(I.argument(0), Structure);
+  return I.yieldObject(I.argument(0));
+}
+
+} // namespace backend_tidy::model

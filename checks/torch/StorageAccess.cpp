@@ -1,0 +1,148 @@
+// torch-storage-access: storage() and its kin on a tensor that has no storage.
+#include "checks/Investigation.h"
+#include "checks/model/Inputs.h"
+#include "checks/model/Models.h"
+#include "checks/torch/TensorEvidence.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+using backend_tidy::model::Storage;
+using backend_tidy::model::TensorKind;
+
+namespace backend_tidy {
+
+/// The least storage that a method needs, if it needs any.
+static std::optional<Storage> storageNeededBy(const Signature &Method) {
+  if (!Method.HasObject || !model::isTensor(Method.Parameters.front().Type))
+    return std::nullopt;
+  const StringRef Name = Method.baseName();
+  if (Name == "storage" || Name == "is_alias_of")
+    return Storage::Placeholder;
+  const bool GivesPointer = Method.Result.Kind == Type::Pointer;
+  if (Name.ends_with("data_ptr") || Name.contains("accessor") ||
+      (GivesPointer &&
+       (Name == "data" || Name == "mutable_data" || Name == "data_ptr_impl")))
+    return Storage::Real;
+  return std::nullopt;
+}
+
+static std::string listOf(ArrayRef<const TensorKind *> Kinds, StringRef Last) {
+  std::string List;
+  for (const auto [Index, Kind] : enumerate(Kinds)) {
+    if (Index != 0)
+      List += Index + 1 == Kinds.size() ? " " + Last.str() + " " : ", ";
+    List += Kind->Label;
+  }
+  return List;
+}
+
+namespace {
+
+class Access final : public Investigation::Case {
+public:
+  Access(Investigation &Whole, const Signature &Method, Storage Needed)
+      : Whole(Whole), Method(Method),
+        Evidence(Whole, [Needed](const TensorKind &Kind) {
+          return Kind.Holds < Needed;
+        }) {}
+
+  SmallVector<Term, 4> observe(const Site &AtSink) override {
+    SmallVector<Term, 4> Values;
+    for (const auto &[P, Argument] : zip(Method.Parameters, AtSink.Arguments))
+      if (model::isTensor(P.Type))
+        append_range(Values,
+                     TensorEvidence::observe(
+                         Whole.W.T, AtSink.Before.Objects.load(Argument)));
+    return Values;
+  }
+
+  bool isPossible(const Trail &Way) override {
+    return any_of(tensorsOf(Way), [&](const TensorEvidence::Traits &Tensor) {
+      return Evidence.isPossible(Way.Condition, Tensor);
+    });
+  }
+
+  Truth conclude(const Trail &Way) override {
+    for (const TensorEvidence::Traits &Tensor : tensorsOf(Way))
+      if (const auto Found = Evidence.find(*Way.In, Way.Condition, Tensor)) {
+        Origins.push_back(
+            Whole.originOf(Way, messageFor(*Found), inputFor(*Found, Tensor)));
+        return Truth::Yes;
+      }
+    return Evidence.takeUndecided() ? Truth::Undecided : Truth::No;
+  }
+
+private:
+  static SmallVector<TensorEvidence::Traits, 2> tensorsOf(const Trail &Way) {
+    SmallVector<TensorEvidence::Traits, 2> Tensors;
+    for (ArrayRef<Term> Rest = Way.Values; !Rest.empty();
+         Rest = Rest.drop_front(3))
+      Tensors.push_back({Rest[0], Rest[1], Rest[2]});
+    return Tensors;
+  }
+
+  [[nodiscard]] std::string
+  messageFor(const TensorEvidence::Verdict &Found) const {
+    const std::string Call = "'" + Method.baseName().str() + "'";
+    if (Found.Kinds.empty())
+      return Call + " throws here, where has_storage() is false; check the "
+                    "direction of that test";
+    SmallVector<const TensorKind *> Throwing;
+    SmallVector<const TensorKind *> Useless;
+    for (const TensorKind *Kind : Found.Kinds)
+      (Kind->Holds == Storage::None ? Throwing : Useless).push_back(Kind);
+    SmallVector<std::string, 2> Effects;
+    if (!Throwing.empty())
+      Effects.push_back("throws for " + listOf(Throwing, "and") +
+                        " tensors, which have no storage");
+    if (!Useless.empty())
+      Effects.push_back("gives no usable data for " + listOf(Useless, "and") +
+                        " tensors, whose storage is a placeholder");
+    std::string Message = Call + " " + join(Effects, ", and ");
+    if (!Found.Excluded.empty())
+      Message +=
+          "; the test before it excludes only " + listOf(Found.Excluded, "and");
+    if (!Useless.empty() || Found.Excluded.empty())
+      return Message +
+             (Useless.empty()
+                  ? "; test has_storage() first, or copy the tensor to the CPU"
+                  : "; test the device first, or copy the tensor to the CPU");
+    return Message + "; test has_storage() instead";
+  }
+
+  [[nodiscard]] std::string
+  inputFor(const TensorEvidence::Verdict &Found,
+           const TensorEvidence::Traits &Tensor) const {
+    std::string Name;
+    if (Term Part =
+            parentOf(TensorEvidence::placeOf(Tensor[TensorKind::Wrapper]));
+        Part && rootOf(Part)->is(Op::Parameter))
+      Name = model::spell(Whole.W, Part, Assignment());
+    const std::string Subject = Name.empty() ? "a tensor" : Name;
+    if (Found.Kinds.empty())
+      return Subject + " without storage";
+    const TensorKind &First = *Found.Kinds.front();
+    return Subject + (First.Axis == TensorKind::Device
+                          ? " on " + First.Label
+                          : " that is " + First.Label);
+  }
+
+  Investigation &Whole;
+  const Signature &Method;
+  TensorEvidence Evidence;
+};
+
+} // namespace
+
+void checkStorageAccess(Investigation &Whole) {
+  Whole.run([&](const Call &Made, const Function &) -> std::unique_ptr<Access> {
+    if (const std::optional<Storage> Needed = storageNeededBy(*Made.Callee))
+      return std::make_unique<Access>(Whole, *Made.Callee, *Needed);
+    return nullptr;
+  });
+}
+
+} // namespace backend_tidy

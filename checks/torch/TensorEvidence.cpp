@@ -1,0 +1,202 @@
+#include "checks/torch/TensorEvidence.h"
+
+#include "checks/flow/Trust.h"
+#include "checks/model/Models.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+using backend_tidy::model::TensorKind;
+
+namespace backend_tidy {
+
+/// What a tensor is when no test names it: on a device that PyTorch does not
+/// have yet, and strided.
+constexpr std::array<int64_t, 2> Unnamed{127, 0};
+constexpr unsigned MaxArms = 16;
+
+static bool mentions(Term Condition, Term Wanted) {
+  bool Found = false;
+  walk(Condition, [&](Term Part) {
+    Found |= Part == Wanted;
+    return !Found && !Part->isVariable();
+  });
+  return Found;
+}
+
+TensorEvidence::Traits TensorEvidence::observe(Terms &T, Term Tensor) {
+  return {model::deviceOf(T, Tensor), model::layoutOf(T, Tensor),
+          model::hasStorage(T, Tensor)};
+}
+
+Term TensorEvidence::placeOf(Term Trait) {
+  while (Trait->is(Op::Convert) || Trait->is(Op::Source))
+    Trait = (*Trait)[0];
+  return Trait;
+}
+
+Term TensorEvidence::isOf(const TensorKind &Kind, const Traits &Tensor) {
+  const std::optional<int64_t> Value = Whole.Torch.valueOf(Kind);
+  return Value ? T.equal(Tensor[Kind.Axis], *Value) : nullptr;
+}
+
+bool TensorEvidence::mayHold(Term Condition) {
+  return Whole.Solve.solve(Condition).Holds != Truth::No;
+}
+
+bool TensorEvidence::holds(Term Condition, const Traits &Tensor) {
+  SmallVector<Term> Subjects;
+  walk(Tensor, [&](Term Part) {
+    if (Part->isVariable())
+      Subjects.push_back(Part);
+    return !Part->isVariable();
+  });
+  const Truth Found =
+      solveDespiteUnseenGuards(T, Whole.Solve, Condition, Subjects).Holds;
+  IsUndecided |= Found == Truth::Undecided;
+  return Found == Truth::Yes;
+}
+
+bool TensorEvidence::reaches(Term Condition, const TensorKind &Kind,
+                             const Traits &Tensor) {
+  Term Is = isOf(Kind, Tensor);
+  if (!Is || !IsUnfit(Kind))
+    return false;
+  if (Kind.Holds == model::Storage::None)
+    Is = T.both(Is, T.negate(Tensor[TensorKind::Wrapper]));
+  return holds(T.both(Is, Condition), Tensor);
+}
+
+bool TensorEvidence::isPossible(Term Condition, const Traits &Tensor) {
+  if (none_of(Tensor, [](Term Trait) { return Trait->HasInput; }) &&
+      keptFieldsIn(Whole.W, Tensor).empty())
+    return findOnPath(Condition, Tensor).has_value();
+  Term IsUnfitting = T.negate(Tensor[TensorKind::Wrapper]);
+  for (const TensorKind &Kind : Whole.Configured.Kinds)
+    if (Term Is = isOf(Kind, Tensor);
+        Is && IsUnfit(Kind) && Kind.Holds != model::Storage::None)
+      IsUnfitting = T.either(IsUnfitting, Is);
+  return mayHold(T.both(IsUnfitting, Condition));
+}
+
+void TensorEvidence::findOnAxis(Term Condition, const Traits &Tensor,
+                                TensorKind::Category Axis, Kinds &Found) {
+  Term Place = placeOf(Tensor[Axis]);
+  if (Place->is(Op::Choice) && Place->Arms <= MaxArms) {
+    for (const bool Taken : {true, false}) {
+      Traits Arm = Tensor;
+      Arm[Axis] = T.convert((*Place)[Taken ? 1 : 2], {8, true});
+      Term Chosen = Taken ? (*Place)[0] : T.negate((*Place)[0]);
+      findOnAxis(T.both(Condition, Chosen), Arm, Axis, Found);
+    }
+    return;
+  }
+  if (!Place->isConstant() && !mentions(Condition, Place))
+    return;
+  const bool IsForced =
+      !mayHold(T.both(T.equal(Tensor[Axis], Unnamed[Axis]), Condition));
+  for (const TensorKind &Kind : Whole.Configured.Kinds) {
+    Term Is = Kind.Axis == Axis ? isOf(Kind, Tensor) : nullptr;
+    if (!Is || is_contained(Found, &Kind) ||
+        (!IsForced && !mentions(Condition, Is)))
+      continue;
+    // Or else the test for this kind must open a way that others do not have.
+    Term IsOwnWay =
+        IsForced ? T.True : T.negate(T.replace(Condition, {{Is, T.False}}));
+    if (reaches(T.both(Condition, IsOwnWay), Kind, Tensor))
+      Found.push_back(&Kind);
+  }
+}
+
+std::optional<TensorEvidence::Verdict>
+TensorEvidence::findList(Term Condition, const Traits &Tensor) {
+  Verdict List;
+  for (const TensorKind &Kind : Whole.Configured.Kinds)
+    if (Term Is = isOf(Kind, Tensor);
+        Is && Kind.Holds != model::Storage::Real && !Is->isConstant() &&
+        mentions(Condition, Is) && !mayHold(T.both(Is, Condition)) &&
+        mayHold(T.both(Is, T.replace(Condition, {{Is, T.False}}))))
+      List.Excluded.push_back(&Kind);
+  if (List.Excluded.size() < 2)
+    return std::nullopt;
+  for (const TensorKind &Kind : Whole.Configured.Kinds)
+    if (reaches(Condition, Kind, Tensor))
+      List.Kinds.push_back(&Kind);
+  if (List.Kinds.empty())
+    return std::nullopt;
+  return List;
+}
+
+std::optional<TensorEvidence::Verdict>
+TensorEvidence::findOnPath(Term Condition, const Traits &Tensor) {
+  Verdict Found;
+  for (const auto Axis : {TensorKind::Device, TensorKind::Layout})
+    findOnAxis(Condition, Tensor, Axis, Found.Kinds);
+  if (!Found.Kinds.empty())
+    return Found;
+  if (Term HasStorage = Tensor[TensorKind::Wrapper];
+      mentions(Condition, HasStorage) &&
+      !mayHold(T.both(HasStorage, Condition)) && holds(Condition, Tensor))
+    return Found;
+  return findList(Condition, Tensor);
+}
+
+std::optional<TensorEvidence::Verdict>
+TensorEvidence::findInKernel(const Function &Start,
+                             const model::Kernel &Registered, Term Condition,
+                             const Traits &Tensor) {
+  SmallVector<Term> Inputs;
+  for (const auto [Index, P] : enumerate(Start.Interface->Parameters))
+    if (model::isTensor(P.Type)) {
+      Term Passed = T.parameter(Start.Index, Index);
+      Inputs.push_back(P.Type.IsReference ? T.contents(Passed) : Passed);
+    }
+  if (Inputs.empty() ||
+      matchesAny(Whole.Configured.CrossDeviceOperators,
+                 StringRef(Registered.Operator).split('.').first))
+    return findOnPath(Condition, Tensor);
+
+  const Traits First = observe(T, Inputs.front());
+  const TensorKind *Wrapper = nullptr;
+  for (const TensorKind &Kind : Whole.Configured.Kinds) {
+    // Dense and sparse operands mix, so a layout's key says too little of
+    // several.
+    if (!matchesAny(Kind.DispatchKeys, Registered.DispatchKey) ||
+        (Kind.Axis != TensorKind::Device && IsUnfit(Kind) && Inputs.size() > 1))
+      continue;
+    if (Kind.Axis == TensorKind::Wrapper && IsUnfit(Kind)) {
+      Wrapper = &Kind;
+      Condition = T.both(Condition, T.negate(First[TensorKind::Wrapper]));
+    } else if (Term Is = isOf(Kind, First)) {
+      Condition = T.both(Condition, Is);
+    }
+  }
+  std::optional<Verdict> Found = findOnPath(Condition, Tensor);
+  if (Found && Found->Kinds.empty() && Wrapper)
+    Found->Kinds.push_back(Wrapper);
+  return Found;
+}
+
+std::optional<TensorEvidence::Verdict>
+TensorEvidence::find(const Function &Start, Term Condition,
+                     const Traits &Tensor) {
+  const ArrayRef<model::Kernel> Registrations = Whole.kernels(Start);
+  if (Registrations.empty())
+    return findOnPath(Condition, Tensor);
+  std::optional<Verdict> All;
+  for (const model::Kernel &Registered : Registrations) {
+    std::optional<Verdict> Found =
+        findInKernel(Start, Registered, Condition, Tensor);
+    if (Found && !All)
+      All = std::move(Found);
+    else if (Found)
+      copy_if(Found->Kinds, std::back_inserter(All->Kinds),
+              [&](const TensorKind *Kind) {
+                return !is_contained(All->Kinds, Kind);
+              });
+  }
+  return All;
+}
+
+} // namespace backend_tidy

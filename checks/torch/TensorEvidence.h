@@ -1,0 +1,63 @@
+// Decides whether a path shows that a tensor is of a kind that a call cannot
+// take.
+#pragma once
+
+#include "checks/Investigation.h"
+
+namespace backend_tidy {
+
+/// That any tensor might be on any device is no evidence. A test on the path
+/// is, as are a conversion, a kernel's dispatch key, and a list that excludes
+/// some such kinds and forgets others.
+class TensorEvidence {
+public:
+  using Kinds = llvm::SmallVector<const model::TensorKind *, 4>;
+  /// Device, layout and has_storage(), indexed by TensorKind::Category.
+  using Traits = std::array<flow::Term, 3>;
+
+  struct Verdict {
+    /// Empty where has_storage() alone was tested.
+    TensorEvidence::Kinds Kinds;
+    /// What the list excludes, if that is the evidence.
+    TensorEvidence::Kinds Excluded = {};
+  };
+
+  TensorEvidence(Investigation &Whole,
+                 std::function<bool(const model::TensorKind &)> IsUnfit)
+      : Whole(Whole), T(Whole.W.T), IsUnfit(std::move(IsUnfit)) {}
+
+  static Traits observe(flow::Terms &T, flow::Term Tensor);
+  /// The variable or constant that a trait is read from.
+  static flow::Term placeOf(flow::Term Trait);
+
+  bool isPossible(flow::Term Condition, const Traits &Tensor);
+  /// Judges a path that starts in \p Start.
+  std::optional<Verdict> find(const flow::Function &Start, flow::Term Condition,
+                              const Traits &Tensor);
+  /// Whether a budget left a question open since the last call.
+  bool takeUndecided() { return std::exchange(IsUndecided, false); }
+
+private:
+  std::optional<Verdict> findOnPath(flow::Term Condition, const Traits &Tensor);
+  std::optional<Verdict> findInKernel(const flow::Function &Start,
+                                      const model::Kernel &Registered,
+                                      flow::Term Condition,
+                                      const Traits &Tensor);
+  void findOnAxis(flow::Term Condition, const Traits &Tensor,
+                  model::TensorKind::Category Axis, Kinds &Found);
+  std::optional<Verdict> findList(flow::Term Condition, const Traits &Tensor);
+
+  /// Null for a kind that the project's PyTorch does not have.
+  flow::Term isOf(const model::TensorKind &Kind, const Traits &Tensor);
+  bool reaches(flow::Term Condition, const model::TensorKind &Kind,
+               const Traits &Tensor);
+  bool holds(flow::Term Condition, const Traits &Tensor);
+  bool mayHold(flow::Term Condition);
+
+  Investigation &Whole;
+  flow::Terms &T;
+  std::function<bool(const model::TensorKind &)> IsUnfit;
+  bool IsUndecided = false;
+};
+
+} // namespace backend_tidy

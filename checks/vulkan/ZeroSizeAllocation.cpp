@@ -1,0 +1,228 @@
+// vulkan-zero-size-allocation: a buffer, image or memory whose size can be
+// zero.
+#include "checks/Investigation.h"
+#include "checks/flow/Zero.h"
+#include "checks/model/Inputs.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+
+/// Structures in a pNext chain that are looked at.
+constexpr unsigned MaxChainLength = 6;
+
+static bool isSize(const Parameter &P) {
+  const auto NameHas = [&](std::initializer_list<StringRef> Words) {
+    return any_of(Words, [&](StringRef W) {
+      return StringRef(P.Name).contains_insensitive(W);
+    });
+  };
+  if (P.Type.Kind != Type::Integer ||
+      NameHas({"align", "offset", "index", "idx", "stride"}))
+    return false;
+  return NameHas({"size", "bytes", "numel", "count", "length"}) ||
+         (P.Type.Alias == "size_t" && P.Name != "i") ||
+         StringRef(P.Type.Alias).ends_with("DeviceSize");
+}
+
+/// Whether \p Place is a size that callers outside the project pass in.
+static bool isSizeFromOutside(const Investigation &Whole, Term Place) {
+  if (Place->is(Op::Contents))
+    Place = (*Place)[0];
+  if (!Place->is(Op::Parameter))
+    return false;
+  const Program &Code = Whole.W.Code;
+  const Function &F = Code.functions()[Terms::parameterOwner(Place)];
+  const Parameter &P = F.Interface->Parameters[Terms::parameterIndex(Place)];
+  if (Whole.isEntryPoint(F))
+    return P.Type.Kind == Type::Integer;
+  const bool IsCallback =
+      F.IsOverride || (Code.isAddressTaken(F) && Whole.kernels(F).empty());
+  return IsCallback && Code.isComplete() && isSize(P);
+}
+
+/// With `strict`, any number that the project does not compute may be zero.
+static bool isStrictSource(const Investigation &Whole, Term Place) {
+  if (!Whole.Configured.IsStrict || keptField(Whole.W, Place))
+    return false;
+  Term Root = rootOf(Place);
+  if (Root->is(Op::Unknown))
+    return Root->Why == Ignorance::Foreign ||
+           (Root->Why == Ignorance::Unseen &&
+            !Whole.W.T.appliedFunction(Root).empty());
+  return Root->is(Op::Parameter) || Root->is(Op::Global);
+}
+
+namespace {
+
+class Allocation final : public Investigation::Case {
+public:
+  Allocation(Investigation &Whole, unsigned Argument,
+             ArrayRef<model::Requirement> Needs,
+             ArrayRef<int64_t> ExemptingTypes = {})
+      : Whole(Whole), T(Whole.W.T), Argument(Argument), Needs(Needs),
+        ExemptingTypes(ExemptingTypes),
+        Zeros(Whole.W, Whole.Solve, [&Whole](Term Place) {
+          return isSizeFromOutside(Whole, Place) ||
+                 isStrictSource(Whole, Place);
+        }) {
+    FollowsPath = true;
+  }
+
+  /// One value for each requirement, then the types in the pNext chain.
+  SmallVector<Term, 4> observe(const Site &AtSink) override {
+    const Memory &Objects = AtSink.Before.Objects;
+    const Type &Ty = AtSink.Made->Callee->Parameters[Argument].Type;
+    Term Passed = AtSink.Arguments[Argument];
+    if (Ty.IsReference || Ty.Kind == Type::Pointer)
+      Passed = Objects.load(Passed);
+    SmallVector<Term, 4> Values;
+    for (const model::Requirement &Need : Needs) {
+      Term Value = Passed;
+      for (const StringRef Field : split(Need.Field, '.'))
+        Value = Field.empty() ? Value : T.select(Value, Field);
+      Values.push_back(T.convert(Value, Int64Type));
+    }
+    if (!ExemptingTypes.empty())
+      Values.push_back(isExempt(Objects, Passed));
+    return Values;
+  }
+
+  bool isPossible(const Trail &Way) override {
+    return any_of(
+        ArrayRef(Way.Values).take_front(Needs.size()),
+        [&](Term Value) { return Zeros.isPossible(Way.Condition, Value); });
+  }
+
+  Truth conclude(const Trail &Way) override {
+    Term Condition = Way.Condition;
+    if (!ExemptingTypes.empty())
+      Condition =
+          T.both(Condition, T.negate(assumingImports(Way.Values.back())));
+    Truth Result = Truth::No;
+    for (const auto &[Need, Value] : zip_first(Needs, Way.Values)) {
+      const ZeroAnswer Found = Zeros.find(Condition, Value);
+      if (Found.Holds == Truth::Yes) {
+        report(Way, Need, Value, Found);
+        return Truth::Yes;
+      }
+      Result = std::max(Result, Found.Holds);
+    }
+    return Result;
+  }
+
+private:
+  Term isExempt(const Memory &Objects, Term Structure) {
+    Term Exempt = T.False;
+    Term IsLinked = T.True;
+    for (unsigned I = 0; I < MaxChainLength; ++I) {
+      Term Next = T.select(Structure, "pNext");
+      IsLinked = T.both(IsLinked, T.truth(Next));
+      Structure = Objects.load(Next);
+      for (const int64_t Exempting : ExemptingTypes)
+        Exempt = T.either(
+            Exempt,
+            T.both(IsLinked, T.equal(T.select(Structure, "sType"), Exempting)));
+    }
+    return Exempt;
+  }
+
+  /// \p Exempt, taking a structure of unknown type to be an exempting one.
+  Term assumingImports(Term Exempt) {
+    DenseMap<Term, Term> Types;
+    walk(Exempt, [&](Term Part) {
+      if (Part->is(Op::Select) && (*Part)[1] == T.name("sType"))
+        Types[Part] = T.constant(ExemptingTypes.front());
+      return !Part->isVariable();
+    });
+    return T.replace(Exempt, std::move(Types));
+  }
+
+  void report(const Trail &Way, const model::Requirement &Need, Term Value,
+              const ZeroAnswer &Found) {
+    std::string Message =
+        Need.Label + (Value->isFalse() ? " is 0 here" : " can be 0 here");
+    if (!Need.Vuid.empty())
+      Message += ", which Vulkan forbids (" + Need.Vuid + ")";
+    Message += Value->isFalse()
+                   ? "; set it before the call, or skip the allocation"
+                   : "; skip the allocation for empty input";
+    Origin From =
+        Whole.originOf(Way, std::move(Message),
+                       model::describeInput(Whole.W, *Way.origin().In,
+                                            Found.Causes, Found.Values));
+    for (const Read &R : Way.Reads) {
+      Term Size = R.Size->is(Op::Source) ? (*R.Size)[0] : R.Size;
+      if (Found.Causes.empty() || Size != Found.Causes.front())
+        continue;
+      if (const std::string Name = model::spell(Whole.W, Size, Found.Values);
+          !Name.empty())
+        From.Notes.push_back({*R.Where, Need.Label + " comes from " + Name});
+      break;
+    }
+    Origins.push_back(std::move(From));
+  }
+
+  Investigation &Whole;
+  Terms &T;
+  unsigned Argument;
+  ArrayRef<model::Requirement> Needs;
+  ArrayRef<int64_t> ExemptingTypes;
+  ZeroFinder Zeros;
+};
+
+} // namespace
+
+static std::unique_ptr<Allocation>
+openArgument(Investigation &Whole, const model::Sink &Sink, const Call &Made) {
+  const Signature &Callee = *Made.Callee;
+  const unsigned Index = Sink.Argument.value_or(0) + (Callee.HasObject ? 1 : 0);
+  if (Index < Callee.Parameters.size() &&
+      (!Sink.Needs.Field.empty() ||
+       Callee.Parameters[Index].Type.Kind == Type::Integer))
+    return std::make_unique<Allocation>(Whole, Index, Sink.Needs);
+  Whole.noteGap(Made.Where, "the configured sink '" +
+                                Sink.Function.text().str() +
+                                "' has no integer as argument " +
+                                utostr(Sink.Argument.value_or(0)) +
+                                " here; arguments count from 0");
+  return nullptr;
+}
+
+static std::unique_ptr<Allocation> openStructure(Investigation &Whole,
+                                                 const Signature &Callee) {
+  for (const auto [Index, P] : enumerate(Callee.Parameters))
+    for (const model::Structure &Known : Whole.Configured.Structures)
+      if (matchesAny(Known.Names, P.Type.Name))
+        return std::make_unique<Allocation>(Whole, Index, Known.Requirements,
+                                            Known.ExemptingTypes);
+  return nullptr;
+}
+
+void checkZeroSizeAllocation(Investigation &Whole) {
+  StringMap<SmallVector<const model::Sink *, 1>> SinksByName;
+  Whole.run(
+      [&](const Call &Made, const Function &In) -> std::unique_ptr<Allocation> {
+        StringRef Name = Made.Callee->Name;
+        Name.consume_front("PFN_");
+        const auto [Matching, IsNew] = SinksByName.try_emplace(Name);
+        if (IsNew)
+          for (const model::Sink &Sink : Whole.Configured.Sinks)
+            if (Sink.Function.matches(Name))
+              Matching->second.push_back(&Sink);
+        for (const model::Sink *Sink : Matching->second) {
+          if (Sink->Argument)
+            return openArgument(Whole, *Sink, Made);
+          // The project's own wrapper of that name is followed instead.
+          if (Made.Target != NoValue || Whole.W.Code.targets(Made, In).empty())
+            return openStructure(Whole, *Made.Callee);
+        }
+        return nullptr;
+      });
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,45 @@
+file(GLOB_RECURSE embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/configs/*.yaml ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
+foreach(path IN LISTS embedded)
+  file(READ ${PROJECT_SOURCE_DIR}/${path} text)
+  string(APPEND embedded_entries "{\"${path}\", R\"embedded(${text})embedded\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/${path})
+endforeach()
+configure_file(Embedded.cpp.in Embedded.cpp @ONLY)
+
+# What the command line and the plugin share.
+add_library(frontend STATIC
+  Configuration.cpp
+  ConfigurationReader.cpp
+  JsonReport.cpp
+  Paths.cpp
+  RuleSelection.cpp
+  SourceText.cpp
+  Spelling.cpp
+  TextReport.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp)
+target_link_libraries(frontend PUBLIC checks PRIVATE yaml-cpp)
+
+add_library(commands STATIC
+  Check.cpp
+  Database.cpp
+  Fixes.cpp
+  Parser.cpp
+  Survey.cpp)
+set_source_files_properties(Parser.cpp PROPERTIES COMPILE_DEFINITIONS
+  CLANG_RESOURCE_FOLDER="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+# For NOLINT. The plugin finds the same code in clang-tidy itself.
+target_link_libraries(commands PUBLIC frontend ${CLANG_TIDY_LIBRARY})
+
+add_executable(backend-tidy main.cpp)
+target_compile_definitions(backend-tidy PRIVATE
+  BACKEND_TIDY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(backend-tidy PRIVATE commands)
+
+add_library(BackendTidy MODULE Plugin.cpp)
+target_link_libraries(BackendTidy PRIVATE frontend)
+
+foreach(target frontend commands)
+  target_precompile_headers(${target} REUSE_FROM flow)
+endforeach()

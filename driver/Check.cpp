@@ -1,0 +1,150 @@
+#include "driver/Check.h"
+
+#include "driver/Fixes.h"
+#include "driver/RuleSelection.h"
+#include "driver/SourceText.h"
+#include "driver/Survey.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+static Expected<std::vector<std::string>>
+resolvePaths(ArrayRef<std::string> Given) {
+  std::vector<std::string> Paths;
+  for (const std::string &Path : Given) {
+    if (!sys::fs::exists(Path))
+      return createStringError("no such file or folder: '" + Path + "'");
+    Paths.push_back(canonicalPath(Path));
+  }
+  if (Paths.empty())
+    Paths.push_back(canonicalPath("."));
+  return Paths;
+}
+
+static Expected<Configuration> configure(const CheckOptions &Options,
+                                         ArrayRef<std::string> Paths) {
+  Expected<Configuration> Config =
+      loadConfiguration(Paths.front(), Options.ConfigurationFile);
+  if (!Config)
+    return Config;
+  for (const std::string &Path : Paths)
+    Config->include(Path);
+  if (Error Invalid =
+          selectRules(Options.Checks, Config->Rules).moveInto(Config->Rules))
+    return createStringError("in --checks: " + toString(std::move(Invalid)));
+  if (Config->Rules.empty())
+    return createStringError(
+        "no rule is turned on; 'backend-tidy rules' lists them");
+  return Config;
+}
+
+static bool wantsColour(const raw_ostream &Out) {
+  return Out.has_colors() &&
+         sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+}
+
+static Error writeReport(const CheckOptions &Options, const Survey &Whole,
+                         SourceText &Text) {
+  const auto Write = [&](raw_ostream &Out) {
+    Out.enable_colors(wantsColour(Out));
+    if (Options.Style == Format::Json)
+      writeJson(Out, Whole.Findings,
+                to_vector_of<Gap, 0>(
+                    concat<const Gap>(Whole.Errors, Whole.Warnings)));
+    else
+      writeText(Out, Whole.Findings, Text);
+    Out.flush();
+  };
+  std::error_code Failed;
+  raw_fd_ostream Out(Options.OutputFile.empty() ? "-" : Options.OutputFile,
+                     Failed);
+  if (!Failed) {
+    Write(Out);
+    Failed = Out.error();
+    Out.clear_error();
+  }
+  if (!Failed)
+    return Error::success();
+  return createStringError("cannot write to " +
+                           (Options.OutputFile.empty()
+                                ? "the output"
+                                : "'" + Options.OutputFile + "'") +
+                           ": " + Failed.message());
+}
+
+static void writeSummary(const Survey &Whole, const Database &Sources,
+                         std::optional<size_t> Fixed) {
+  errs().enable_colors(wantsColour(errs()));
+  for (const Gap &G : Whole.Warnings)
+    writeDiagnostic(errs(), G.Where, "warning", G.Reason);
+  for (const Gap &G : Whole.Errors)
+    writeDiagnostic(errs(), G.Where, "error", G.Reason);
+  errs() << "backend-tidy: " << countOf(Whole.Findings.size(), "finding");
+  if (Fixed)
+    errs() << ", " << *Fixed << " fixed";
+  if (Whole.Suppressed != 0)
+    errs() << ", " << Whole.Suppressed << " suppressed";
+  errs() << "; " << countOf(Whole.Analysed, "file") << " analysed, "
+         << Sources.skipped() << " skipped, " << Whole.Failed << " failed; "
+         << countOf(Whole.Sinks, "sink") << " seen\n";
+}
+
+/// "Clean" must not mean that nothing was looked at. A path that the
+/// configuration excludes is left out on purpose.
+static Error requireCoverage(const Survey &Whole, const Configuration &Config,
+                             ArrayRef<std::string> Paths) {
+  const bool SawNothing = Whole.Unseen.size() == Paths.size();
+  for (const std::string &Path : Whole.Unseen) {
+    const bool IsExcluded = !Config.isProjectFile(Path) ||
+                            !Config.isProjectFile(joinPath(Path, "*"));
+    const std::string Message =
+        "nothing in '" + displayPath(Path) + "' was analysed: " +
+        (IsExcluded
+             ? "the configuration excludes it"
+             : "the compilation database has no C or C++ file that reads it; "
+               "generate the database again, or name another with -p");
+    if (SawNothing && !IsExcluded)
+      return createStringError(Message);
+    errs() << "backend-tidy: warning: " << Message << '\n';
+  }
+  return Error::success();
+}
+
+Expected<ExitStatus> check(const CheckOptions &Options) {
+  Expected<std::vector<std::string>> Paths = resolvePaths(Options.Paths);
+  if (!Paths)
+    return Paths.takeError();
+  Expected<Configuration> Config = configure(Options, *Paths);
+  if (!Config)
+    return Config.takeError();
+  Expected<Database> Sources = Database::open(
+      *Config, *Paths, Options.BuildFolder, Options.CompilerFlags);
+  if (!Sources)
+    return Sources.takeError();
+
+  SourceText Text;
+  const Survey Whole =
+      survey(*Config, *Sources, *Paths,
+             hardware_concurrency(Options.Jobs).compute_thread_count(), Text);
+  Error Failures = writeReport(Options, Whole, Text);
+  std::optional<size_t> Fixed;
+  if (Options.AppliesFixes)
+    Failures = joinErrors(std::move(Failures),
+                          applyFixes(Whole.Findings).moveInto(Fixed));
+  Failures =
+      joinErrors(std::move(Failures), requireCoverage(Whole, *Config, *Paths));
+  writeSummary(Whole, *Sources, Fixed);
+  if (Failures)
+    return std::move(Failures);
+  if (!Whole.Errors.empty())
+    return Trouble;
+  return Whole.Findings.empty() ? Clean : HasFindings;
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,28 @@
+// The `check` command.
+#pragma once
+
+#include "driver/Report.h"
+
+#include "llvm/Support/Error.h"
+
+#include <optional>
+
+namespace backend_tidy {
+
+enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Trouble = 2 };
+
+struct CheckOptions {
+  std::vector<std::string> Paths;
+  std::string BuildFolder;
+  std::string Checks;
+  std::string ConfigurationFile;
+  std::string OutputFile;
+  std::optional<std::vector<std::string>> CompilerFlags;
+  Format Style = Format::Text;
+  unsigned Jobs = 0; ///< 0 for one per core.
+  bool AppliesFixes = false;
+};
+
+llvm::Expected<ExitStatus> check(const CheckOptions &Options);
+
+} // namespace backend_tidy

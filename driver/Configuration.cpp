@@ -1,0 +1,76 @@
+#include "driver/Configuration.h"
+
+#include "driver/ConfigurationReader.h"
+#include "driver/Embedded.h"
+#include "driver/RuleSelection.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+/// \p Path from the first root that holds it.
+static std::optional<StringRef> fromRoot(ArrayRef<std::string> Roots,
+                                         StringRef Path) {
+  for (const std::string &Root : Roots)
+    if (isInside(Path, Root))
+      return Path.drop_front(Root.size()).ltrim('/');
+  return std::nullopt;
+}
+
+bool Configuration::isProjectFile(StringRef Path) const {
+  const std::optional<StringRef> Relative = fromRoot(Roots, Path);
+  return Relative && !matchesAny(Excluded, *Relative);
+}
+
+bool Configuration::mayFailToParse(StringRef Path) const {
+  const std::optional<StringRef> Relative = fromRoot(Roots, Path);
+  return Relative && matchesAny(MayFailToParse, *Relative);
+}
+
+void Configuration::include(StringRef Path) {
+  if (!fromRoot(Roots, Path))
+    Roots.emplace_back(
+        sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path));
+}
+
+static std::string findHolderOf(StringRef Name, StringRef Start) {
+  return findUpwards(Start, [&](StringRef Folder) {
+    return sys::fs::exists(joinPath(Folder, Name));
+  });
+}
+
+Expected<Configuration> loadConfiguration(StringRef Start, StringRef File) {
+  Configuration Loaded;
+  Loaded.Rules = allRules();
+  for (const StringRef Table : {"configs/devices.yaml", "configs/vulkan.yaml"})
+    if (Error Invalid = readConfiguration(Table, embeddedText(Table), Loaded))
+      return std::move(Invalid);
+
+  const std::string From = canonicalPath(Start);
+  std::string Root =
+      File.empty() ? findHolderOf(ConfigurationName, From)
+                   : canonicalPath(joinPath(sys::path::parent_path(File), "."));
+  if (Root.empty()) {
+    Root = findHolderOf(".git", From);
+    Loaded.Roots.push_back(Root.empty() ? canonicalPath(".") : Root);
+    return Loaded;
+  }
+  Loaded.Roots.push_back(Root);
+  const std::string Path = File.empty()
+                               ? displayPath(joinPath(Root, ConfigurationName))
+                               : File.str();
+  const auto Text = MemoryBuffer::getFile(Path);
+  if (!Text)
+    return createStringError("cannot read the configuration '" + Path +
+                             "': " + Text.getError().message());
+  if (Error Invalid = readConfiguration(Path, (*Text)->getBuffer(), Loaded))
+    return std::move(Invalid);
+  return Loaded;
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,50 @@
+// Finds a project's source files and the flags to parse each with.
+#pragma once
+
+#include "driver/Configuration.h"
+
+#include "clang/Tooling/CompilationDatabase.h"
+
+namespace backend_tidy {
+
+struct SourceFile {
+  std::string Path; ///< Canonical.
+  std::string Directory;
+  /// As the build runs it, with the configuration's changes.
+  std::vector<std::string> Command;
+};
+
+bool isHeader(llvm::StringRef Path);
+
+class Database {
+public:
+  /// Uses \p Flags if there are any; else the database in \p BuildFolder, or in
+  /// or above the first of \p Paths, which are canonical.
+  static llvm::Expected<Database>
+  open(const Configuration &Config, llvm::ArrayRef<std::string> Paths,
+       llvm::StringRef BuildFolder,
+       const std::optional<std::vector<std::string>> &Flags);
+
+  /// The project's C and C++ files, in a fixed order.
+  [[nodiscard]] llvm::ArrayRef<SourceFile> files() const { return Files; }
+  /// Entries that are not project code, or are in another language.
+  [[nodiscard]] unsigned skipped() const { return Skipped; }
+  /// For a file without an entry, flags taken from a similar file.
+  [[nodiscard]] std::optional<SourceFile> infer(llvm::StringRef Path) const;
+
+private:
+  explicit Database(const Configuration &Config) : Config(&Config) {}
+
+  llvm::Error load(llvm::StringRef File);
+  void addSourcesUnder(llvm::StringRef Path);
+  void add(const clang::tooling::CompileCommand &Entry);
+  [[nodiscard]] SourceFile
+  adjust(const clang::tooling::CompileCommand &Entry) const;
+
+  const Configuration *Config;
+  std::unique_ptr<clang::tooling::CompilationDatabase> Commands;
+  std::vector<SourceFile> Files;
+  unsigned Skipped = 0;
+};
+
+} // namespace backend_tidy

@@ -1,0 +1,83 @@
+// The JSON format.
+#include "driver/Paths.h"
+#include "driver/Report.h"
+
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+static void writeString(json::OStream &Out, StringRef Key, StringRef Text) {
+  Out.attribute(Key, json::fixUTF8(Text));
+}
+
+static void writeLocation(json::OStream &Out, const Location &Where) {
+  writeString(Out, "path", displayPath(Where.File));
+  Out.attribute("line", Where.Line);
+  Out.attribute("column", Where.Column);
+}
+
+template <class Range, class Writer>
+static void writeObjects(json::OStream &Out, StringRef Key, const Range &Items,
+                         Writer Write) {
+  Out.attributeArray(Key, [&] {
+    for (const auto &Item : Items)
+      Out.object([&] { Write(Out, Item); });
+  });
+}
+
+static void writeNote(json::OStream &Out, const Note &N) {
+  writeLocation(Out, N.Where);
+  writeString(Out, "message", N.Message);
+}
+
+static void writeGap(json::OStream &Out, const Gap &G) {
+  writeNote(Out, {G.Where, G.Reason});
+}
+
+static void writeOrigin(json::OStream &Out, const Origin &From) {
+  writeString(Out, "function", From.Function);
+  writeLocation(Out, From.Steps.front());
+  writeString(Out, "message", From.Message);
+  writeString(Out, "input", From.Input);
+  writeString(Out, "fingerprint", From.Fingerprint);
+  writeObjects(Out, "notes", From.Notes, writeNote);
+}
+
+static void writeEdit(json::OStream &Out, const Edit &Change) {
+  writeString(Out, "path", displayPath(Change.File));
+  Out.attribute("offset", Change.Offset);
+  Out.attribute("length", Change.Replaces.size());
+  writeString(Out, "text", Change.Text);
+}
+
+static void writeFix(json::OStream &Out, const Fix &Offered) {
+  writeString(Out, "message", Offered.Description);
+  Out.attribute("safe", Offered.KeepsBehaviour);
+  writeObjects(Out, "edits", Offered.Edits, writeEdit);
+}
+
+static void writeFinding(json::OStream &Out, const Finding &Found) {
+  writeString(Out, "rule", Found.Rule);
+  writeLocation(Out, Found.Where);
+  writeString(Out, "message", Found.lead().Message);
+  writeString(Out, "function", Found.Function);
+  writeString(Out, "fingerprint", Found.Fingerprint);
+  writeObjects(Out, "notes", Found.lead().Notes, writeNote);
+  writeObjects(Out, "origins", Found.Origins, writeOrigin);
+  writeObjects(Out, "fixes", Found.Fixes, writeFix);
+}
+
+void writeJson(raw_ostream &Out, ArrayRef<Finding> Findings,
+               ArrayRef<Gap> Incomplete) {
+  json::OStream Json(Out, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("version", 1);
+    writeObjects(Json, "incomplete", Incomplete, writeGap);
+    writeObjects(Json, "findings", Findings, writeFinding);
+  });
+  Out << '\n';
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,165 @@
+#include "driver/Parser.h"
+
+#include "driver/IncludeStubs.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Tooling/ArgumentsAdjusters.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace clang;
+
+namespace backend_tidy {
+namespace {
+
+struct Job {
+  const SourceFile &File;
+  const Configuration &Config;
+  const Analysis &Rules;
+  ParsedFile Result = {};
+  bool HasAST = false;
+
+  [[nodiscard]] flow::Sources::FileTest projectTest() const {
+    return [this](StringRef Path) { return Config.isProjectFile(Path); };
+  }
+};
+
+/// Keeps the first error in the source, and the first in the command line.
+class ErrorCollector final : public DiagnosticConsumer {
+public:
+  explicit ErrorCollector(Job &Current) : Current(Current) {}
+
+  std::string CommandError;
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Found) override {
+    if (Level < DiagnosticsEngine::Error || Current.Result.Failure)
+      return;
+    SmallString<128> Message;
+    Found.FormatDiagnostic(Message);
+    if (Found.getLocation().isInvalid()) {
+      if (CommandError.empty())
+        CommandError = Message.str();
+      return;
+    }
+    Location Where =
+        flow::Sources(Found.getSourceManager(), Current.projectTest())
+            .locate(Found.getLocation());
+    if (Where.File.empty())
+      Where = {Current.File.Path, 1, 1};
+    else if (Where.File != Current.File.Path)
+      Message += " (while parsing " + displayPath(Current.File.Path) + ")";
+    Message += Found.getID() == diag::err_pp_file_not_found
+                   ? "; generate or install it, add its folder under 'compile: "
+                     "add', or list it under 'compile: stub-includes'"
+                   : "; mend the code or its flags, or list the file under "
+                     "'allow-parse-errors'";
+    Current.Result.Failure = {std::move(Where), Message.str().str()};
+  }
+
+private:
+  Job &Current;
+};
+
+class Gatherer final : public ASTConsumer {
+public:
+  Gatherer(Job &Current, const SourceManager &Manager)
+      : Current(Current), Files(Manager, Current.projectTest()) {}
+
+  /// Libraries are modelled by name. Their templates stay, as they may be all
+  /// that instantiates the project's own.
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return !D->isTemplated() && !Files.isInProject(D->getLocation());
+  }
+
+  void HandleTranslationUnit(ASTContext &AST) override {
+    Current.HasAST = true;
+    Current.Result.Gathered = Current.Rules.gather(AST, Current.projectTest());
+    const SourceManager &Manager = AST.getSourceManager();
+    for (const auto &[Entry, Contents] :
+         make_range(Manager.fileinfo_begin(), Manager.fileinfo_end()))
+      if (const StringRef Path =
+              Manager.getFileManager().getCanonicalName(Entry);
+          Current.Config.isProjectFile(Path))
+        Current.Result.Inputs.emplace_back(Path);
+  }
+
+private:
+  Job &Current;
+  flow::Sources Files;
+};
+
+class GatherAction final : public ASTFrontendAction {
+public:
+  explicit GatherAction(Job &Current) : Current(Current) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef /*File*/) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    // After a fatal error, Clang would instantiate no more templates.
+    Compiler.getDiagnostics().setFatalsAsError(true);
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<IncludeStubs>(Current.Config.StubbedIncludes));
+    return std::make_unique<Gatherer>(Current, Compiler.getSourceManager());
+  }
+
+private:
+  Job &Current;
+};
+
+} // namespace
+
+static std::vector<std::string> parsingCommand(const SourceFile &File) {
+  using namespace tooling;
+  CommandLineArguments Command = File.Command;
+  for (const ArgumentsAdjuster &Adjust :
+       {getClangStripOutputAdjuster(), getClangStripDependencyFileAdjuster(),
+        getStripPluginsAdjuster(), getClangSyntaxOnlyAdjuster(),
+        getInsertArgumentAdjuster({"-Wno-everything", "-fno-caret-diagnostics",
+                                   "-fno-spell-checking", "-ferror-limit=0",
+                                   "-resource-dir=" CLANG_RESOURCE_FOLDER},
+                                  ArgumentInsertPosition::END)})
+    Command = Adjust(Command, File.Path);
+  return Command;
+}
+
+ParsedFile parse(const SourceFile &File, const Configuration &Config,
+                 const Analysis &Rules) {
+  Job Current{File, Config, Rules};
+  ErrorCollector Errors(Current);
+  // Its own file system gives each thread its own working directory.
+  const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
+      llvm::vfs::createPhysicalFileSystem();
+  if (!llvm::sys::fs::exists(File.Path)) {
+    Errors.CommandError = "it does not exist";
+  } else if (Disk->setCurrentWorkingDirectory(File.Directory)) {
+    Errors.CommandError = "its folder '" + File.Directory + "' does not exist";
+  } else {
+    const auto Files =
+        llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
+    tooling::ToolInvocation Invocation(parsingCommand(File),
+                                       std::make_unique<GatherAction>(Current),
+                                       Files.get());
+    Invocation.setDiagnosticConsumer(&Errors);
+    Invocation.run();
+  }
+  // A flag that only GCC knows is no failure, so long as Clang parses without
+  // it.
+  if (!Current.HasAST) {
+    Current.Result.Gathered.Code.HasErrors = true;
+    Current.Result.Failure = {{File.Path, 1, 1},
+                              "cannot parse this file: " + Errors.CommandError +
+                                  "; generate the compilation database again, "
+                                  "or change its flags under 'compile'"};
+  }
+  return std::move(Current.Result);
+}
+
+} // namespace backend_tidy

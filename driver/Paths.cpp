@@ -1,0 +1,89 @@
+#include "driver/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+std::string canonicalPath(StringRef Path, StringRef Base) {
+  SmallString<256> Absolute(
+      sys::path::is_absolute(Path) ? Path.str() : joinPath(Base, Path));
+  if (SmallString<256> Real; !sys::fs::real_path(Absolute, Real))
+    return Real.str().str();
+  std::ignore = sys::fs::make_absolute(Absolute);
+  sys::path::remove_dots(Absolute, /*remove_dot_dot=*/true);
+  return Absolute.str().str();
+}
+
+std::string joinPath(StringRef Folder, StringRef Name) {
+  SmallString<256> Joined(Folder);
+  sys::path::append(Joined, Name);
+  return Joined.str().str();
+}
+
+bool isInside(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/');
+}
+
+std::string displayPath(StringRef Path) {
+  const std::string Relative =
+      std::filesystem::path(Path.str()).lexically_relative(canonicalPath("."));
+  return Relative.empty() ? Path.str() : Relative;
+}
+
+std::string findUpwards(StringRef Start, function_ref<bool(StringRef)> Accept) {
+  for (; !Start.empty(); Start = sys::path::parent_path(Start))
+    if (Accept(Start))
+      return Start.str();
+  return "";
+}
+
+Expected<PathPattern> PathPattern::create(StringRef Text) {
+  PathPattern Made;
+  Made.Text = std::make_shared<std::string>(
+      sys::path::convert_to_slash(Text, sys::path::Style::windows));
+  Text = StringRef(*Made.Text).rtrim('/');
+  if (!Text.contains('/'))
+    Made.Names.emplace_back();
+  for (const StringRef Name : split(Text, '/')) {
+    if (Name == "**") {
+      Made.Names.emplace_back();
+    } else if (!Name.empty() && Name != ".") {
+      Expected<GlobPattern> Glob =
+          GlobPattern::create(Name, /*MaxSubPatterns=*/256);
+      if (!Glob)
+        return Glob.takeError();
+      Made.Names.emplace_back(std::move(*Glob));
+    }
+  }
+  return Made;
+}
+
+bool PathPattern::matchesFrom(size_t Index, StringRef Rest) const {
+  if (Index == Names.size())
+    return true;
+  if (Rest.empty())
+    return false;
+  const auto [Name, After] = Rest.split('/');
+  if (const std::optional<GlobPattern> &Glob = Names[Index])
+    return Glob->match(Name) && matchesFrom(Index + 1, After);
+  return matchesFrom(Index + 1, Rest) || matchesFrom(Index, After);
+}
+
+bool PathPattern::matches(StringRef RelativePath) const {
+  return matchesFrom(0, RelativePath);
+}
+
+bool matchesAny(ArrayRef<PathPattern> Patterns, StringRef RelativePath) {
+  return any_of(Patterns,
+                [&](const PathPattern &P) { return P.matches(RelativePath); });
+}
+
+} // namespace backend_tidy

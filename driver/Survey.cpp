@@ -1,0 +1,119 @@
+#include "driver/Survey.h"
+
+#include "driver/Parser.h"
+#include "driver/Progress.h"
+#include "driver/SourceText.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/thread.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace backend_tidy {
+namespace {
+
+class Surveyor {
+public:
+  Surveyor(const Configuration &Config, ArrayRef<std::string> Paths,
+           unsigned Jobs)
+      : Config(Config), Paths(Paths), Jobs(Jobs),
+        Rules(Config.Settings, Config.Rules) {}
+
+  void parseAll(ArrayRef<SourceFile> Files) {
+    const size_t FirstRank = Out.Analysed + Out.Failed;
+    size_t Next = 0;
+    std::mutex Lock;
+    const auto Work = [&] {
+      for (std::unique_lock Held(Lock); Next < Files.size();) {
+        const size_t Index = Next++;
+        Status.show("[" + Twine(Next) + "/" + Twine(Files.size()) + "] " +
+                    displayPath(Files[Index].Path));
+        Held.unlock();
+        ParsedFile Parsed = parse(Files[Index], Config, Rules);
+        Held.lock();
+        keep(Files[Index], std::move(Parsed), FirstRank + Index);
+      }
+    };
+    std::vector<thread> Workers;
+    while (Workers.size() < std::min<size_t>(Jobs, Files.size()))
+      Workers.emplace_back(std::optional(AnalysisStackSize), Work);
+    for (thread &Worker : Workers)
+      Worker.join();
+  }
+
+  [[nodiscard]] bool hasSeen(StringRef Path) const {
+    return any_of(Seen, [&](StringRef File) { return isInside(File, Path); });
+  }
+
+  Survey finish(SourceText &Text) {
+    Status.show("following values through the project");
+    Results Whole = Rules.finish();
+    Status.clear();
+    Out.Sinks = Whole.Sinks.size();
+    append_range(Out.Warnings, Whole.Gaps);
+    sort(Out.Warnings);
+    sort(Out.Errors);
+    for (Finding &Found : Whole.Findings) {
+      erase_if(Found.Origins, [&](const Origin &From) {
+        return none_of(From.Steps, [&](const Location &Step) {
+          return isAskedFor(Step.File);
+        });
+      });
+      if (!Found.Origins.empty())
+        Out.Findings.push_back(std::move(Found));
+    }
+    Out.Suppressed = dropSuppressed(Out.Findings, Text);
+    copy_if(Paths, std::back_inserter(Out.Unseen),
+            [&](StringRef Path) { return !hasSeen(Path); });
+    return std::move(Out);
+  }
+
+private:
+  [[nodiscard]] bool isAskedFor(StringRef File) const {
+    return any_of(Paths, [&](StringRef Path) { return isInside(File, Path); });
+  }
+
+  void keep(const SourceFile &File, ParsedFile Parsed, unsigned Rank) {
+    Rules.add(std::move(Parsed.Gathered), Rank);
+    Seen.insert(File.Path);
+    Seen.insert(Parsed.Inputs.begin(), Parsed.Inputs.end());
+    if (!Parsed.Failure) {
+      ++Out.Analysed;
+      return;
+    }
+    ++Out.Failed;
+    const StringRef At = Parsed.Failure->Where.File;
+    const bool IsError = (isAskedFor(File.Path) || isAskedFor(At)) &&
+                         !Config.mayFailToParse(File.Path) &&
+                         !Config.mayFailToParse(At);
+    (IsError ? Out.Errors : Out.Warnings).push_back(std::move(*Parsed.Failure));
+  }
+
+  const Configuration &Config;
+  ArrayRef<std::string> Paths;
+  unsigned Jobs;
+  Analysis Rules;
+  Progress Status;
+  std::set<std::string> Seen;
+  Survey Out;
+};
+
+} // namespace
+
+Survey survey(const Configuration &Config, const Database &Sources,
+              ArrayRef<std::string> Paths, unsigned Jobs, SourceText &Text) {
+  Surveyor Whole(Config, Paths, Jobs);
+  Whole.parseAll(Sources.files());
+  // A header is analysed through the files that include it, if there are any.
+  std::vector<SourceFile> Headers;
+  for (const std::string &Path : Paths)
+    if (isHeader(Path) && Config.isProjectFile(Path) && !Whole.hasSeen(Path))
+      if (std::optional<SourceFile> Header = Sources.infer(Path))
+        Headers.push_back(std::move(*Header));
+  Whole.parseAll(Headers);
+  return Whole.finish(Text);
+}
+
+} // namespace backend_tidy

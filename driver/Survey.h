@@ -1,0 +1,31 @@
+// Analyses a whole project, and keeps what concerns the paths that were asked
+// for.
+#pragma once
+
+#include "checks/Finding.h"
+#include "driver/Database.h"
+
+namespace backend_tidy {
+
+class SourceText;
+
+struct Survey {
+  std::vector<Finding> Findings;
+  /// Files in the paths that could not be analysed.
+  std::vector<Gap> Errors;
+  /// Other files that could not, and spent budgets.
+  std::vector<Gap> Warnings;
+  /// The paths in which nothing was looked at.
+  std::vector<std::string> Unseen;
+  size_t Analysed = 0;
+  size_t Failed = 0;
+  size_t Sinks = 0;
+  size_t Suppressed = 0;
+};
+
+/// \p Paths are canonical. Parses \p Jobs files at a time.
+Survey survey(const Configuration &Config, const Database &Sources,
+              llvm::ArrayRef<std::string> Paths, unsigned Jobs,
+              SourceText &Text);
+
+} // namespace backend_tidy
