@@ -30,8 +30,8 @@ find_package(yaml-cpp REQUIRED)
 add_library(clang-libraries INTERFACE)
 target_include_directories(clang-libraries SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(clang-libraries INTERFACE ${PROJECT_SOURCE_DIR})
-# libstdc++ 12 warns about its own std::stable_sort.
-target_compile_definitions(clang-libraries INTERFACE _GLIBCXX_USE_DEPRECATED=0)
+# Clang warns about the inside of libstdc++ 12's std::stable_sort.
+target_compile_options(clang-libraries INTERFACE -Wno-deprecated-declarations)
 target_link_libraries(clang-libraries INTERFACE ${CLANG_CPP_LIBRARY} LLVM)
 
 add_subdirectory(checks)

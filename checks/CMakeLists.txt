@@ -3,11 +3,13 @@ add_library(flow STATIC
   flow/BitVectorSolver.cpp
   flow/Evaluation.cpp
   flow/Fields.cpp
+  flow/LocalSearch.cpp
   flow/Machine.cpp
   flow/MachineCalls.cpp
   flow/MachineLoops.cpp
   flow/Memory.cpp
   flow/Program.cpp
+  flow/Ranges.cpp
   flow/Search.cpp
   flow/Solver.cpp
   flow/Term.cpp

@@ -13,8 +13,10 @@ namespace backend_tidy {
 
 static void joinOrigins(Finding &Found) {
   stable_sort(Found.Origins, [](const Origin &A, const Origin &B) {
-    return std::pair(A.Steps.size(), std::tie(A.Declared, A.Steps, A.Message)) <
-           std::pair(B.Steps.size(), std::tie(B.Declared, B.Steps, B.Message));
+    return std::pair(A.Steps.size(),
+                     std::tie(A.Conditions, A.Declared, A.Steps, A.Message)) <
+           std::pair(B.Steps.size(),
+                     std::tie(B.Conditions, B.Declared, B.Steps, B.Message));
   });
   std::set<Location> Seen;
   erase_if(Found.Origins,

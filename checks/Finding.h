@@ -36,6 +36,8 @@ struct Origin {
   std::string Input = {}; ///< What triggers the fault; may be empty.
   std::vector<Note> Notes = {};
   std::string Fingerprint = {};
+  /// How many conditions the path passes.
+  size_t Conditions = 0;
 };
 
 struct Finding {

@@ -1,7 +1,6 @@
 #include "checks/flow/BitVectorSolver.h"
 
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/bit.h"
+#include "checks/flow/Ranges.h"
 
 #include <unordered_map>
 #include <z3++.h>
@@ -16,10 +15,8 @@ constexpr unsigned Width = 64;
 /// Turns terms into Z3's expressions.
 class Translation {
 public:
-  Translation(z3::context &Z3, ArrayRef<Term> Conditions) : Z3(Z3) {
-    for (Term Condition : Conditions)
-      noteRange(Condition);
-  }
+  Translation(z3::context &Z3, ArrayRef<Term> Conditions)
+      : Z3(Z3), Bounds(Conditions) {}
 
   z3::expr condition(Term T) {
     const z3::expr E = translate(T);
@@ -34,28 +31,6 @@ public:
   [[nodiscard]] ArrayRef<Term> variables() const { return Variables; }
 
 private:
-  struct Range {
-    int64_t Min;
-    unsigned Bits;
-  };
-
-  /// A bounded variable gets only the bits it needs, which shrinks every
-  /// multiplier and divider that it feeds.
-  void noteRange(Term Condition) {
-    if (!Condition->is(Op::ULess) || !(*Condition)[1]->isConstant())
-      return;
-    Term Bounded = (*Condition)[0];
-    const auto Count = static_cast<uint64_t>((*Condition)[1]->Value);
-    Range R{0, static_cast<unsigned>(bit_width(Count))};
-    if (Bounded->is(Op::Add) && (*Bounded)[1]->isConstant()) {
-      R.Min = fold(Op::Sub, 0, (*Bounded)[1]->Value);
-      Bounded = (*Bounded)[0];
-    }
-    if (Range &Known = Ranges.try_emplace(Bounded, R).first->second;
-        R.Bits < Known.Bits)
-      Known = R;
-  }
-
   z3::expr constant(int64_t Value) { return Z3.bv_val(Value, Width); }
 
   static z3::expr extend(const z3::expr &E, bool Signed) {
@@ -65,12 +40,37 @@ private:
     return Signed ? z3::sext(E, Missing) : z3::zext(E, Missing);
   }
 
+  /// A bounded variable gets only the bits it needs.
   z3::expr variable(Term T) {
-    const Range R = Ranges.lookup_or(T, Range{0, Width});
+    const ConstantRange Range = Bounds.of(T);
+    const bool IsSigned = !Range.isAllNonNegative();
+    const unsigned Bits = IsSigned ? Range.getMinSignedBits()
+                                   : std::max(Range.getActiveBits(), 1U);
     const z3::symbol Name = Z3.int_symbol(static_cast<int>(Variables.size()));
     Variables.push_back(T);
-    return extend(Z3.constant(Name, Z3.bv_sort(R.Bits)), false) +
-           constant(R.Min);
+    return extend(Z3.constant(Name, Z3.bv_sort(Bits)), IsSigned);
+  }
+
+  /// The circuit of a product or quotient grows with the square of its width.
+  z3::expr narrowed(Term T) {
+    const auto [A, B, C] = T->Operands;
+    const z3::expr Left = integer(A);
+    const z3::expr Right = integer(B);
+    const bool IsUnsigned = T->is(Op::UDiv) || T->is(Op::URem);
+    if (IsUnsigned &&
+        !(Bounds.of(A).isAllNonNegative() && Bounds.of(B).isAllNonNegative()))
+      return binary(T->Kind, Left, Right);
+    if (T->is(Op::SDiv) && B->Value > 0 && B->isConstant() &&
+        isPowerOf2_64(B->Value))
+      return z3::ashr(Left + z3::ite(Left < constant(0), constant(B->Value - 1),
+                                     constant(0)),
+                      constant(Log2_64(B->Value)));
+    unsigned Bits = 0;
+    for (Term Part : {T, A, B})
+      Bits = std::max(Bits, Bounds.of(Part).getMinSignedBits());
+    return extend(
+        binary(T->Kind, Left.extract(Bits - 1, 0), Right.extract(Bits - 1, 0)),
+        !Bounds.of(T).isAllNonNegative());
   }
 
   z3::expr translate(Term T) {
@@ -103,6 +103,8 @@ private:
       return T->is(Op::And) ? Left && condition(B) : Left || condition(B);
     }
     default: {
+      if (T->Kind >= Op::Mul && T->Kind <= Op::URem)
+        return narrowed(T);
       const z3::expr Left = integer(A);
       return binary(T->Kind, Left, integer(B));
     }
@@ -112,9 +114,9 @@ private:
   /// Agrees with fold() on every input.
   z3::expr binary(Op Kind, const z3::expr &L, const z3::expr &R) {
     const auto Divided = [&](const z3::expr &Result) {
-      return z3::ite(R == constant(0), constant(0), Result);
+      return z3::ite(R == 0, R, Result);
     };
-    const z3::expr Shift = R & constant(Width - 1);
+    const auto Shift = [&] { return R & constant(Width - 1); };
     switch (Kind) {
     case Op::Add:
       return L + R;
@@ -131,11 +133,11 @@ private:
     case Op::URem:
       return Divided(z3::urem(L, R));
     case Op::Shl:
-      return z3::shl(L, Shift);
+      return z3::shl(L, Shift());
     case Op::AShr:
-      return z3::ashr(L, Shift);
+      return z3::ashr(L, Shift());
     case Op::LShr:
-      return z3::lshr(L, Shift);
+      return z3::lshr(L, Shift());
     case Op::BitAnd:
       return L & R;
     case Op::BitOr:
@@ -143,6 +145,7 @@ private:
     case Op::BitXor:
       return L ^ R;
     case Op::Equal:
+    case Op::Identical:
       return L == R;
     case Op::SLess:
       return L < R;
@@ -152,7 +155,7 @@ private:
   }
 
   z3::context &Z3;
-  DenseMap<Term, Range> Ranges;
+  Ranges Bounds;
   std::unordered_map<Term, z3::expr> Done;
   std::vector<Term> Variables;
 };

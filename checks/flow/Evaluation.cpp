@@ -1,16 +1,10 @@
 #include "checks/flow/Evaluation.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
 namespace backend_tidy::flow {
-
-/// Operations spent on guessing; the solver proper takes about as long.
-constexpr size_t GuessingBudget = 200'000;
-constexpr size_t MaxCandidates = 20;
-constexpr std::array<int64_t, 5> PlainValues{1, 0, 2, 3, 4};
 
 int64_t addressValue(Term Address) {
   if (Address->is(Op::Function))
@@ -76,79 +70,6 @@ int64_t evaluate(Term Root, const Assignment &Known) {
   E.set(Known);
   E.run();
   return E[Root];
-}
-
-static size_t countFalse(Evaluation &E, ArrayRef<Term> Conditions) {
-  E.run();
-  return count_if(Conditions, [&](Term C) { return E[C] == 0; });
-}
-
-/// The variables of \p Condition, and the values that may satisfy it.
-static void collectMoves(Term Condition, SmallVectorImpl<Term> &Variables,
-                         SmallSetVector<int64_t, MaxCandidates> &Candidates) {
-  Candidates.insert_range(PlainValues);
-  walk(Condition, [&](Term T) {
-    if (T->isVariable())
-      Variables.push_back(T);
-    else if (T->is(Op::Function))
-      Candidates.insert(addressValue(T));
-    else if (T->isConstant() && Candidates.size() < MaxCandidates)
-      Candidates.insert_range(std::array{T->Value, fold(Op::Add, T->Value, 1)});
-    return T->Kind >= Op::Source;
-  });
-}
-
-std::optional<Assignment> guessSolution(ArrayRef<Term> Conditions) {
-  Evaluation E(Conditions);
-  size_t Spent = 0;
-  // Each round changes the one variable that leaves fewest conditions false.
-  for (size_t Failing = countFalse(E, Conditions); Failing != 0;) {
-    SmallVector<Term> Variables;
-    SmallSetVector<int64_t, MaxCandidates> Candidates;
-    collectMoves(*find_if(Conditions, [&](Term C) { return E[C] == 0; }),
-                 Variables, Candidates);
-    std::optional<std::pair<Term, int64_t>> Best;
-    for (Term Variable : Variables) {
-      const int64_t Old = E[Variable];
-      for (const int64_t Candidate : Candidates) {
-        if (Failing == 0 || (Spent += E.size()) > GuessingBudget)
-          break;
-        E.set(Variable, Candidate);
-        if (const size_t Left = countFalse(E, Conditions); Left < Failing) {
-          Failing = Left;
-          Best = {Variable, Candidate};
-        }
-      }
-      E.set(Variable, Old);
-    }
-    if (!Best)
-      return std::nullopt;
-    E.set(Best->first, Best->second);
-    E.run();
-  }
-  Assignment Solution;
-  for (Term Variable : E.variables())
-    Solution[Variable] = E[Variable];
-  return Solution;
-}
-
-void simplifySolution(ArrayRef<Term> Conditions, Assignment &Solution) {
-  Evaluation E(Conditions);
-  E.set(Solution);
-  size_t Spent = 0;
-  for (Term Variable : E.variables()) {
-    int64_t &Value = Solution.try_emplace(Variable, 1).first->second;
-    for (const int64_t Plain : PlainValues) {
-      if (Plain == Value || (Spent += E.size()) > 10 * GuessingBudget)
-        break;
-      E.set(Variable, Plain);
-      if (countFalse(E, Conditions) == 0) {
-        Value = Plain;
-        break;
-      }
-    }
-    E.set(Variable, Value);
-  }
 }
 
 } // namespace backend_tidy::flow

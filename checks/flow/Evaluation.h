@@ -42,11 +42,4 @@ private:
 
 int64_t evaluate(Term Root, const Assignment &Known);
 
-/// Looks for values that make all \p Conditions true by trying likely ones.
-/// Failing proves nothing.
-std::optional<Assignment> guessSolution(llvm::ArrayRef<Term> Conditions);
-
-/// Moves the values of a solution towards 1 and 0, so that it reads well.
-void simplifySolution(llvm::ArrayRef<Term> Conditions, Assignment &Solution);
-
 } // namespace backend_tidy::flow

@@ -105,13 +105,16 @@ struct Call {
   Location Where;
   Value Position = NoValue;
   Value Target = NoValue; ///< The function's address, for an indirect call.
-  std::vector<SlotId> Slots;
-  /// If the project fills the slots, nothing else is taken to.
-  bool StaysInProject = false;
+  SlotId Slot = 0;
+  /// Set where the target is kept in an object or a table: it is then any one
+  /// of the slot's functions. A target that is passed in must be traced to one.
+  bool IsAnyInSlot = false;
   std::vector<Callback> Callbacks;
   /// The callee forwards its arguments to a constructor. That has been called,
   /// and the new object's address stands in their place.
   bool Constructed = false;
+  /// The result is only used for its address, as in `&v[0]`.
+  bool IsAddressOnly = false;
 };
 
 /// States that a function can be reached through a slot.
@@ -129,6 +132,8 @@ struct Function {
   /// `-` where it is private. Any other has its bare name.
   std::vector<std::string> Names;
   std::vector<Binding> Bindings;
+  /// The first slot is assigned from the second, and gains its functions.
+  std::vector<std::pair<SlotId, SlotId>> SlotCopies;
   bool IsOverride = false;
   bool IsPublic = true;
   /// It failed to parse, and has no code.

@@ -98,7 +98,9 @@ Term Machine::callIndirectly(Invocation &I, Term Address) {
       Arguments.insert(Arguments.begin(), T.object());
     if (!Target->Interface->HasObject && I.Callee.HasObject)
       Arguments.erase(Arguments.begin());
-    Term IsTarget = T.equal(Address, T.function(Target->Interface->Id));
+    Term Candidate = T.function(Target->Interface->Id);
+    Term IsTarget = T.binary(I.Made.IsAnyInSlot ? Op::Equal : Op::Identical,
+                             Address, Candidate);
     Result = where(IsTarget, Result, [&] {
       if (EntersTargets)
         return enter(*Target, I.Made, Arguments);
@@ -108,7 +110,7 @@ Term Machine::callIndirectly(Invocation &I, Term Address) {
     if (EntersTargets)
       IsElsewhere = T.both(IsElsewhere, T.negate(IsTarget));
   }
-  if (I.Made.StaysInProject && !IsElsewhere->isConstant())
+  if (I.Made.IsAnyInSlot && !IsElsewhere->isConstant())
     assume(T.negate(IsElsewhere));
   return where(IsElsewhere, Result, [&] {
     return callUnknown(I.Callee, I.Arguments, ignoranceOf(I.Callee));

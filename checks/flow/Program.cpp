@@ -29,14 +29,18 @@ void Program::link() {
     if (F.Interface->HasObject)
       ByClass[F.Interface->Class].push_back(&F);
     for (const Binding &Bound : F.Bindings) {
-      if (!is_contained(BySlot[Bound.Slot], Bound.Id))
-        BySlot[Bound.Slot].push_back(Bound.Id);
+      BySlot[Bound.Slot].insert(Bound.Id);
       // A virtual method binds itself.
       if (Bound.Id != F.Interface->Id)
         AddressTaken.insert(Bound.Id);
     }
   }
   Pending.clear();
+  for (const Function &F : Functions)
+    for (const auto &[To, From] : F.SlotCopies) {
+      const SetVector<FunctionId> Gained = BySlot.lookup(From);
+      BySlot[To].insert_range(Gained);
+    }
   linkCalls();
   std::vector<unsigned> Finished;
   for (const Function &F : Functions)
@@ -113,9 +117,8 @@ SmallVector<const Function *, 2> Program::targets(const Call &Made,
   };
   if (Made.Target == NoValue && !Made.Constructed)
     Add(Made.Callee->Id);
-  for (const SlotId Slot : Made.Slots)
-    if (const auto Bound = BySlot.find(Slot); Bound != BySlot.end())
-      for_each(Bound->second, Add);
+  if (const auto Bound = BySlot.find(Made.Slot); Bound != BySlot.end())
+    for_each(Bound->second, Add);
   return Targets;
 }
 

@@ -3,6 +3,7 @@
 
 #include "checks/flow/Function.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
 
 #include <map>
@@ -70,7 +71,7 @@ private:
   std::vector<Function> Functions;
   std::vector<Link> Links;
   llvm::DenseMap<FunctionId, llvm::SmallVector<const Function *, 1>> ById;
-  llvm::DenseMap<SlotId, std::vector<FunctionId>> BySlot;
+  llvm::DenseMap<SlotId, llvm::SetVector<FunctionId>> BySlot;
   llvm::StringMap<std::vector<const Function *>> ByClass;
   llvm::DenseSet<FunctionId> AddressTaken;
   llvm::StringSet<> UnparsedNames;

@@ -22,6 +22,10 @@ struct Search::Tracing {
   std::set<std::pair<const Function *, SmallVector<Term, 8>>> Seen;
   DenseMap<const Function *, unsigned> Count;
   DenseSet<const Function *> Origins;
+  /// Trails that ended without a fault, for fields to take further.
+  std::deque<const Trail *> Ended;
+  DenseSet<Term> FaultyFields;
+  DenseMap<Term, unsigned> Readers;
   uint64_t Steps = 0;
   bool HasGaps = false;
 };
@@ -82,6 +86,14 @@ static bool passesThrough(const Trail &Way, const Function &F) {
   return false;
 }
 
+static SmallVector<Term> fieldsPassed(const Trail &Way) {
+  SmallVector<Term> Passed;
+  for (const Trail *Part = &Way; Part; Part = Part->Rest)
+    if (Part->Field)
+      Passed.push_back(Part->Field);
+  return Passed;
+}
+
 /// \p Way, with each term passed through \p Restate, after a step in \p In.
 static Trail extend(Terms &T, const Trail &Way, const Function &In,
                     Term Reached, function_ref<Term(Term)> Restate) {
@@ -136,11 +148,15 @@ bool Search::trace(const Sink &From, Suspicion &Suspect, const Solver &Solve) {
             {From.In, From.Made, nullptr, At.Before.Condition,
              Suspect.observe(At)},
             Start);
-  // NOLINTNEXTLINE(modernize-loop-convert): visiting appends.
-  for (size_t Next = 0; Next < Run.Trails.size(); ++Next) {
+  for (size_t Next = 0; Next < Run.Trails.size() || !Run.Ended.empty();) {
     if (Run.Steps + Solve.spent() - SolvedBefore > W.Limits.Sink)
       return false;
-    visit(Run, Run.Trails[Next]);
+    if (Next < Run.Trails.size()) {
+      visit(Run, Run.Trails[Next++]);
+    } else {
+      liftToWriters(Run, *Run.Ended.front());
+      Run.Ended.pop_front();
+    }
   }
   // A sink that is reported has the user's attention already.
   return !Run.HasGaps || !Run.Origins.empty();
@@ -178,10 +194,28 @@ void Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
     Kept.Settled = &Kept;
 }
 
+/// Whether every path to \p F starts in a function that is an origin already.
+bool Search::isExhausted(Tracing &Run, const Function &F) {
+  if (Run.Origins.empty())
+    return false;
+  SmallSetVector<const Function *, 16> Above;
+  Above.insert(&F);
+  for (size_t I = 0; I < Above.size(); ++I, ++Run.Steps) {
+    const Function &Next = *Above[I];
+    if ((IsEntry(Next) || W.Code.isUncalled(Next)) &&
+        !Run.Origins.contains(&Next))
+      return false;
+    Above.insert_range(W.Code.callers(Next));
+  }
+  return true;
+}
+
 void Search::visit(Tracing &Run, const Trail &Way) {
   if (Way.Settled && Run.Origins.contains(Way.Settled->In))
     return;
   const Function &F = *Way.In;
+  if (!Way.Settled && isExhausted(Run, F))
+    return;
   const bool IsFinal = Way.Settled && !Way.Condition->HasInput;
   if (IsFinal || IsEntry(F) ||
       (W.Code.isUncalled(F) && !W.Code.mayHaveUnparsedCaller(F)))
@@ -194,18 +228,30 @@ void Search::conclude(Tracing &Run, const Trail &Way) {
   const Function *Origin = Way.origin().In;
   if (Run.Origins.contains(Origin))
     return;
-  const Truth Found = Run.Suspect.conclude(Way);
+  DenseMap<Term, Term> Unsettled;
+  walk(Way.Condition, [&](Term Part) {
+    if (Part->is(Op::Identical))
+      Unsettled[Part] = W.T.False;
+    return Part->Kind >= Op::Source;
+  });
+  Trail Final = Way;
+  if (!Unsettled.empty())
+    Final.Condition = W.T.replace(Way.Condition, std::move(Unsettled));
+  const Truth Found = Run.Suspect.conclude(Final);
   Run.HasGaps |= Found == Truth::Undecided;
-  if (Found == Truth::Yes)
-    Run.Origins.insert(Origin);
-  else
-    liftToWriters(Run, Way);
+  if (Found != Truth::Yes) {
+    Run.Ended.push_back(&Way);
+    return;
+  }
+  Run.Origins.insert(Origin);
+  Run.FaultyFields.insert_range(fieldsPassed(Way));
 }
 
 void Search::liftToCallers(Tracing &Run, const Trail &Way) {
   std::vector<std::pair<const Function *, const Site *>> Calls;
   for (const Function *Caller : W.Code.callers(*Way.In)) {
-    if (passesThrough(Way, *Caller))
+    if (passesThrough(Way, *Caller) ||
+        (!Way.Settled && isExhausted(Run, *Caller)))
       continue;
     // Only what leads to a sink is executed, unless a field was the way here.
     const Summary &Of = summary(*Caller, !LeadsToSink.contains(Way.In));
@@ -236,17 +282,19 @@ void Search::liftToCallers(Tracing &Run, const Trail &Way) {
 }
 
 void Search::liftToWriters(Tracing &Run, const Trail &Way) {
-  SmallVector<Term> Passed;
-  for (const Trail *Part = &Way; Part; Part = Part->Rest)
-    if (Part->Field)
-      Passed.push_back(Part->Field);
+  const SmallVector<Term> Passed = fieldsPassed(Way);
   if (Passed.size() >= MaxFieldsPerTrail)
     return;
   Terms &T = W.T;
   for (Term Field : keptFieldsIn(W, Way.Values)) {
     Term Key = (*Field)[1];
-    if (is_contained(Passed, Key))
+    // Another reader of a faulty field would only find the same origins.
+    if (is_contained(Passed, Key) || Run.FaultyFields.contains(Key))
       continue;
+    if (++Run.Readers[Key] > (Run.Origins.empty() ? MaxTrailsPerFunction : 1)) {
+      Run.HasGaps = true;
+      continue;
+    }
     for (const Function *Writer : writersOf(W.Code, T.text(Key))) {
       const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
       Run.HasGaps |= Of.IsCutShort;

@@ -67,6 +67,7 @@ private:
 
   const Summary &summary(const Function &F, bool ToTheEnd = false);
   void offer(Tracing &Run, Trail Way, const Summary &Of);
+  bool isExhausted(Tracing &Run, const Function &F);
   void visit(Tracing &Run, const Trail &Way);
   void conclude(Tracing &Run, const Trail &Way);
   void liftToCallers(Tracing &Run, const Trail &Way);

@@ -1,6 +1,7 @@
 #include "checks/flow/Solver.h"
 
 #include "checks/flow/BitVectorSolver.h"
+#include "checks/flow/LocalSearch.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -15,6 +16,7 @@ namespace backend_tidy::flow {
 
 /// Elements with computed indices that are compared with the others.
 constexpr size_t MaxIndexedVariables = 16;
+constexpr int64_t MaxSolvedFactor = 31;
 /// Z3's resource units in the time of one step.
 constexpr unsigned UnitsPerStep = 8;
 
@@ -149,6 +151,36 @@ Answer Solver::solve(Term Condition) {
   return Whole;
 }
 
+/// Bit-blasting a product of two wide variables takes Z3 seconds. These bounds
+/// leave large factors to the local search, unless a condition asks for one.
+SmallVector<Term> Solver::boundFactors(ArrayRef<Term> Conditions) {
+  SmallVector<Term> Products;
+  DenseSet<Term> Large;
+  walk(Conditions, [&](Term Part) {
+    const auto [A, B, C] = Part->Operands;
+    if (Part->Kind >= Op::Mul && Part->Kind <= Op::URem && !A->isConstant() &&
+        !B->isConstant())
+      Products.push_back(Part);
+    if (Part->Kind >= Op::Equal && Part->Kind <= Op::ULess)
+      for (auto [Compared, Limit] : {std::pair(A, B), std::pair(B, A)}) {
+        while (Compared->is(Op::Convert) || Compared->is(Op::Source))
+          Compared = (*Compared)[0];
+        if (Limit->isConstant() && Limit->Value > MaxSolvedFactor &&
+            Limit->Value <= MaxExtent)
+          Large.insert(Compared);
+      }
+    return Part->Kind >= Op::Source;
+  });
+  SmallVector<Term> Bounded(Conditions);
+  walk(Products, [&](Term Part) {
+    if (Part->isVariable())
+      Bounded.push_back(
+          within(Part, 0, Large.contains(Part) ? MaxExtent : MaxSolvedFactor));
+    return Part->Kind >= Op::Source && Part->Kind < Op::Equal;
+  });
+  return Bounded;
+}
+
 const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
   Term All = T.True;
   for (Term Condition : Conditions)
@@ -157,14 +189,15 @@ const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
   Answer &Result = Entry->second;
   if (!IsNew)
     return Result;
-  if (std::optional<Assignment> Guess = guessSolution(Conditions)) {
+  if (std::optional<Assignment> Guess = guessSolution(Conditions, Spent)) {
+    simplifySolution(Conditions, *Guess);
     Result = {Truth::Yes, std::move(*Guess)};
     return Result;
   }
   if (!Exact)
     Exact = std::make_unique<BitVectorSolver>(Limit);
   const uint64_t Before = Exact->spent();
-  Result = Exact->solve(Conditions);
+  Result = Exact->solve(boundFactors(Conditions));
   Spent += (Exact->spent() - Before) / UnitsPerStep;
   if (Result.Holds == Truth::Yes)
     simplifySolution(Conditions, Result.Values);

@@ -37,6 +37,7 @@ private:
   Term addAxioms(Term Condition);
   Term productAxiom(Term Product, llvm::ArrayRef<Term> Variables);
   Term indexAxiom(Term Left, Term Right);
+  llvm::SmallVector<Term> boundFactors(llvm::ArrayRef<Term> Conditions);
   const Answer &solveGroup(llvm::ArrayRef<Term> Conditions);
 
   Terms &T;

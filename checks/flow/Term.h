@@ -57,6 +57,7 @@ enum class Op : uint8_t {
   BitXor,
 
   Equal,
+  Identical, ///< As Equal, but false if no caller settles it.
   SLess,
   ULess,
   Not,

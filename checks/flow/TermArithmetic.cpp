@@ -54,6 +54,7 @@ int64_t fold(Op Kind, int64_t Left, int64_t Right) {
     return Left | Right;
   case Op::BitXor:
     return Left ^ Right;
+  case Op::Identical:
   case Op::Equal:
     return Left == Right;
   case Op::SLess:
@@ -186,12 +187,12 @@ Term Terms::simplifyArithmetic(Op Kind, Term Left, Term Right) {
 
 Term Terms::simplifyComparison(Op Kind, Term Left, Term Right) {
   if (Left == Right)
-    return constant(Kind == Op::Equal);
+    return constant(Kind == Op::Equal || Kind == Op::Identical);
   if (Kind == Op::ULess && Right->isFalse())
     return False;
   if (Kind == Op::ULess && Left->isFalse())
     return truth(Right);
-  if (Kind != Op::Equal)
+  if (Kind != Op::Equal && Kind != Op::Identical)
     return nullptr;
   const auto IsFixed = [](Term T) {
     return T->isConstant() || (T->isAddress() && !T->is(Op::Member));
@@ -207,8 +208,8 @@ Term Terms::simplifyComparison(Op Kind, Term Left, Term Right) {
   if (IsFixed(Left))
     std::swap(Left, Right);
   if (IsFixed(Right) && Left->is(Op::Choice) && Left->Arms <= MaxComparedArms) {
-    Term Then = equal((*Left)[1], Right);
-    return choice((*Left)[0], Then, equal((*Left)[2], Right));
+    Term Then = binary(Kind, (*Left)[1], Right);
+    return choice((*Left)[0], Then, binary(Kind, (*Left)[2], Right));
   }
   return nullptr;
 }

@@ -99,13 +99,13 @@ private:
 } // namespace
 
 Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, Term Condition,
-                                ArrayRef<Term> Subjects) {
+                                ArrayRef<Term> Subjects, Term Given) {
   Term Certain = Certainty(T, Subjects, true).has(Condition, true);
-  Answer Found = Solve.solve(Certain);
+  Answer Found = Solve.solve(T.both(Certain, Given));
   if (Found.Holds != Truth::No || Certain == Condition)
     return Found;
   Term WithMoreBudget = Certainty(T, Subjects, false).has(Condition, true);
-  if (Solve.solve(WithMoreBudget).Holds != Truth::No)
+  if (Solve.solve(T.both(WithMoreBudget, Given)).Holds != Truth::No)
     return {Truth::Undecided};
   return Found;
 }

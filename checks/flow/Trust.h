@@ -9,7 +9,8 @@ namespace backend_tidy::flow {
 /// unseen code that was handed one of \p Subjects, since that may be a guard.
 /// The answer is undecided where only code skipped for the budget is in the
 /// way.
+/// \p Given must hold too, and is taken as it stands.
 Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, Term Condition,
-                                llvm::ArrayRef<Term> Subjects);
+                                llvm::ArrayRef<Term> Subjects, Term Given);
 
 } // namespace backend_tidy::flow

@@ -17,6 +17,11 @@ static bool isInput(Term Place) {
          (Root->is(Op::Unknown) && Root->Why == Ignorance::Foreign);
 }
 
+bool ZeroFinder::counts(Term Variable, bool IsMarked) const {
+  return IsSource(Variable) ||
+         (IsMarked && isInput(Variable) && !keptField(W, Variable));
+}
+
 /// Sorts the variables that \p Value is computed from, leaving out those that
 /// only choose between its arms. With \p Taken, only the arms that it takes.
 ZeroFinder::Operands ZeroFinder::classify(Term Value,
@@ -40,11 +45,9 @@ ZeroFinder::Operands ZeroFinder::classify(Term Value,
       Work.append({{B, false}, {A, Part->is(Op::Source)}});
   }
   Operands Sorted;
-  for (const auto &[Variable, IsMarked] : Marked) {
-    const bool Counts = IsSource(Variable) || (IsMarked && isInput(Variable) &&
-                                               !keptField(W, Variable));
-    (Counts ? Sorted.Sources : Sorted.Unknowns).push_back(Variable);
-  }
+  for (const auto &[Variable, IsMarked] : Marked)
+    (counts(Variable, IsMarked) ? Sorted.Sources : Sorted.Unknowns)
+        .push_back(Variable);
   return Sorted;
 }
 
@@ -55,7 +58,7 @@ Term ZeroFinder::areSmall(ArrayRef<Term> Sources) {
   Term Magnitudes = T.False;
   for (Term Source : Sources) {
     Small = T.both(Small, Solve.within(Source, 0, MaxExtent));
-    for (const int64_t Step : {7, 63})
+    for (const int64_t Step : {7, 31})
       Magnitudes =
           T.binary(Op::Add, Magnitudes, T.less(T.constant(Step), Source));
   }
@@ -84,7 +87,6 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
   std::array<DenseMap<Term, Term>, 3> Samples;
   Term Regardless = T.True;
   for (const auto [Index, Unknown] : enumerate(Unknowns)) {
-    Regardless = T.both(Regardless, T.less(T.False, Unknown));
     const size_t Opposite = Unknowns.size() - 1 - Index;
     Samples[0][Unknown] = T.True;
     Samples[1][Unknown] = T.constant(Large[Index % Large.size()]);
@@ -128,24 +130,29 @@ bool ZeroFinder::isPossible(Term Condition, Term Value) {
 
 ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
   const Operands Sorted = classify(Value);
-  Term Fault = T.both(T.equal(Value, T.False), areSmall(Sorted.Sources));
-  Fault = T.both(Fault, areShiftsShort(T, Value));
-  if (!Sorted.Unknowns.empty()) {
-    DenseMap<Term, Term> Done;
-    Fault = T.both(Fault, hasKnownCause(Value, Sorted.Unknowns, Done));
-    Fault = T.both(Fault, isZeroRegardless(Value, Sorted.Unknowns));
-  }
-  if (Fault->isFalse())
+  Term Fault = isZeroRegardless(Value, Sorted.Unknowns);
+  Term Given = T.both(T.equal(Value, T.False), areSmall(Sorted.Sources));
+  Given = T.both(Given, areShiftsShort(T, Value));
+  for (Term Unknown : Sorted.Unknowns)
+    Given = T.both(Given, T.less(T.False, Unknown));
+  if (DenseMap<Term, Term> Done; !Sorted.Unknowns.empty())
+    Given = T.both(Given, hasKnownCause(Value, Sorted.Unknowns, Done));
+  if (Fault->isFalse() || Given->isFalse())
     return {};
 
   SmallVector<Term> Subjects = Sorted.Sources;
   walk(Value, [&](Term Part) {
-    if (Part->is(Op::Source) && (*Part)[0]->isVariable() && isInput(Part))
-      Subjects.push_back((*Part)[0]);
+    if (Term Size = (*Part)[0]; Part->is(Op::Source) && Size->isVariable()) {
+      // A size may also decide between arms, as a loop's bound does.
+      if (counts(Size, /*IsMarked=*/true))
+        Subjects.push_back(Size);
+      else
+        Given = T.both(Given, T.less(T.False, Size));
+    }
     return Part->Kind >= Op::Source;
   });
-  ZeroAnswer Found{
-      solveDespiteUnseenGuards(T, Solve, T.both(Fault, Condition), Subjects)};
+  ZeroAnswer Found{solveDespiteUnseenGuards(T, Solve, T.both(Fault, Condition),
+                                            Subjects, Given)};
   if (Found.Holds == Truth::Yes) {
     const Operands Taken = classify(Value, &Found.Values);
     for (const bool IsZero : {true, false})

@@ -30,6 +30,7 @@ private:
     llvm::SmallVector<Term> Unknowns;
   };
 
+  bool counts(Term Variable, bool IsMarked) const;
   Operands classify(Term Value, const Assignment *Taken = nullptr) const;
   Term areSmall(llvm::ArrayRef<Term> Sources);
   Term isZeroRegardless(Term Value, llvm::ArrayRef<Term> Unknowns);

@@ -155,7 +155,7 @@ static bool modelQuery(Invocation &I, StringRef Name) {
   else
     return false;
   // `&v[0]` is written for empty vectors too.
-  if (Name != "operator[]" || isImmutable(I.type(0)))
+  if (!I.Made.IsAddressOnly)
     I.assume(T.binary(Op::ULess, Index, Length));
   if (isShape(I.type(0)))
     return I.yield(T.select(List, Index));

@@ -8,32 +8,41 @@ using namespace llvm;
 
 namespace backend_tidy::model {
 
-/// In PyTorch's own tree these are project code, yet their models must serve.
-constexpr std::array<StringLiteral, 23> ModelledPrefixes{
-    "at::Tensor::",
-    "at::TensorBase::",
-    "at::detail::make_tensor",
-    "c10::ArrayRef::",
-    "c10::Device::",
-    "c10::DispatchKeySet::",
-    "c10::HeaderOnlyArrayRef::",
-    "c10::MaybeOwned::",
-    "c10::OptionalArrayRef::",
-    "c10::SmallVector",
-    "c10::SymInt::",
-    "c10::TensorImpl::",
-    "c10::TensorOptions::",
-    "c10::asIntArrayRef",
-    "c10::detail::integer_iterator::",
-    "c10::integer_range::",
-    "c10::intrusive_ptr::",
-    "c10::irange",
-    "c10::make_intrusive",
-    "c10::multiply_integers",
-    "c10::operator",
-    "c10::optional::",
-    "torch::Library::",
-};
+/// In PyTorch's own tree these are project code, yet their models must serve,
+/// and the dispatcher's wrappers must not count as a kernel's callers.
+constexpr auto ModelledPrefixes =
+    std::to_array<StringLiteral>({"at::Tensor::",
+                                  "at::TensorBase::",
+                                  "at::detail::make_tensor",
+                                  "c10::ArrayRef::",
+                                  "c10::Device::",
+                                  "c10::DispatchKeySet::",
+                                  "c10::HeaderOnlyArrayRef::",
+                                  "c10::IValue::",
+                                  "c10::KernelFunction::",
+                                  "c10::List::",
+                                  "c10::MaybeOwned::",
+                                  "c10::OptionalArrayRef::",
+                                  "c10::SmallVector",
+                                  "c10::SymInt::",
+                                  "c10::TensorImpl::",
+                                  "c10::TensorOptions::",
+                                  "c10::asIntArrayRef",
+                                  "c10::detail::integer_iterator::",
+                                  "c10::guts::",
+                                  "c10::impl::call_functor",
+                                  "c10::impl::detail::",
+                                  "c10::impl::make_boxed",
+                                  "c10::impl::wrap_kernel",
+                                  "c10::integer_range::",
+                                  "c10::intrusive_ptr::",
+                                  "c10::irange",
+                                  "c10::make_intrusive",
+                                  "c10::multiply_integers",
+                                  "c10::operator",
+                                  "c10::optional::",
+                                  "torch::CppFunction::",
+                                  "torch::Library::"});
 
 static bool startsWithAny(StringRef Name, ArrayRef<StringLiteral> Prefixes) {
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
@@ -107,7 +116,8 @@ static bool isNamedLikeGuard(const flow::Signature &Callee) {
 static bool modelByFirstType(Invocation &I, const Settings &Configured,
                              const TorchFacts &Torch) {
   const flow::Type &First = I.type(0);
-  if (isContainer(First) && modelContainer(I))
+  const bool IsOperator = isTensor(I.Callee.Result) && !I.Callee.HasObject;
+  if (isContainer(First) && !IsOperator && modelContainer(I))
     return true;
   if (isIterator(First) && modelIterator(I))
     return true;

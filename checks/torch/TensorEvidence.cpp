@@ -53,7 +53,8 @@ bool TensorEvidence::holds(Term Condition, const Traits &Tensor) {
     return !Part->isVariable();
   });
   const Truth Found =
-      solveDespiteUnseenGuards(T, Whole.Solve, Condition, Subjects).Holds;
+      solveDespiteUnseenGuards(T, Whole.Solve, Condition, Subjects, T.True)
+          .Holds;
   IsUndecided |= Found == Truth::Undecided;
   return Found == Truth::Yes;
 }

@@ -99,10 +99,7 @@ void FunctionLowering::lowerInitializers(
     // Bases share one object with the class, so an empty one must not reset it.
     const Expr *Init = Initializer->getInit();
     const CXXRecordDecl *Base = Init->getType()->getAsCXXRecordDecl();
-    if (Base && Base->isEmpty())
-      emit(Init);
-    else
-      initialize(Self, Init);
+    initialize(Base && Base->isEmpty() ? add(Opcode::Allocate) : Self, Init);
   }
   fillVirtualSlots(*Constructor.getParent());
   for (const CXXCtorInitializer *Initializer : Constructor.inits()) {

@@ -122,14 +122,13 @@ private:
   void passArguments(Call &Made, llvm::ArrayRef<const clang::Expr *> Arguments);
   void dispatchVirtually(Call &Made, const clang::CallExpr &E,
                          const clang::CXXMethodDecl &Method);
-  void dispatchThrough(Call &Made, const clang::Expr &Holder,
-                       clang::QualType FunctionType);
+  void dispatchThrough(Call &Made, const clang::Expr &Holder);
   Value addCall(Call Made, clang::SourceLocation Where);
   Value functionAddress(const clang::FunctionDecl &F);
   void bind(const clang::Expr *Callable, clang::QualType FunctionType);
   void bindToField(const clang::Expr *Callable, const clang::Expr *Holder);
   void bindToField(const clang::Expr *Callable, const clang::FieldDecl &Field);
-  SlotId slotOf(clang::QualType FunctionType) const;
+  SlotId slotOf(clang::QualType Callable) const;
 
   Lowering &Whole;
   clang::ASTContext &AST;

@@ -11,19 +11,16 @@ using namespace clang;
 
 namespace backend_tidy::flow {
 
-/// The signature that a `std::function` wraps, or null.
-static QualType wrappedFunction(QualType Ty) {
+/// A `std::function` or its like.
+static bool isFunctionWrapper(QualType Ty) {
   const auto *Class = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
       Ty->getAsCXXRecordDecl());
-  if (!Class || !Class->getIdentifier() ||
-      !Class->getName().contains("function") ||
+  if (!Class || !Class->getName().contains("function") ||
       Class->getTemplateArgs().size() == 0)
-    return {};
+    return false;
   const TemplateArgument &First = Class->getTemplateArgs()[0];
-  if (First.getKind() != TemplateArgument::Type ||
-      !First.getAsType()->isFunctionProtoType())
-    return {};
-  return First.getAsType();
+  return First.getKind() == TemplateArgument::Type &&
+         First.getAsType()->isFunctionProtoType();
 }
 
 /// Looks through casts, `&`, `*` and wrapping in a `std::function`.
@@ -36,7 +33,7 @@ static const Expr *bareCallable(const Expr *E) {
       Inner = Unary->getSubExpr();
     else if (const auto *Wrapped = dyn_cast<CXXConstructExpr>(Inner);
              Wrapped && Wrapped->getNumArgs() == 1 &&
-             !wrappedFunction(Wrapped->getType()).isNull())
+             isFunctionWrapper(Wrapped->getType()))
       Inner = Wrapped->getArg(0);
     else if (const auto *Converted = dyn_cast<CXXMemberCallExpr>(Inner);
              Converted && Converted->getType()->isFunctionPointerType() &&
@@ -69,48 +66,46 @@ const FunctionDecl *calleeIn(const Expr *Callable) {
   return callOperatorOf(Callable->getType());
 }
 
-/// The field that a function pointer is read from, directly or through a local.
-static const FieldDecl *fieldIn(const Expr *Holder, bool ThroughLocal = true) {
-  Holder = bareCallable(Holder);
-  if (const auto *Member = dyn_cast<MemberExpr>(Holder))
-    return dyn_cast<FieldDecl>(Member->getMemberDecl());
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(Holder);
-      Reference && ThroughLocal)
-    if (const auto *Local = dyn_cast<VarDecl>(Reference->getDecl());
-        Local && Local->isLocalVarDecl() && Local->hasInit())
-      return fieldIn(Local->getInit(), false);
-  return nullptr;
-}
-
 Value FunctionLowering::functionAddress(const FunctionDecl &F) {
   Whole.require(F);
   return addImmediate(Opcode::Function, static_cast<int64_t>(Whole.idOf(F)));
 }
 
-SlotId FunctionLowering::slotOf(QualType FunctionType) const {
-  if (FunctionType->isFunctionProtoType())
-    FunctionType = AST.getFunctionTypeWithExceptionSpec(FunctionType, EST_None);
-  return llvm::xxh3_64bits(FunctionType.getCanonicalType().getAsString()) >> 1;
+/// The slot of all pointers to one function type, or of all its wrappers.
+SlotId FunctionLowering::slotOf(QualType Callable) const {
+  if (Callable->isPointerType())
+    Callable = Callable->getPointeeType();
+  if (Callable->isFunctionProtoType())
+    Callable = AST.getFunctionTypeWithExceptionSpec(Callable, EST_None);
+  return llvm::xxh3_64bits(
+             Callable.getCanonicalType().getUnqualifiedType().getAsString()) >>
+         1;
 }
 
 /// Notes that \p Callable now has the type \p Ty, if that is a function type or
 /// wraps one, and so can be reached through any pointer or wrapper like it.
 void FunctionLowering::bind(const Expr *Callable, QualType Ty) {
-  const QualType FunctionType = Ty->isFunctionType() ? Ty : wrappedFunction(Ty);
-  if (FunctionType.isNull() || BoundToFields.contains(bareCallable(Callable)))
+  if ((!Ty->isFunctionType() && !isFunctionWrapper(Ty)) ||
+      BoundToFields.contains(bareCallable(Callable)))
     return;
   if (const FunctionDecl *F = calleeIn(Callable))
-    Out.Bindings.push_back({slotOf(FunctionType), Whole.idOf(*F)});
+    Out.Bindings.push_back({slotOf(Ty), Whole.idOf(*F)});
 }
 
 void FunctionLowering::bindToField(const Expr *Callable,
                                    const FieldDecl &Field) {
   const QualType Ty = Field.getType();
-  if (!Ty->isFunctionPointerType() && wrappedFunction(Ty).isNull())
+  if (!Ty->isFunctionPointerType() && !isFunctionWrapper(Ty))
     return;
-  if (const FunctionDecl *F = calleeIn(Callable)) {
+  const Expr *Bare = bareCallable(Callable);
+  if (const FunctionDecl *F = calleeIn(Bare)) {
     Out.Bindings.push_back({Whole.idOf(Field), Whole.idOf(*F)});
-    BoundToFields.insert(bareCallable(Callable));
+    BoundToFields.insert(Bare);
+  } else if (const auto *Other = dyn_cast_if_present<FieldDecl>(
+                 Bare->getReferencedDeclOfCallee())) {
+    Out.SlotCopies.emplace_back(Whole.idOf(Field), Whole.idOf(*Other));
+  } else if (isa<DeclRefExpr, CallExpr, ConditionalOperator>(Bare)) {
+    Out.SlotCopies.emplace_back(Whole.idOf(Field), slotOf(Ty));
   }
 }
 
@@ -224,12 +219,11 @@ Value FunctionLowering::lowerDirectCall(const CallExpr &E,
       bindToField(Arguments.front(), Object);
       bind(Arguments.front(), Ty);
     }
-    if (const QualType Wrapped = wrappedFunction(Ty);
-        !Wrapped.isNull() && F.getOverloadedOperator() == OO_Call &&
+    if (isFunctionWrapper(Ty) && F.getOverloadedOperator() == OO_Call &&
         !Whole.isProjects(F)) {
       Made.Target =
           add(Opcode::Load, addNamed(Opcode::Field, TargetKey, Receiver));
-      dispatchThrough(Made, *Object, Wrapped);
+      dispatchThrough(Made, *Object);
     }
     dispatchVirtually(Made, E, *Method);
   }
@@ -257,17 +251,22 @@ void FunctionLowering::dispatchVirtually(Call &Made, const CallExpr &E,
     return;
   Made.Target = add(Opcode::Load, addNamed(Opcode::Field, virtualKey(Method),
                                            Made.Arguments.front()));
-  Made.Slots.push_back(Made.Callee->Id);
-  Made.StaysInProject = true;
+  Made.Slot = Made.Callee->Id;
+  Made.IsAnyInSlot = true;
 }
 
-void FunctionLowering::dispatchThrough(Call &Made, const Expr &Holder,
-                                       QualType FunctionType) {
-  if (const FieldDecl *Field = fieldIn(&Holder)) {
-    Made.Slots.push_back(Whole.idOf(*Field));
-    Made.StaysInProject = true;
-  }
-  Made.Slots.push_back(slotOf(FunctionType));
+void FunctionLowering::dispatchThrough(Call &Made, const Expr &Holder) {
+  const Expr *Kept = bareCallable(&Holder);
+  if (const auto *Local =
+          dyn_cast_if_present<VarDecl>(Kept->getReferencedDeclOfCallee());
+      Local && Local->isLocalVarDecl() && Local->hasInit())
+    Kept = bareCallable(Local->getInit());
+  const Decl *Named = Kept->getReferencedDeclOfCallee();
+  const auto *Field = dyn_cast_if_present<FieldDecl>(Named);
+  const auto *Variable = dyn_cast_if_present<VarDecl>(Named);
+  Made.Slot = Field ? Whole.idOf(*Field) : slotOf(Holder.getType());
+  Made.IsAnyInSlot = Field || isa<ArraySubscriptExpr>(Kept) ||
+                     (Variable && Variable->hasGlobalStorage());
 }
 
 /// The best name for what a pointer calls: its typedef, as in `PFN_vkFoo`; the
@@ -305,7 +304,7 @@ Value FunctionLowering::lowerPointerCall(const CallExpr &E) {
   Call Made;
   Made.Callee = std::move(Callee);
   Made.Target = value(&Pointer);
-  dispatchThrough(Made, Pointer, FunctionType);
+  dispatchThrough(Made, Pointer);
   passArguments(Made, {E.getArgs(), E.getNumArgs()});
   const Value Result = addCall(std::move(Made), E.getExprLoc());
   if (Prototype.getNoReturnAttr())

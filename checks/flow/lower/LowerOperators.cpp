@@ -27,7 +27,12 @@ Value FunctionLowering::lowerUnary(const UnaryOperator &E) {
   switch (E.getOpcode()) {
   case UO_Deref:
     return value(Operand);
-  case UO_AddrOf:
+  case UO_AddrOf: {
+    const Value Object = emit(Operand);
+    if (const Instruction &Last = Out.Code[Object]; Last.Code == Opcode::Call)
+      Out.Calls[Last.Immediate].IsAddressOnly = true;
+    return Object;
+  }
   case UO_Plus:
   case UO_Extension:
     return emit(Operand);

@@ -1,0 +1,233 @@
+// Branches, loops and arithmetic between a size and its allocation.
+#include <vulkan/vulkan.h>
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+#include <numeric>
+#include <stdexcept>
+#include <vector>
+
+// Each use is a sink of its own.
+#define ALLOCATE(bytes)                                                                      \
+  do {                                                                                       \
+    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, VkDeviceSize(bytes)}; \
+    VkBuffer buffer;                                                                         \
+    vkCreateBuffer(nullptr, &info, nullptr, &buffer);                                        \
+  } while (0)
+
+using Floats = std::vector<float>;
+enum class Mode { Packed, Padded };
+void report(const char*);
+size_t alignment();
+
+void switch_arm(const Floats& v, int kind) {
+  size_t bytes = 4;
+  switch (kind) {
+    case 0: bytes = 16; break;
+    case 1: report("falls through"); [[fallthrough]];
+    case 2: bytes = v.size(); break;
+  }
+  ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
+}
+
+void covered_switch(Mode mode) {
+  size_t bytes = 0;
+  switch (mode) {
+    case Mode::Packed: bytes = 4; break;
+    case Mode::Padded: bytes = 16; break;
+  }
+  ALLOCATE(bytes);
+}
+
+void correlated_branches(const Floats& v, bool copy) {
+  size_t bytes = 0;
+  if (copy) bytes = v.size() + 1;
+  report("between");
+  if (copy) ALLOCATE(bytes);
+}
+
+void guard_only_logs(const Floats& v) {
+  if (v.empty()) report("empty");
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+}
+
+void guard_after(const Floats& v) {
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+  if (v.empty()) return;
+  ALLOCATE(v.size());
+}
+
+void later_fault_is_not_hidden(const Floats& v) {
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+  ALLOCATE(v.size() * 2);  // expect: vulkan-zero-size-allocation
+}
+
+void asserted(const Floats& v) {
+  assert(!v.empty() && "no data");
+  ALLOCATE(v.size());
+}
+
+void aborts(const Floats& v) {
+  if (!v.size()) std::abort();
+  ALLOCATE(v.size());
+}
+
+void either_empty(const Floats& a, const Floats& b) {
+  if (a.empty() && b.empty()) return;
+  ALLOCATE(a.size() + b.size());
+  ALLOCATE(a.size() * b.size());  // expect: vulkan-zero-size-allocation
+}
+
+void truncating_division(const Floats& v) {
+  if (v.empty()) return;
+  ALLOCATE(v.size() / 4);  // expect: vulkan-zero-size-allocation
+  ALLOCATE((v.size() + 3) / 4);
+  ALLOCATE(v.size() >> 1);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(v.size() % 256);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(v.size() - 1);  // expect: vulkan-zero-size-allocation
+}
+
+void wrap_around(const Floats& v) {
+  ALLOCATE(((v.size() - 1) / 256 + 1) * 256);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(((v.size() - 1) | 255) + 1);  // expect: vulkan-zero-size-allocation
+}
+
+void overflow_is_no_evidence(const Floats& a, const Floats& b, const Floats& c) {
+  if (a.empty() || b.empty() || c.empty()) return;
+  ALLOCATE(uint32_t(a.size()) * uint32_t(b.size()) * uint32_t(c.size()) * 16u);
+  ALLOCATE(1u << a.size());
+}
+
+void unknown_alignment(const Floats& v) {
+  const size_t step = alignment();
+  ALLOCATE((v.size() + step - 1) & ~(step - 1));  // expect: vulkan-zero-size-allocation
+  ALLOCATE((v.size() + step - 1) / step * step);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(std::min(v.size(), step));  // expect: vulkan-zero-size-allocation
+  ALLOCATE(std::max(v.size(), step));
+  ALLOCATE(v.size() + step);
+  if (!v.empty()) ALLOCATE((v.size() + step - 1) / step * step);
+}
+
+void unknown_numbers(size_t begin, size_t end, size_t stride) {
+  ALLOCATE(end - begin);
+  ALLOCATE((end - begin) / stride);
+  ALLOCATE(end / 1024);
+  ALLOCATE(end ? end : 0);
+}
+
+void floating_point(const Floats& v) {
+  ALLOCATE(std::ceil(v.size() / 64.0));  // expect: vulkan-zero-size-allocation
+  if (v.empty()) return;
+  ALLOCATE(std::ceil(v.size() / 64.0));
+  ALLOCATE(v.size() * 1.5f);
+  ALLOCATE(v.size() * 0.5f);  // expect: vulkan-zero-size-allocation
+}
+
+void count_never_raised(const std::vector<int>& flags) {
+  if (flags.empty()) return;
+  size_t count = 0;
+  for (const int flag : flags)
+    if (flag) ++count;
+  ALLOCATE(count * 4);  // expect: vulkan-zero-size-allocation
+}
+
+void count_always_raised(const std::map<int, int>& entries) {
+  if (entries.empty()) return;
+  size_t bytes = 0;
+  for ([[maybe_unused]] const auto& entry : entries) bytes += 16;
+  ALLOCATE(bytes);
+}
+
+void raised_late() {
+  size_t bytes = 0;
+  for (int i = 0; i < 1000; ++i)
+    if (i == 900) bytes = 64;
+  ALLOCATE(bytes);
+}
+
+void after_long_loop(const Floats& v) {
+  for (int i = 0; i < 1000; ++i) report("waiting");
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+}
+
+void after_endless_loop(const Floats& v) {
+  while (true)
+    if (std::rand() == 7) break;
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+}
+
+void at_least_once(int n) {
+  size_t bytes = 0;
+  do bytes += 4;
+  while (--n > 0);
+  ALLOCATE(bytes);
+}
+
+void doubled(const Floats& v) {
+  size_t capacity = 1;
+  while (capacity < v.size()) capacity *= 2;
+  ALLOCATE(capacity);
+}
+
+void skips_empty_rows(const std::vector<Floats>& rows) {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].empty()) continue;
+    ALLOCATE(rows[i].size());
+  }
+  for (const Floats& row : rows) ALLOCATE(row.size());  // expect: vulkan-zero-size-allocation
+}
+
+void rows_checked_first(const std::vector<Floats>& rows) {
+  for (const Floats& row : rows)
+    if (row.empty()) throw std::invalid_argument("empty row");
+  for (const Floats& row : rows) ALLOCATE(row.size());
+  ALLOCATE(rows.back().size());
+}
+
+void rows_checked_by_algorithm(const std::vector<Floats>& rows) {
+  if (std::any_of(rows.begin(), rows.end(), [](const Floats& row) { return row.empty(); })) return;
+  ALLOCATE(rows.front().size());
+}
+
+void summed(const std::vector<Floats>& rows) {
+  ALLOCATE(std::accumulate(rows.begin(), rows.end(), size_t{0},  // expect: vulkan-zero-size-allocation
+                           [](size_t sum, const Floats& row) { return sum + row.size(); }));
+}
+
+void caught(const Floats& v) {
+  size_t bytes = v.size();
+  try {
+    if (bytes == 0) throw std::invalid_argument("empty");
+  } catch (const std::exception&) {
+    report("goes on");
+  }
+  ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
+}
+
+void retried(const Floats& v) {
+  try {
+    if (v.empty()) return;
+    ALLOCATE(v.size());
+  } catch (...) {
+    ALLOCATE(v.size());
+  }
+}
+
+void found_in_cache(const Floats& v, std::map<size_t, VkBuffer>& pool) {
+  if (pool.find(v.size()) != pool.end()) return;
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+}
+
+static size_t depth(size_t n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+void recursive(const Floats& v) {
+  ALLOCATE(depth(v.size()));  // expect: vulkan-zero-size-allocation
+  ALLOCATE(depth(v.size() + 1));
+}
+
+static void halves(const Floats& v, int level) {
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+  if (level > 0) halves(v, level - 1);
+}
