@@ -43,3 +43,7 @@ target_link_libraries(BackendTidy PRIVATE frontend)
 foreach(target frontend commands)
   target_precompile_headers(${target} REUSE_FROM flow)
 endforeach()
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -9,6 +9,8 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
+#include <csignal>
+
 using namespace llvm;
 using namespace backend_tidy;
 
@@ -114,6 +116,8 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
 
 int main(int Count, const char **Arguments) {
   const InitLLVM Process(Count, Arguments);
+  // A limit on file size is then an error that can be reported.
+  std::signal(SIGXFSZ, SIG_IGN);
   setBugReportMsg(
       "backend-tidy crashed. Please report it, with the text below.\n");
   Expected<ExitStatus> Status = run({Arguments, static_cast<size_t>(Count)});

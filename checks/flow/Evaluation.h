@@ -3,6 +3,8 @@
 
 #include "checks/flow/Term.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace backend_tidy::flow {
 
 /// Values of variables. One that is left out has the value 1.
@@ -11,33 +13,39 @@ using Assignment = llvm::DenseMap<Term, int64_t>;
 /// The stand-in for an address: not null, and unlike any other.
 int64_t addressValue(Term Address);
 
-/// Terms laid out flat, to be computed many times.
+/// Terms laid out flat, and kept up to date as their variables change.
 class Evaluation {
 public:
-  explicit Evaluation(llvm::ArrayRef<Term> Roots);
+  Evaluation(llvm::ArrayRef<Term> Roots, const Assignment &Initial);
 
   [[nodiscard]] llvm::ArrayRef<Term> variables() const { return Variables; }
-  [[nodiscard]] size_t size() const { return Steps.size(); }
-  void set(Term Variable, int64_t Value) { Values[Slots.at(Variable)] = Value; }
-  void set(const Assignment &Known);
-  void run();
-  /// The value of a root or of any part of one, as of the last run().
-  [[nodiscard]] int64_t operator[](Term Part) const {
-    return Values[Slots.at(Part)];
-  }
+  [[nodiscard]] size_t size() const { return Cells.size(); }
+  /// How many terms have been computed.
+  [[nodiscard]] size_t work() const { return Work; }
+  [[nodiscard]] llvm::ArrayRef<Term> falseRoots() const { return FalseRoots.getArrayRef(); }
+
+  void set(Term Variable, int64_t Value);
+  /// The value of a root, or of any part of one.
+  [[nodiscard]] int64_t operator[](Term Part) const { return Cells[Slots.at(Part)].Value; }
 
 private:
-  struct Step {
+  /// Stands after its operands.
+  struct Cell {
     Term Computed;
-    unsigned Result;
-    std::array<unsigned, 3> Operands;
+    int64_t Value = 0;
+    std::array<unsigned, 3> Operands = {};
+    llvm::SmallVector<unsigned, 2> Users = {};
+    bool IsRoot = false;
+    bool IsStale = false;
   };
-  unsigned add(Term T);
+  unsigned add(Term T, const Assignment &Initial);
+  int64_t compute(const Cell &C);
 
   llvm::DenseMap<Term, unsigned> Slots;
-  std::vector<int64_t> Values;
-  std::vector<Step> Steps;
+  std::vector<Cell> Cells;
   std::vector<Term> Variables;
+  llvm::SetVector<Term> FalseRoots;
+  size_t Work = 0;
 };
 
 int64_t evaluate(Term Root, const Assignment &Known);

@@ -1,7 +1,6 @@
 #include "checks/flow/LocalSearch.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 #include <random>
 
@@ -9,11 +8,10 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
-constexpr size_t MovesPerCondition = 12;
-constexpr size_t MaxMoves = 1500;
-/// Bounds the operations that one search computes.
-constexpr size_t MaxOperations = 4'000'000;
-constexpr size_t OperationsPerStep = 64;
+constexpr size_t MovesPerTerm = 4;
+constexpr size_t MaxWork = 1'500'000;
+/// Terms computed in the time of one step.
+constexpr size_t WorkPerStep = 16;
 
 namespace {
 
@@ -135,61 +133,47 @@ private:
 
 } // namespace
 
-static SmallVector<Term> falseAmong(Evaluation &E, ArrayRef<Term> Conditions) {
-  E.run();
-  return filter_to_vector<6>(Conditions, [&](Term C) { return E[C] == 0; });
-}
-
-std::optional<Assignment> guessSolution(ArrayRef<Term> Conditions,
-                                        uint64_t &Steps) {
-  Evaluation E(Conditions);
+static bool repair(Evaluation &E) {
   Propagation Down(E);
-  SmallVector<Term> Failing = falseAmong(E, Conditions);
-  size_t Moves = std::min({MovesPerCondition * Conditions.size() + E.size(),
-                           MaxMoves, MaxOperations / (E.size() + 1)});
-  for (; !Failing.empty(); --Moves) {
-    if (Moves == 0)
-      return std::nullopt;
-    const std::optional<Goal> Move =
-        Down.toVariable({Failing[Down.pick(Failing.size())], 1});
+  for (size_t Moves = MovesPerTerm * E.size(); !E.falseRoots().empty(); --Moves) {
+    if (Moves == 0 || E.work() > MaxWork)
+      return false;
+    const size_t Before = E.falseRoots().size();
+    const std::optional<Goal> Move = Down.toVariable({E.falseRoots()[Down.pick(Before)], 1});
     if (!Move)
       continue;
-    Steps += 1 + (E.size() / OperationsPerStep);
     const int64_t Old = E[Move->Of];
     E.set(Move->Of, Move->Wanted);
-    SmallVector<Term> Now = falseAmong(E, Conditions);
     // Now and then a move for the worse is kept, to get out of a dead end.
-    if (Now.size() > Failing.size() &&
-        Down.pick(4 * (Now.size() - Failing.size())) != 0) {
+    if (const size_t After = E.falseRoots().size(); After > Before && Down.pick(8 * (After - Before)) != 0)
       E.set(Move->Of, Old);
-      E.run();
-    } else {
-      Failing = std::move(Now);
-    }
   }
-  Assignment Solution;
-  for (Term Variable : E.variables())
-    Solution[Variable] = E[Variable];
-  return Solution;
+  return true;
 }
 
-void simplifySolution(ArrayRef<Term> Conditions, Assignment &Solution) {
-  Evaluation E(Conditions);
-  E.set(Solution);
-  size_t Spent = 0;
-  for (Term Variable : E.variables()) {
-    int64_t &Value = Solution.try_emplace(Variable, 1).first->second;
-    for (const int64_t Plain : {1, 0, 2, 3, 4}) {
-      if (Plain == Value || (Spent += E.size()) > MaxOperations)
-        break;
-      E.set(Variable, Plain);
-      if (falseAmong(E, Conditions).empty()) {
-        Value = Plain;
-        break;
-      }
-    }
-    E.set(Variable, Value);
+static void simplify(Evaluation &E, Term Variable) {
+  const int64_t Found = E[Variable];
+  for (const int64_t Plain : {1, 0, 2, 3, 4}) {
+    E.set(Variable, Plain);
+    if (E.falseRoots().empty())
+      return;
   }
+  E.set(Variable, Found);
+}
+
+std::optional<Assignment> guessSolution(ArrayRef<Term> Conditions, const Assignment &Hints, uint64_t &Steps) {
+  Evaluation E(Conditions, Hints);
+  std::optional<Assignment> Solution;
+  if (repair(E)) {
+    Solution.emplace();
+    for (Term Variable : E.variables()) {
+      if (E.work() <= 2 * MaxWork)
+        simplify(E, Variable);
+      (*Solution)[Variable] = E[Variable];
+    }
+  }
+  Steps += E.work() / WorkPerStep;
+  return Solution;
 }
 
 } // namespace backend_tidy::flow

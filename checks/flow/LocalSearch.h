@@ -6,11 +6,8 @@
 
 namespace backend_tidy::flow {
 
-/// Adds the work done to \p Steps. The result is the same on every run.
-std::optional<Assignment> guessSolution(llvm::ArrayRef<Term> Conditions,
-                                        uint64_t &Steps);
-
-/// Moves the values of a solution towards 1 and 0, so that it reads well.
-void simplifySolution(llvm::ArrayRef<Term> Conditions, Assignment &Solution);
+/// Starts from \p Hints, and ends with values as near to 1 and 0 as it finds, so
+/// that they read well. Adds its work to \p Steps. Repeats from run to run.
+std::optional<Assignment> guessSolution(llvm::ArrayRef<Term> Conditions, const Assignment &Hints, uint64_t &Steps);
 
 } // namespace backend_tidy::flow

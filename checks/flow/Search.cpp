@@ -10,7 +10,9 @@ using namespace llvm;
 namespace backend_tidy::flow {
 
 /// Different trails to one sink that are followed up from one function.
-constexpr unsigned MaxTrailsPerFunction = 24;
+constexpr unsigned MaxTrailsPerFunction = 128;
+/// Among these, trails that differ only in conditions on other values.
+constexpr unsigned MaxAlikeTrails = 6;
 /// Fields that one trail may pass through with no call joining its parts.
 constexpr unsigned MaxFieldsPerTrail = 3;
 
@@ -19,7 +21,7 @@ struct Search::Tracing {
 
   Suspicion &Suspect;
   std::deque<Trail> Trails; ///< The queue; nothing is ever taken out.
-  std::set<std::pair<const Function *, SmallVector<Term, 8>>> Seen;
+  std::set<std::pair<const Function *, SmallVector<Term, 8>>> Seen, Essences;
   DenseMap<const Function *, unsigned> Count;
   DenseSet<const Function *> Origins;
   /// Trails that ended without a fault, for fields to take further.
@@ -175,10 +177,15 @@ void Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   if (Run.Seen.contains({Way.In, Key}) || !Run.Suspect.isPossible(Way))
     return;
   Run.Seen.insert({Way.In, Key});
-  if (++Run.Count[Way.In] > MaxTrailsPerFunction) {
-    Run.HasGaps = true;
+  // Nothing is lost with a trail that says the same of the values as another.
+  SmallVector<Term, 8> Essence(Way.Values.begin(), Way.Values.end());
+  collectConjuncts(conditionsOn(W.T, Way.Condition, Way.Values), Essence);
+  const bool IsNew = Run.Essences.insert({Way.In, Essence}).second;
+  if (Run.Count[Way.In] >= (IsNew ? MaxTrailsPerFunction : MaxAlikeTrails)) {
+    Run.HasGaps |= IsNew;
     return;
   }
+  ++Run.Count[Way.In];
 
   DenseSet<Term> Sizes;
   walk(Way.Values, [&](Term Part) {

@@ -20,6 +20,31 @@ constexpr int64_t MaxSolvedFactor = 31;
 /// Z3's resource units in the time of one step.
 constexpr unsigned UnitsPerStep = 8;
 
+static bool touches(Term Part, DenseMap<Term, bool> &Known) {
+  if (!Part || Part->Kind < Op::Source)
+    return Known.lookup(Part);
+  if (const auto Found = Known.find(Part); Found != Known.end())
+    return Found->second;
+  const bool Result = any_of(Part->Operands, [&](Term Operand) { return touches(Operand, Known); });
+  return Known[Part] = Result;
+}
+
+Term conditionsOn(Terms &T, Term Condition, ArrayRef<Term> Values) {
+  DenseMap<Term, bool> Known;
+  walk(Values, [&](Term Part) {
+    if (Part->isVariable())
+      Known[Part] = true;
+    return Part->Kind >= Op::Source;
+  });
+  SmallVector<Term> Conjuncts;
+  collectConjuncts(Condition, Conjuncts);
+  Term Related = T.True;
+  for (Term Conjunct : Conjuncts)
+    if (touches(Conjunct, Known))
+      Related = T.both(Related, Conjunct);
+  return Related;
+}
+
 Solver::Solver(Terms &T, unsigned Limit) : T(T), Limit(Limit) {}
 Solver::~Solver() = default;
 
@@ -189,18 +214,21 @@ const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
   Answer &Result = Entry->second;
   if (!IsNew)
     return Result;
-  if (std::optional<Assignment> Guess = guessSolution(Conditions, Spent)) {
-    simplifySolution(Conditions, *Guess);
-    Result = {Truth::Yes, std::move(*Guess)};
-    return Result;
+  std::optional<Assignment> Guess = guessSolution(Conditions, Hints, Spent);
+  if (!Guess) {
+    if (!Exact)
+      Exact = std::make_unique<BitVectorSolver>(Limit);
+    const uint64_t Before = Exact->spent();
+    Result = Exact->solve(boundFactors(Conditions));
+    Spent += (Exact->spent() - Before) / UnitsPerStep;
+    if (Result.Holds != Truth::Yes)
+      return Result;
+    Guess = guessSolution(Conditions, Result.Values, Spent);
   }
-  if (!Exact)
-    Exact = std::make_unique<BitVectorSolver>(Limit);
-  const uint64_t Before = Exact->spent();
-  Result = Exact->solve(boundFactors(Conditions));
-  Spent += (Exact->spent() - Before) / UnitsPerStep;
-  if (Result.Holds == Truth::Yes)
-    simplifySolution(Conditions, Result.Values);
+  if (Guess)
+    Result = {Truth::Yes, std::move(*Guess)};
+  for (const auto &[Variable, Value] : Result.Values)
+    Hints[Variable] = Value;
   return Result;
 }
 

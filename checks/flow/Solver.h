@@ -18,6 +18,9 @@ struct Answer {
 /// find zeros by overflow that no real input reaches.
 inline constexpr int64_t MaxExtent = 4096;
 
+/// The conjuncts of \p Condition that have a variable in common with \p Values.
+Term conditionsOn(Terms &T, Term Condition, llvm::ArrayRef<Term> Values);
+
 class BitVectorSolver;
 
 class Solver {
@@ -45,6 +48,8 @@ private:
   uint64_t Spent = 0;
   std::unique_ptr<BitVectorSolver> Exact;
   llvm::DenseMap<Term, Answer> Answers;
+  /// The latest solutions. The next question is usually much like the last.
+  Assignment Hints;
 };
 
 } // namespace backend_tidy::flow

@@ -120,7 +120,7 @@ bool ZeroFinder::isPossible(Term Condition, Term Value) {
     return false;
   if (!Value->HasInput && keptFieldsIn(W, Value).empty())
     return find(Condition, Value).Holds != Truth::No;
-  Term Question = T.both(Condition, T.equal(Value, T.False));
+  Term Question = T.both(conditionsOn(T, Condition, Value), T.equal(Value, T.False));
   const Operands Sorted = classify(Value);
   // A caller may pass a size that has wrapped around.
   for (Term Variable : concat<const Term>(Sorted.Sources, Sorted.Unknowns))

@@ -78,7 +78,7 @@ bool TensorEvidence::isPossible(Term Condition, const Traits &Tensor) {
     if (Term Is = isOf(Kind, Tensor);
         Is && IsUnfit(Kind) && Kind.Holds != model::Storage::None)
       IsUnfitting = T.either(IsUnfitting, Is);
-  return mayHold(T.both(IsUnfitting, Condition));
+  return mayHold(T.both(IsUnfitting, conditionsOn(T, Condition, Tensor)));
 }
 
 void TensorEvidence::findOnAxis(Term Condition, const Traits &Tensor,

@@ -7,13 +7,7 @@
 
 #include <numeric>
 
-// Each use is a sink of its own.
-#define ALLOCATE(bytes)                                                                      \
-  do {                                                                                       \
-    const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, VkDeviceSize(bytes)}; \
-    VkBuffer buffer;                                                                         \
-    vkCreateBuffer(nullptr, &info, nullptr, &buffer);                                        \
-  } while (0)
+#include "allocate.h"
 
 void numel_guards_each_size(const at::Tensor& t) {
   if (t.numel() == 0) return;

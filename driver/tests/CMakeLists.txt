@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(tests
+  CasesTest.cpp
+  CommandLineTest.cpp
+  ConfigurationTest.cpp
+  FixTest.cpp
+  Project.cpp
+  ${PROJECT_SOURCE_DIR}/checks/tests/EngineTest.cpp
+  ${PROJECT_SOURCE_DIR}/checks/tests/ProgramGenerator.cpp
+  ${PROJECT_SOURCE_DIR}/checks/tests/SolverTest.cpp)
+target_compile_definitions(tests PRIVATE
+  BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+  LLVM_TOOLS_FOLDER="${LLVM_TOOLS_BINARY_DIR}"
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_options(tests PRIVATE -O0)
+target_precompile_headers(tests PRIVATE <gmock/gmock.h> <llvm/Support/JSON.h>)
+target_link_libraries(tests PRIVATE commands GTest::gmock GTest::gtest_main)
+add_dependencies(tests backend-tidy BackendTidy)
+gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

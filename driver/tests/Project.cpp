@@ -1,0 +1,94 @@
+#include "driver/tests/Project.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+#include <filesystem>
+#include <fstream>
+
+using namespace llvm;
+namespace fs = std::filesystem;
+
+namespace backend_tidy::tests {
+
+json::Object Outcome::json() const {
+  Expected<json::Value> Parsed = json::parse(Out);
+  if (Parsed)
+    return *Parsed->getAsObject();
+  ADD_FAILURE() << toString(Parsed.takeError()) << '\n' << Out << Err;
+  return json::Object{{"findings", json::Array()}, {"incomplete", json::Array()}};
+}
+
+json::Array Outcome::findings() const { return *json().getArray("findings"); }
+
+Strings Outcome::places(bool WithRule) const {
+  const Regex Warning(R"(^(.*/project/)?(.+:[0-9]+):[0-9]+: warning: .*\[([a-z-]+)\]$)");
+  Strings Places;
+  for (const StringRef Line : split(Out, '\n'))
+    if (SmallVector<StringRef> Parts; Warning.match(Line, &Parts))
+      Places.push_back(Parts[2].str() + (WithRule ? " " + Parts[3].str() : ""));
+  return Places;
+}
+
+Project::Project() {
+  SmallString<128> Made;
+  EXPECT_FALSE(sys::fs::createUniqueDirectory("backend-tidy-test", Made));
+  Folder = fs::canonical(Made.c_str());
+  write("compile_flags.txt", "");
+}
+
+Project::~Project() {
+  std::error_code Ignored;
+  fs::remove_all(Folder, Ignored);
+}
+
+std::string Project::path(StringRef Name) const { return Folder + "/project/" + Name.str(); }
+
+void Project::write(StringRef Name, const Twine &Text) const {
+  fs::create_directories(fs::path(path(Name)).parent_path());
+  std::ofstream(path(Name), std::ios::binary) << Text.str();
+}
+
+std::string Project::read(StringRef Name) const {
+  const auto Text = MemoryBuffer::getFile(path(Name));
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
+void Project::remove(StringRef Name) const { fs::remove(path(Name)); }
+
+void Project::copy(StringRef From) const {
+  fs::copy(From.str(), path(""), fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+}
+
+Outcome Project::execute(const Strings &Command) const {
+  const std::string Root = path("");
+  const std::string Out = path("../out");
+  const std::string Err = path("../err");
+  remove("../out");
+  remove("../err");
+  SmallVector<StringRef> Arguments{"env", "-C", Root};
+  append_range(Arguments, Command);
+  const int Status = sys::ExecuteAndWait("/usr/bin/env", Arguments, std::nullopt, {StringRef(), StringRef(Out), StringRef(Err)});
+  return {Status, read("../out"), read("../err")};
+}
+
+Outcome Project::run(Strings Arguments) const {
+  Arguments.insert(Arguments.begin(), BUILD_FOLDER "/bin/backend-tidy");
+  return execute(Arguments);
+}
+
+Outcome Project::check(Strings Arguments) const {
+  Arguments.insert(Arguments.begin(), "check");
+  return run(std::move(Arguments));
+}
+
+Outcome Project::tidy(Strings Arguments) const {
+  Arguments.insert(Arguments.begin(), {LLVM_TOOLS_FOLDER "/clang-tidy", "--load=" BUILD_FOLDER "/lib/libBackendTidy.so",
+                                       "--checks=-*,torch-*,vulkan-*"});
+  return execute(Arguments);
+}
+
+} // namespace backend_tidy::tests

@@ -1,0 +1,57 @@
+// A scratch project for a test, in which the real programs are run.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/JSON.h"
+
+#include <gmock/gmock.h>
+
+#include <string>
+#include <vector>
+
+namespace backend_tidy::tests {
+
+using Strings = std::vector<std::string>;
+
+struct Outcome {
+  int Status;
+  std::string Out;
+  std::string Err;
+
+  [[nodiscard]] llvm::json::Object json() const;
+  [[nodiscard]] llvm::json::Array findings() const;
+  /// "path:line" of each warning in text output, with " rule" if asked.
+  [[nodiscard]] Strings places(bool WithRule = false) const;
+};
+
+class Project {
+public:
+  /// Starts with empty compile flags.
+  Project();
+  Project(const Project &) = delete;
+  Project &operator=(const Project &) = delete;
+  ~Project();
+
+  [[nodiscard]] std::string path(llvm::StringRef Name) const;
+  void write(llvm::StringRef Name, const llvm::Twine &Text) const;
+  [[nodiscard]] std::string read(llvm::StringRef Name) const;
+  void remove(llvm::StringRef Name) const;
+  /// Copies a file, or the files of a folder.
+  void copy(llvm::StringRef From) const;
+  void configure(const llvm::Twine &Yaml) const { write(".backend-tidy.yaml", Yaml); }
+
+  [[nodiscard]] Outcome execute(const Strings &Command) const;
+  /// Runs backend-tidy.
+  [[nodiscard]] Outcome run(Strings Arguments) const;
+  [[nodiscard]] Outcome check(Strings Arguments = {}) const;
+  /// Runs clang-tidy with the plugin.
+  [[nodiscard]] Outcome tidy(Strings Arguments) const;
+
+private:
+  std::string Folder;
+};
+
+/// A line that gives a file `Floats` and `ALLOCATE(bytes)`, a sink at each use.
+inline constexpr llvm::StringLiteral Prelude = "#include \"" SOURCE_FOLDER "/testdata/cases/allocate.h\"\n";
+
+} // namespace backend_tidy::tests

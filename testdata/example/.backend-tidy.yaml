@@ -1,0 +1,3 @@
+version: 1
+devices:
+  PrivateUse1: {storage: none, strides: false}
