@@ -36,7 +36,8 @@ unsigned Evaluation::add(Term T, const Assignment &Initial) {
     for (const auto [Operand, Slot] : zip(T->Operands, New.Operands))
       Slot = add(Operand ? Operand : (*T)[0], Initial);
     for (const unsigned Slot : New.Operands)
-      if (auto &Users = Cells[Slot].Users; Users.empty() || Users.back() != Cells.size())
+      if (auto &Users = Cells[Slot].Users;
+          Users.empty() || Users.back() != Cells.size())
         Users.push_back(Cells.size());
     New.Value = compute(New);
   }
@@ -63,7 +64,8 @@ int64_t Evaluation::compute(const Cell &C) {
 }
 
 void Evaluation::set(Term Variable, int64_t Value) {
-  std::priority_queue<unsigned, SmallVector<unsigned, 64>, std::greater<>> Stale;
+  std::priority_queue<unsigned, SmallVector<unsigned, 64>, std::greater<>>
+      Stale;
   for (Stale.push(Slots.at(Variable)); !Stale.empty();) {
     Cell &Next = Cells[Stale.top()];
     Stale.pop();

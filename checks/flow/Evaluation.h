@@ -22,11 +22,15 @@ public:
   [[nodiscard]] size_t size() const { return Cells.size(); }
   /// How many terms have been computed.
   [[nodiscard]] size_t work() const { return Work; }
-  [[nodiscard]] llvm::ArrayRef<Term> falseRoots() const { return FalseRoots.getArrayRef(); }
+  [[nodiscard]] llvm::ArrayRef<Term> falseRoots() const {
+    return FalseRoots.getArrayRef();
+  }
 
   void set(Term Variable, int64_t Value);
   /// The value of a root, or of any part of one.
-  [[nodiscard]] int64_t operator[](Term Part) const { return Cells[Slots.at(Part)].Value; }
+  [[nodiscard]] int64_t operator[](Term Part) const {
+    return Cells[Slots.at(Part)].Value;
+  }
 
 private:
   /// Stands after its operands.

@@ -59,6 +59,21 @@ SmallVector<Term> keptFieldsIn(const World &W, ArrayRef<Term> Values) {
   return to_vector(Fields);
 }
 
+bool isOpenToCallers(Term Variable) {
+  Term Root = rootOf(Variable);
+  return Variable->HasInput &&
+         (!Root->is(Op::Unknown) || Root->Why == Ignorance::Foreign);
+}
+
+bool dependsOnCallers(ArrayRef<Term> Values) {
+  bool Depends = false;
+  walk(Values, [&](Term Part) {
+    Depends |= Part->isVariable() && isOpenToCallers(Part);
+    return !Depends && Part->HasInput && Part->Kind >= Op::Source;
+  });
+  return Depends;
+}
+
 /// Whether \p F stores to the field \p Key or hands it on to be written.
 static bool writes(const Function &F, StringRef Key) {
   const auto IsInField = [&](Value Address) {

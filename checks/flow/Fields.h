@@ -17,6 +17,11 @@ Term keptField(const World &W, Term Place);
 llvm::SmallVector<Term> keptFieldsIn(const World &W,
                                      llvm::ArrayRef<Term> Values);
 
+/// Whether a caller decides \p Variable. What a library computes from an input
+/// stays unknown whatever is passed.
+bool isOpenToCallers(Term Variable);
+bool dependsOnCallers(llvm::ArrayRef<Term> Values);
+
 /// The constructors and public methods that may write the field \p Key. Empty
 /// where code outside the class writes it too, so that it may hold anything.
 llvm::SmallVector<const Function *> writersOf(const Program &Code,

@@ -135,17 +135,20 @@ private:
 
 static bool repair(Evaluation &E) {
   Propagation Down(E);
-  for (size_t Moves = MovesPerTerm * E.size(); !E.falseRoots().empty(); --Moves) {
+  for (size_t Moves = MovesPerTerm * E.size(); !E.falseRoots().empty();
+       --Moves) {
     if (Moves == 0 || E.work() > MaxWork)
       return false;
     const size_t Before = E.falseRoots().size();
-    const std::optional<Goal> Move = Down.toVariable({E.falseRoots()[Down.pick(Before)], 1});
+    const std::optional<Goal> Move =
+        Down.toVariable({E.falseRoots()[Down.pick(Before)], 1});
     if (!Move)
       continue;
     const int64_t Old = E[Move->Of];
     E.set(Move->Of, Move->Wanted);
     // Now and then a move for the worse is kept, to get out of a dead end.
-    if (const size_t After = E.falseRoots().size(); After > Before && Down.pick(8 * (After - Before)) != 0)
+    if (const size_t After = E.falseRoots().size();
+        After > Before && Down.pick(8 * (After - Before)) != 0)
       E.set(Move->Of, Old);
   }
   return true;
@@ -161,7 +164,9 @@ static void simplify(Evaluation &E, Term Variable) {
   E.set(Variable, Found);
 }
 
-std::optional<Assignment> guessSolution(ArrayRef<Term> Conditions, const Assignment &Hints, uint64_t &Steps) {
+std::optional<Assignment> guessSolution(ArrayRef<Term> Conditions,
+                                        const Assignment &Hints,
+                                        uint64_t &Steps) {
   Evaluation E(Conditions, Hints);
   std::optional<Assignment> Solution;
   if (repair(E)) {

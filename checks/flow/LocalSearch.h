@@ -6,8 +6,10 @@
 
 namespace backend_tidy::flow {
 
-/// Starts from \p Hints, and ends with values as near to 1 and 0 as it finds, so
-/// that they read well. Adds its work to \p Steps. Repeats from run to run.
-std::optional<Assignment> guessSolution(llvm::ArrayRef<Term> Conditions, const Assignment &Hints, uint64_t &Steps);
+/// Starts from \p Hints, and ends with values as near to 1 and 0 as it finds,
+/// so that they read well. Adds its work to \p Steps. Repeats from run to run.
+std::optional<Assignment> guessSolution(llvm::ArrayRef<Term> Conditions,
+                                        const Assignment &Hints,
+                                        uint64_t &Steps);
 
 } // namespace backend_tidy::flow

@@ -14,8 +14,9 @@ struct Budget {
   unsigned Function = 400'000; ///< One function, with what it calls.
   unsigned Call = 10'000;      ///< One call in it, with what that calls.
   unsigned Loop = 3'000;       ///< One loop, before its effect is forgotten.
-  unsigned Sink = 20'000'000;   ///< The search through one sink's callers.
-  unsigned Solver = 500'000;   ///< One question, in Z3's own units.
+  unsigned Sink = 20'000'000;  ///< The search through one sink's callers.
+  unsigned FurtherOrigins = 500'000; ///< Through fields, for a known fault.
+  unsigned Solver = 500'000;         ///< One question, in Z3's own units.
 };
 
 /// What the executions of one program share.

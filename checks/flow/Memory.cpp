@@ -4,11 +4,24 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
-/// A pointer with more possible targets counts as one from outside.
-constexpr unsigned MaxTargets = 32;
+/// \p Tree with each arm passed through \p Change; shared parts stay shared.
+static Term mapArms(Terms &T, Term Tree, function_ref<Term(Term)> Change,
+                    SmallDenseMap<Term, Term> &Done) {
+  if (Term Known = Done.lookup(Tree))
+    return Known;
+  Term Result = nullptr;
+  if (Tree->is(Op::Choice)) {
+    Term Then = mapArms(T, (*Tree)[1], Change, Done);
+    Result = T.choice((*Tree)[0], Then, mapArms(T, (*Tree)[2], Change, Done));
+  } else {
+    Result = Change(Tree);
+  }
+  return Done[Tree] = Result;
+}
 
-static bool isFollowedChoice(Term Address) {
-  return Address->is(Op::Choice) && Address->Arms <= MaxTargets;
+static Term mapArms(Terms &T, Term Tree, function_ref<Term(Term)> Change) {
+  SmallDenseMap<Term, Term> Done;
+  return mapArms(T, Tree, Change, Done);
 }
 
 // A slot's digits, least significant first, are its path from the root.
@@ -52,10 +65,8 @@ Term Memory::load(Term Address) const {
     return (*Address)[0];
   if (Address->is(Op::Member))
     return T->select(load((*Address)[0]), (*Address)[1]);
-  if (isFollowedChoice(Address)) {
-    Term Then = load((*Address)[1]);
-    return T->choice((*Address)[0], Then, load((*Address)[2]));
-  }
+  if (Address->is(Op::Choice))
+    return mapArms(*T, Address, [&](Term Target) { return load(Target); });
   const auto Slot = Table->Slots.find(Address);
   Term Stored = Slot == Table->Slots.end() ? nullptr : find(Slot->second);
   return Stored ? Stored : T->contents(Address);
@@ -64,10 +75,16 @@ Term Memory::load(Term Address) const {
 void Memory::store(Term Address, Term Value) {
   if (Address->is(Op::Member)) {
     store((*Address)[0], T->update(load((*Address)[0]), (*Address)[1], Value));
-  } else if (isFollowedChoice(Address)) {
-    const auto [Condition, Then, Else] = Address->Operands;
-    store(Then, T->choice(Condition, Value, load(Then)));
-    store(Else, T->choice(Condition, load(Else), Value));
+  } else if (Address->is(Op::Choice)) {
+    SmallVector<Term> Targets;
+    mapArms(*T, Address,
+            [&](Term Target) { return Targets.emplace_back(Target); });
+    for (Term Target : Targets) {
+      Term Old = load(Target);
+      store(Target, mapArms(*T, Address, [&](Term Arm) {
+              return Arm == Target ? Value : Old;
+            }));
+    }
   } else if (!Address->isConstant() && !Address->is(Op::View)) {
     const auto [Slot, IsNew] =
         Table->Slots.try_emplace(Address, Table->Objects.size());

@@ -150,9 +150,15 @@ bool Search::trace(const Sink &From, Suspicion &Suspect, const Solver &Solve) {
             {From.In, From.Made, nullptr, At.Before.Condition,
              Suspect.observe(At)},
             Start);
+  uint64_t Limit = W.Limits.Sink;
   for (size_t Next = 0; Next < Run.Trails.size() || !Run.Ended.empty();) {
-    if (Run.Steps + Solve.spent() - SolvedBefore > W.Limits.Sink)
-      return false;
+    const uint64_t Spent = Run.Steps + Solve.spent() - SolvedBefore;
+    if (Spent > Limit)
+      return Limit < W.Limits.Sink;
+    // Once a fault is known and every chain of calls has been followed, origins
+    // that only a field leads to are worth a little more work, and no warning.
+    if (Next == Run.Trails.size() && !Run.Origins.empty())
+      Limit = std::min(Limit, Spent + W.Limits.FurtherOrigins);
     if (Next < Run.Trails.size()) {
       visit(Run, Run.Trails[Next++]);
     } else {
@@ -197,7 +203,7 @@ void Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
     if (Sizes.erase(R.Size))
       Way.Reads.push_back(R);
   Trail &Kept = Run.Trails.emplace_back(std::move(Way));
-  if (!Kept.Settled && none_of(Kept.Values, hasInput))
+  if (!Kept.Settled && !dependsOnCallers(Kept.Values))
     Kept.Settled = &Kept;
 }
 

@@ -25,7 +25,8 @@ static bool touches(Term Part, DenseMap<Term, bool> &Known) {
     return Known.lookup(Part);
   if (const auto Found = Known.find(Part); Found != Known.end())
     return Found->second;
-  const bool Result = any_of(Part->Operands, [&](Term Operand) { return touches(Operand, Known); });
+  const bool Result = any_of(
+      Part->Operands, [&](Term Operand) { return touches(Operand, Known); });
   return Known[Part] = Result;
 }
 

@@ -80,17 +80,28 @@ static Term areShiftsShort(Terms &T, Term Value) {
 }
 
 /// Stands in for "for all positive values of the unknowns" with three samples:
-/// all ones, and large odd numbers in rising and in falling order.
+/// all ones, and large odd numbers in rising and in falling order. A divisor is
+/// most often an alignment, and gets a power of two.
 Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
   constexpr std::array<int64_t, 4> Large{0x3FFF'FFFB, 0x00FF'FFFD, 0x0003'FFFB,
                                          0x0000'1FFF};
+  DenseSet<Term> Divisors;
+  walk(Value, [&](Term Part) {
+    if (Term By = (*Part)[1]; Part->Kind >= Op::SDiv && Part->Kind <= Op::URem)
+      Divisors.insert(By->is(Op::Convert) ? (*By)[0] : By);
+    return Part->Kind >= Op::Source;
+  });
   std::array<DenseMap<Term, Term>, 3> Samples;
   Term Regardless = T.True;
   for (const auto [Index, Unknown] : enumerate(Unknowns)) {
     const size_t Opposite = Unknowns.size() - 1 - Index;
     Samples[0][Unknown] = T.True;
-    Samples[1][Unknown] = T.constant(Large[Index % Large.size()]);
-    Samples[2][Unknown] = T.constant(Large[Opposite % Large.size()]);
+    const auto Sample = [&, IsDivisor = Divisors.contains(Unknown)](size_t At) {
+      const uint64_t Odd = Large[At % Large.size()];
+      return T.constant(static_cast<int64_t>(IsDivisor ? bit_floor(Odd) : Odd));
+    };
+    Samples[1][Unknown] = Sample(Index);
+    Samples[2][Unknown] = Sample(Opposite);
   }
   for (DenseMap<Term, Term> &Sample : Samples)
     Regardless = T.both(Regardless,
@@ -115,28 +126,44 @@ Term ZeroFinder::hasKnownCause(Term Value, ArrayRef<Term> Unknowns,
   return Done[Value] = Result;
 }
 
+/// When \p Value is zero with positive unknowns, and not because of them.
+Term ZeroFinder::isZeroByKnownCause(Term Value, ArrayRef<Term> Unknowns) {
+  Term Zero = T.equal(Value, T.False);
+  for (Term Unknown : Unknowns)
+    Zero = T.both(Zero, T.less(T.False, Unknown));
+  DenseMap<Term, Term> Done;
+  return Unknowns.empty() ? Zero
+                          : T.both(Zero, hasKnownCause(Value, Unknowns, Done));
+}
+
 bool ZeroFinder::isPossible(Term Condition, Term Value) {
   if (Value->isTrue())
     return false;
-  if (!Value->HasInput && keptFieldsIn(W, Value).empty())
-    return find(Condition, Value).Holds != Truth::No;
-  Term Question = T.both(conditionsOn(T, Condition, Value), T.equal(Value, T.False));
-  const Operands Sorted = classify(Value);
-  // A caller may pass a size that has wrapped around.
-  for (Term Variable : concat<const Term>(Sorted.Sources, Sorted.Unknowns))
-    Question = T.both(Question, Solve.within(Variable, -MaxExtent, MaxExtent));
-  return Solve.solve(Question).Holds != Truth::No;
+  const SmallVector<Term> Kept = keptFieldsIn(W, Value);
+  if (!dependsOnCallers(Value) && Kept.empty())
+    return find(conditionsOn(T, Condition, Value), Value).Holds != Truth::No;
+  Operands Sorted = classify(Value);
+  Term Question = conditionsOn(T, Condition, Value);
+  SmallVector<Term> Unknowns;
+  for (Term Variable : concat<Term>(Sorted.Sources, Sorted.Unknowns)) {
+    if (!isOpenToCallers(Variable) && !is_contained(Sorted.Sources, Variable) &&
+        !is_contained(Kept, keptField(W, Variable)))
+      Unknowns.push_back(Variable);
+    else // A caller may pass a size that has wrapped around.
+      Question =
+          T.both(Question, Solve.within(Variable, -MaxExtent, MaxExtent));
+  }
+  Term Zero = T.both(isZeroRegardless(Value, Unknowns),
+                     isZeroByKnownCause(Value, Unknowns));
+  return Solve.solve(T.both(Zero, Question)).Holds != Truth::No;
 }
 
 ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
   const Operands Sorted = classify(Value);
   Term Fault = isZeroRegardless(Value, Sorted.Unknowns);
-  Term Given = T.both(T.equal(Value, T.False), areSmall(Sorted.Sources));
+  Term Given = T.both(isZeroByKnownCause(Value, Sorted.Unknowns),
+                      areSmall(Sorted.Sources));
   Given = T.both(Given, areShiftsShort(T, Value));
-  for (Term Unknown : Sorted.Unknowns)
-    Given = T.both(Given, T.less(T.False, Unknown));
-  if (DenseMap<Term, Term> Done; !Sorted.Unknowns.empty())
-    Given = T.both(Given, hasKnownCause(Value, Sorted.Unknowns, Done));
   if (Fault->isFalse() || Given->isFalse())
     return {};
 

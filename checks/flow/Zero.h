@@ -34,6 +34,7 @@ private:
   Operands classify(Term Value, const Assignment *Taken = nullptr) const;
   Term areSmall(llvm::ArrayRef<Term> Sources);
   Term isZeroRegardless(Term Value, llvm::ArrayRef<Term> Unknowns);
+  Term isZeroByKnownCause(Term Value, llvm::ArrayRef<Term> Unknowns);
   Term hasKnownCause(Term Value, llvm::ArrayRef<Term> Unknowns,
                      llvm::DenseMap<Term, Term> &Done);
 

@@ -83,10 +83,28 @@ std::string spell(flow::World &W, Term Place, const flow::Assignment &Values) {
   }
 }
 
+/// Where no condition speaks of the elements, the first one makes the product.
+static std::string listWithProduct(flow::Terms &T, Term Product,
+                                   const flow::Assignment &Values) {
+  Term List = (*Product)[0];
+  SmallVector<std::string> Elements;
+  for (int64_t At = 0;
+       At < std::min(Values.lookup_or(T.select(List, T.Length), 1),
+                     MaxListedElements);
+       ++At)
+    Elements.push_back(
+        itostr(Values.lookup_or(T.select(List, T.constant(At)),
+                                At == 0 ? Values.lookup_or(Product, 1) : 1)));
+  return "{" + join(Elements, ", ") + "}";
+}
+
 /// The whole list that \p Cause is an element of, or an empty string.
 static std::string describeList(flow::World &W, Term Cause,
                                 const flow::Assignment &Values) {
   flow::Terms &T = W.T;
+  if (Cause->is(Op::Product) && !isSizes(T, (*Cause)[0]))
+    return spell(W, (*Cause)[0], Values) + " = " +
+           listWithProduct(T, Cause, Values);
   if (!Cause->is(Op::Select) || (*Cause)[1]->is(Op::Name))
     return "";
   Term List = (*Cause)[0];

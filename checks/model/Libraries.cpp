@@ -42,7 +42,9 @@ constexpr auto ModelledPrefixes =
                                   "c10::operator",
                                   "c10::optional::",
                                   "torch::CppFunction::",
-                                  "torch::Library::", "torch::class_::", "torch::detail::"});
+                                  "torch::Library::",
+                                  "torch::class_::",
+                                  "torch::detail::"});
 
 static bool startsWithAny(StringRef Name, ArrayRef<StringLiteral> Prefixes) {
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });

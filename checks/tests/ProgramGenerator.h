@@ -30,7 +30,8 @@ private:
   std::string call(unsigned Helper);
   /// Replaces each `N`, `P`, `C`, `B` and `L` after a `$` with a number, place,
   /// condition, block or loop body; `$D` is a digit, `$S` a new sink's id.
-  std::string expand(const std::string &Pattern, unsigned Depth, bool InLoop = false);
+  std::string expand(const std::string &Pattern, unsigned Depth,
+                     bool InLoop = false);
 
   std::mt19937 Random;
   std::vector<std::string> Inputs;

@@ -164,6 +164,21 @@ static const CallExpr *callOn(const Stmt *S,
   return Object && is_contained(Holders, holderIn(Object)) ? Call : nullptr;
 }
 
+static bool mayReshape(const Stmt *S, ArrayRef<const ValueDecl *> Holders) {
+  return model::findFirst<CallExpr>(S, [&](const CallExpr &Call) {
+           const auto *Method =
+               dyn_cast_if_present<CXXMethodDecl>(Call.getDirectCallee());
+           if (!Method || Method->isStatic())
+             return any_of(Call.arguments(), [&](const Expr *E) {
+               return is_contained(Holders, holderIn(E));
+             });
+           const StringRef Name = calleeName(Call);
+           return callOn(&Call, Holders) &&
+                  (Name.ends_with("_") || Name.starts_with("set_s") ||
+                   Name.contains("resize") || Name == "Reshape");
+         }) != nullptr;
+}
+
 static bool mayLeave(const Stmt *S) {
   return model::findFirst<Stmt>(
              S,
@@ -211,11 +226,7 @@ static SmallVector<Patch, 2> findPatches(ArrayRef<const Stmt *> Following,
     if (Assigned && is_contained(Holders, holderIn(Value)))
       Holders.push_back(Assigned);
     // A copy that is reshaped and then locked needs both values of the flag.
-    else if (mentions(S, Holders))
-      NeedsChanges |=
-          !isa_and_present<CXXMemberCallExpr>(Call) ||
-          llvm::any_of(std::array{"size", "stride", "storage", "shape"},
-                       [&](StringRef Word) { return Name.contains(Word); });
+    NeedsChanges |= mayReshape(S, Holders);
   }
   stable_sort(Patches, [](const Patch &A, const Patch &B) {
     return A.Argument < B.Argument;

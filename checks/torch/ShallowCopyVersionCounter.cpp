@@ -135,11 +135,9 @@ private:
     StringRef After = Whole.drop_front(Begin + Text->size()).ltrim();
     if (!After.consume_front(";"))
       return std::nullopt;
-    if (StringRef Rest = After.ltrim(" \t\r");
-        Before.rtrim(" \t").ends_with("\n") && Rest.consume_front("\n")) {
-      Before = Before.rtrim(" \t");
-      After = Rest;
-    }
+    if (StringRef Above = Before.rtrim(" \t");
+        Above.consume_back("\n") && After.ltrim(" \t\r").starts_with("\n"))
+      Before = Above.rtrim('\r');
     return edit(Manager.getComposedLoc(File, Before.size()),
                 Whole.size() - Before.size() - After.size(), "");
   }

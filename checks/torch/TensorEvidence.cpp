@@ -70,8 +70,7 @@ bool TensorEvidence::reaches(Term Condition, const TensorKind &Kind,
 }
 
 bool TensorEvidence::isPossible(Term Condition, const Traits &Tensor) {
-  if (none_of(Tensor, [](Term Trait) { return Trait->HasInput; }) &&
-      keptFieldsIn(Whole.W, Tensor).empty())
+  if (!dependsOnCallers(Tensor) && keptFieldsIn(Whole.W, Tensor).empty())
     return findOnPath(Condition, Tensor).has_value();
   Term IsUnfitting = T.negate(Tensor[TensorKind::Wrapper]);
   for (const TensorKind &Kind : Whole.Configured.Kinds)

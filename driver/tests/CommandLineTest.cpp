@@ -11,21 +11,28 @@ namespace {
 class CommandLine : public Test {
 protected:
   void SetUp() override {
-    P.write("gpu/pool.cpp", Prelude + "void grow(size_t bytes) { ALLOCATE(bytes); }\n");
-    P.write("ops/upload.cpp", Prelude + "void grow(size_t);\n"
-                                        "void upload(const Floats &v) { grow(v.size()); }\n");
+    P.write("gpu/pool.cpp",
+            Prelude + "void grow(size_t bytes) { ALLOCATE(bytes); }\n");
+    P.write("ops/upload.cpp",
+            Prelude + "void grow(size_t);\n"
+                      "void upload(const Floats &v) { grow(v.size()); }\n");
   }
 
   void addSecondCaller(const Twine &Comment = "") const {
-    P.write("more/stage.cpp", Prelude + "void grow(size_t);\n"
-                                        "void stage(const Floats &w) { grow(w.size()); }" + Comment + "\n");
+    P.write("more/stage.cpp",
+            Prelude +
+                "void grow(size_t);\n"
+                "void stage(const Floats &w) { grow(w.size()); }" +
+                Comment + "\n");
   }
 
-  [[nodiscard]] Strings origins(Strings Arguments = {}, StringRef Key = "function") const {
+  [[nodiscard]] Strings origins(Strings Arguments = {},
+                                StringRef Key = "function") const {
     Arguments.emplace_back("--format=json");
     Strings Found;
     for (const json::Value &Finding : P.check(Arguments).findings())
-      for (const json::Value &Origin : *Finding.getAsObject()->getArray("origins"))
+      for (const json::Value &Origin :
+           *Finding.getAsObject()->getArray("origins"))
         Found.emplace_back(*Origin.getAsObject()->getString(Key));
     return Found;
   }
@@ -37,13 +44,16 @@ TEST_F(CommandLine, WritesTextLikeClang) {
   const Outcome Result = P.check();
   EXPECT_EQ(Result.Status, 1);
   EXPECT_EQ(Result.Out,
-            "gpu/pool.cpp:2:27: warning: buffer size can be 0 here, which Vulkan forbids "
-            "(VUID-VkBufferCreateInfo-size-00912); skip the allocation for empty input [vulkan-zero-size-allocation]\n"
+            "gpu/pool.cpp:2:27: warning: buffer size can be 0 here, which "
+            "Vulkan forbids "
+            "(VUID-VkBufferCreateInfo-size-00912); skip the allocation for "
+            "empty input [vulkan-zero-size-allocation]\n"
             "    2 | void grow(size_t bytes) { ALLOCATE(bytes); }\n"
             "      |                           ^\n"
             "ops/upload.cpp:3:32: note: with v.size() = 0, in 'upload'\n"
             "ops/upload.cpp:3:39: note: buffer size comes from v.size()\n");
-  EXPECT_EQ(Result.Err, "backend-tidy: 1 finding; 2 files analysed, 0 skipped, 0 failed; 1 sink seen\n");
+  EXPECT_EQ(Result.Err, "backend-tidy: 1 finding; 2 files analysed, 0 skipped, "
+                        "0 failed; 1 sink seen\n");
 }
 
 TEST_F(CommandLine, WritesJsonToAFile) {
@@ -63,7 +73,8 @@ TEST_F(CommandLine, WritesJsonToAFile) {
 }
 
 TEST_F(CommandLine, KeepsOddPathsAsText) {
-  P.write("gpu/a \"b\" é%\\.cpp", Prelude + "void odd(const Floats &v) { ALLOCATE(v.size()); }\n");
+  P.write("gpu/a \"b\" é%\\.cpp",
+          Prelude + "void odd(const Floats &v) { ALLOCATE(v.size()); }\n");
   EXPECT_THAT(origins({}, "path"), Contains("gpu/a \"b\" é%\\.cpp"));
 }
 
@@ -79,7 +90,8 @@ TEST_F(CommandLine, FingerprintsSurviveMovesAndNewCallers) {
   P.write("gpu/moved.cpp", "\n\n" + P.read("gpu/pool.cpp"));
   P.remove("gpu/pool.cpp");
   addSecondCaller();
-  EXPECT_THAT(origins({}, "fingerprint"), ElementsAre(Ne(Before.at(0)), Before.at(0)));
+  EXPECT_THAT(origins({}, "fingerprint"),
+              ElementsAre(Ne(Before.at(0)), Before.at(0)));
 }
 
 TEST_F(CommandLine, PathChoosesWhatIsReported) {
@@ -91,11 +103,17 @@ TEST_F(CommandLine, PathChoosesWhatIsReported) {
 }
 
 TEST_F(CommandLine, GuardInAnotherFileCounts) {
-  P.write("ops/upload.cpp", Prelude + "void grow(size_t); bool usable(const Floats &);\n"
-                                      "void upload(const Floats &v) { if (usable(v)) grow(v.size()); }\n");
-  P.write("ops/usable.cpp", Prelude + "bool usable(const Floats &v) { return !v.empty(); }\n");
+  P.write(
+      "ops/upload.cpp",
+      Prelude +
+          "void grow(size_t); bool usable(const Floats &);\n"
+          "void upload(const Floats &v) { if (usable(v)) grow(v.size()); }\n");
+  P.write("ops/usable.cpp",
+          Prelude + "bool usable(const Floats &v) { return !v.empty(); }\n");
   EXPECT_EQ(P.check().Status, 0);
-  P.write("ops/usable.cpp", Prelude + "bool usable(const Floats &v) { return v.size() < 100; }\n");
+  P.write("ops/usable.cpp",
+          Prelude +
+              "bool usable(const Floats &v) { return v.size() < 100; }\n");
   EXPECT_EQ(P.check().Status, 1);
 }
 
@@ -112,21 +130,30 @@ TEST_F(CommandLine, NolintWorksAtAnOriginAndAtTheFinding) {
 }
 
 TEST_F(CommandLine, ReportsAHeaderOnce) {
-  P.write("shared.h", Prelude + "inline void in_header(const Floats &v) { ALLOCATE(v.size()); }\n"
-                                "static void guarded(const Floats &v) { ALLOCATE(v.size()); }\n");
-  P.write("a.cpp", "#include \"shared.h\"\nvoid a(const Floats &v) { if (!v.empty()) guarded(v); }\n");
+  P.write("shared.h",
+          Prelude +
+              "inline void in_header(const Floats &v) { ALLOCATE(v.size()); }\n"
+              "static void guarded(const Floats &v) { ALLOCATE(v.size()); }\n");
+  P.write("a.cpp", "#include \"shared.h\"\nvoid a(const Floats &v) { if "
+                   "(!v.empty()) guarded(v); }\n");
   P.write("b.cpp", "#include \"shared.h\"\n");
   EXPECT_THAT(P.check({"shared.h"}).places(), ElementsAre("shared.h:2"));
 }
 
 TEST_F(CommandLine, ChecksAHeaderThatNothingIncludes) {
-  P.write("alone.h", Prelude + "inline void alone(const Floats &v) { ALLOCATE(v.size()); }\n");
+  P.write("alone.h",
+          Prelude +
+              "inline void alone(const Floats &v) { ALLOCATE(v.size()); }\n");
   EXPECT_THAT(P.check({"alone.h"}).places(), ElementsAre("alone.h:2"));
 }
 
 TEST_F(CommandLine, KeepsStaticFunctionsOfOneNameApart) {
-  P.write("x/same.cpp", Prelude + "static void go(size_t n) { ALLOCATE(n); }\nvoid x() { go(4); }\n");
-  P.write("y/same.cpp", Prelude + "static void go(size_t) {}\nvoid y() { go(0); }\n");
+  P.write(
+      "x/same.cpp",
+      Prelude +
+          "static void go(size_t n) { ALLOCATE(n); }\nvoid x() { go(4); }\n");
+  P.write("y/same.cpp",
+          Prelude + "static void go(size_t) {}\nvoid y() { go(0); }\n");
   EXPECT_EQ(P.check({"x", "y"}).Status, 0);
 }
 
@@ -141,14 +168,16 @@ TEST_F(CommandLine, ChoosesRules) {
 }
 
 TEST_F(CommandLine, TakesFlagsFromEachPlace) {
-  P.write("flagged.cpp", Prelude + "#ifdef ON\nvoid on() { ALLOCATE(0); }\n#endif\n");
+  P.write("flagged.cpp",
+          Prelude + "#ifdef ON\nvoid on() { ALLOCATE(0); }\n#endif\n");
   EXPECT_EQ(P.check({"flagged.cpp"}).Status, 0);
   EXPECT_EQ(P.check({"flagged.cpp", "--", "-DON"}).Status, 1);
   P.write("compile_flags.txt", "\xEF\xBB\xBF-DON \r\n\r\n");
   EXPECT_EQ(P.check({"flagged.cpp"}).Status, 1);
   P.remove("compile_flags.txt");
-  P.write("build/compile_commands.json",
-          R"([{"directory": "..", "file": "flagged.cpp", "command": "g++ -DON -Werror -fno-tree-vrp -c flagged.cpp -o f.o"}])");
+  P.write(
+      "build/compile_commands.json",
+      R"([{"directory": "..", "file": "flagged.cpp", "command": "g++ -DON -Werror -fno-tree-vrp -c flagged.cpp -o f.o"}])");
   EXPECT_EQ(P.check().Status, 1);
   EXPECT_EQ(P.check({"-p", "build"}).Status, 1);
 }
@@ -157,7 +186,9 @@ TEST_F(CommandLine, FileThatDoesNotParseLeavesTheOtherFindings) {
   P.write("bad/broken.cpp", "int fine;\nint broken = ;\n");
   const Outcome Inside = P.check({"--format=json"});
   EXPECT_EQ(Inside.Status, 2);
-  EXPECT_THAT(Inside.Err, ContainsRegex("bad/broken.cpp:2:14: error: .*allow-parse-errors"));
+  EXPECT_THAT(
+      Inside.Err,
+      ContainsRegex("bad/broken.cpp:2:14: error: .*allow-parse-errors"));
   EXPECT_EQ(Inside.findings().size(), 1U);
   const Outcome Outside = P.check({"--format=json", "gpu"});
   EXPECT_EQ(Outside.Status, 1);
@@ -172,7 +203,8 @@ void dropped(const Floats &v) { Unknown guard(v); ALLOCATE(v.size()); }
 void caller(const Floats &v) { if (undeclared(v)) callee(v); }
 void sound(const Floats &v) { ALLOCATE(v.size()); }
 )");
-  P.write("bad/callee.cpp", Prelude + "void callee(const Floats &v) { ALLOCATE(v.size()); }\n");
+  P.write("bad/callee.cpp",
+          Prelude + "void callee(const Floats &v) { ALLOCATE(v.size()); }\n");
   EXPECT_THAT(P.check({"bad"}).places(), ElementsAre("bad/dropped.cpp:7"));
 }
 
@@ -195,14 +227,16 @@ TEST_F(CommandLine, BadUseExitsWithTwoAndACure) {
   Expect({"check"}, "CMAKE_EXPORT_COMPILE_COMMANDS");
   P.write("compile_commands.json", "[{\"directory\": \"/\",\n");
   Expect({"check"}, "not valid JSON");
-  P.write("compile_commands.json", R"([{"directory": ".", "file": "gone.cpp", "command": "c++ gone.cpp"}])");
+  P.write(
+      "compile_commands.json",
+      R"([{"directory": ".", "file": "gone.cpp", "command": "c++ gone.cpp"}])");
   Expect({"check"}, "does not exist");
 }
 
 TEST_F(CommandLine, ListsAndExplainsEveryRule) {
   const Outcome List = P.run({"rules"});
   for (const Rule &R : AllRules) {
-    EXPECT_THAT(List.Out, ContainsRegex(R.Name.str() + "\n    [A-Z].*\\.\n"));
+    EXPECT_THAT(List.Out, ContainsRegex(R.Name.str() + "\n    [^#\n]+\\.\n"));
     const std::string Page = P.run({"explain", R.Name.str()}).Out;
     for (const char *Heading : {"## Bad", "## Good", "## Options", "## Limits"})
       EXPECT_THAT(Page, HasSubstr(Heading)) << R.Name.str();
@@ -212,15 +246,23 @@ TEST_F(CommandLine, ListsAndExplainsEveryRule) {
 
 TEST_F(CommandLine, ShowsColourAndProgressOnlyOnATerminal) {
   const auto OnTerminal = [&](const std::string &Variable) {
-    return P.execute({"TERM=xterm", Variable, "TOOL=" BUILD_FOLDER "/bin/backend-tidy", "script", "-qc", "\"$TOOL\" check", "/dev/null"}).Out;
+    return P
+        .execute({"TERM=xterm", Variable,
+                  "TOOL=" BUILD_FOLDER "/bin/backend-tidy", "script", "-qc",
+                  "\"$TOOL\" check", "/dev/null"})
+        .Out;
   };
-  EXPECT_THAT(OnTerminal("NO_COLOR="), AllOf(HasSubstr("[1/2] gpu/pool.cpp"), HasSubstr("35mwarning")));
+  EXPECT_THAT(OnTerminal("NO_COLOR="),
+              AllOf(HasSubstr("[1/2] gpu/pool.cpp"), HasSubstr("35mwarning")));
   EXPECT_THAT(OnTerminal("NO_COLOR=1"), HasSubstr(": warning"));
 }
 
 TEST_F(CommandLine, PluginReportsTheCallThatLeavesTheFile) {
-  P.write("inline.h", Prelude + "inline void make(size_t n) { ALLOCATE(n); }\n");
-  P.write("user.cpp", "#include \"inline.h\"\nvoid use(const Floats &v) { make(v.size()); }\n");
+  P.write("inline.h",
+          Prelude + "inline void make(size_t n) { ALLOCATE(n); }\n");
+  P.write(
+      "user.cpp",
+      "#include \"inline.h\"\nvoid use(const Floats &v) { make(v.size()); }\n");
   EXPECT_THAT(P.tidy({"user.cpp"}).places(), ElementsAre("user.cpp:2"));
 }
 

@@ -24,7 +24,8 @@ protected:
   Project P;
 };
 
-constexpr StringLiteral Faulty = "void f(const Floats &v) { ALLOCATE(v.size()); }";
+constexpr StringLiteral Faulty =
+    "void f(const Floats &v) { ALLOCATE(v.size()); }";
 
 TEST_F(Configured, AcceptsEveryKeyTogether) {
   EXPECT_THAT(lines(R"(version: 1
@@ -40,26 +41,38 @@ sources: [ggml_nbytes, ImDrawData::TotalVtxCount]
 sinks: [{function: gpu::alloc, argument: 1}]
 guards: [MY_CHECK]
 entry-points: [ggml_backend_*]
-)", Faulty), SizeIs(1));
+)",
+                    Faulty),
+              SizeIs(1));
 }
 
 TEST_F(Configured, AcceptsFilesAsPeopleSaveThem) {
-  for (const char *Yaml : {"\xEF\xBB\xBF" "checks: torch-*\r\n", "\n\n# note\n---\nchecks :   Torch-*  \n\n",
-                           "checks:\n  - '*'\n  -\n  - -vulkan-*\nexclude:\n", "checks: >\n  *,\n  -vulkan-*\n"})
+  for (const char *Yaml : {"\xEF\xBB\xBF"
+                           "checks: torch-*\r\n",
+                           "\n\n# note\n---\nchecks :   Torch-*  \n\n",
+                           "checks:\n  - '*'\n  -\n  - -vulkan-*\nexclude:\n",
+                           "checks: >\n  *,\n  -vulkan-*\n"})
     EXPECT_THAT(lines(Yaml, Faulty), IsEmpty()) << Yaml;
   EXPECT_THAT(lines("", Faulty), SizeIs(1));
 }
 
 TEST_F(Configured, NamesTheLineAndTheCure) {
   P.write("a.cpp", "");
-  for (const auto &[Yaml, Message] : std::initializer_list<std::pair<const char *, const char *>>{
-           {"\nexlude: [a]", ":2:1: error: unknown key 'exlude'; did you mean 'exclude'?"},
-           {"compile:\n  ad: [-DX]", ":2:3: error: unknown key 'ad'; did you mean 'add'?"},
+  for (const auto &[Yaml, Message] :
+       std::initializer_list<std::pair<const char *, const char *>>{
+           {"\nexlude: [a]",
+            ":2:1: error: unknown key 'exlude'; did you mean 'exclude'?"},
+           {"compile:\n  ad: [-DX]",
+            ":2:3: error: unknown key 'ad'; did you mean 'add'?"},
            {"checks: vulkan-zero-size-alocation", ":1:9: error: unknown rule"},
-           {"checks: -torch-storage-acess", "did you mean 'torch-storage-access'?"},
+           {"checks: -torch-storage-acess",
+            "did you mean 'torch-storage-access'?"},
            {"checks: *,-torch-*", "put quotes around"},
-           {"devices:\n  PrivateUse: {storage: none}", ":2:3: error: unknown device 'PrivateUse'; did you mean 'PrivateUse1'?"},
-           {"devices: {IPU: {storage: false}}", "use one of: none, placeholder, real"},
+           {"devices:\n  PrivateUse: {storage: none}",
+            ":2:3: error: unknown device 'PrivateUse'; did you mean "
+            "'PrivateUse1'?"},
+           {"devices: {IPU: {storage: false}}",
+            "use one of: none, placeholder, real"},
            {"presets: [gml]", "did you mean 'ggml'?"},
            {"strict: perhaps", "expected true or false"},
            {"version: 2", "upgrade backend-tidy"},
@@ -71,7 +84,8 @@ TEST_F(Configured, NamesTheLineAndTheCure) {
     P.configure(Yaml);
     const Outcome Result = P.check();
     EXPECT_EQ(Result.Status, 2) << Yaml;
-    EXPECT_THAT(Result.Err, AllOf(StartsWith(".backend-tidy.yaml:"), HasSubstr(Message)));
+    EXPECT_THAT(Result.Err,
+                AllOf(StartsWith(".backend-tidy.yaml:"), HasSubstr(Message)));
   }
 }
 
@@ -93,14 +107,18 @@ TEST_F(Configured, Exclude) {
 }
 
 TEST_F(Configured, AllowParseErrors) {
-  EXPECT_THAT(lines("allow-parse-errors: [a.cpp]", "#include <vendor/sdk.h>\n" + Faulty), ElementsAre("a.cpp:3"));
+  EXPECT_THAT(lines("allow-parse-errors: [a.cpp]",
+                    "#include <vendor/sdk.h>\n" + Faulty),
+              ElementsAre("a.cpp:3"));
 }
 
 TEST_F(Configured, Compile) {
   P.write("compile_flags.txt", "-DOFF_BY_FLAG\n");
-  EXPECT_THAT(lines("compile: {add: [-DON], remove: [-DOFF*], stub-includes: [acl/**]}",
-                    "#include <acl/rt/api.h>\n#if ON && !OFF_BY_FLAG\n" + Faulty + "\n#endif"),
-              ElementsAre("a.cpp:4"));
+  EXPECT_THAT(
+      lines("compile: {add: [-DON], remove: [-DOFF*], stub-includes: [acl/**]}",
+            "#include <acl/rt/api.h>\n#if ON && !OFF_BY_FLAG\n" + Faulty +
+                "\n#endif"),
+      ElementsAre("a.cpp:4"));
 }
 
 TEST_F(Configured, Strict) {
@@ -111,54 +129,75 @@ TEST_F(Configured, Strict) {
 }
 
 TEST_F(Configured, SourcesAndPresets) {
-  constexpr StringLiteral Code = "struct ImDrawData { int TotalVtxCount; }; size_t ggml_nbytes(const void *);\n"
-                                 "void f(ImDrawData *d) { ALLOCATE(d->TotalVtxCount * 20); }\n"
-                                 "void g(void *t) { ALLOCATE(ggml_nbytes(t)); }\n"
-                                 "void h(const void *t) { if (ggml_nbytes(t)) ALLOCATE(ggml_nbytes(t)); }";
+  constexpr StringLiteral Code =
+      "struct ImDrawData { int TotalVtxCount; }; size_t ggml_nbytes(const void "
+      "*);\n"
+      "void f(ImDrawData *d) { ALLOCATE(d->TotalVtxCount * 20); }\n"
+      "void g(void *t) { ALLOCATE(ggml_nbytes(t)); }\n"
+      "void h(const void *t) { if (ggml_nbytes(t)) ALLOCATE(ggml_nbytes(t)); }";
   EXPECT_THAT(lines("", Code), IsEmpty());
-  EXPECT_THAT(lines("sources: [ImDrawData::TotalVtxCount]", Code), ElementsAre("a.cpp:3"));
-  EXPECT_THAT(lines("presets: [ggml, imgui]", Code), ElementsAre("a.cpp:3", "a.cpp:4"));
+  EXPECT_THAT(lines("sources: [ImDrawData::TotalVtxCount]", Code),
+              ElementsAre("a.cpp:3"));
+  EXPECT_THAT(lines("presets: [ggml, imgui]", Code),
+              ElementsAre("a.cpp:3", "a.cpp:4"));
 }
 
 TEST_F(Configured, SinksAndStructures) {
-  constexpr StringLiteral Code = "namespace gpu { struct Desc { size_t bytes; }; void alloc(int, size_t); void make(const Desc &); }\n"
-                                 "void f(const Floats &v) { gpu::alloc(0, v.size()); }\n"
-                                 "void g(const Floats &v) { gpu::alloc(v.size(), 4); }\n"
-                                 "void h(const Floats &v) { gpu::make({v.size()}); }";
-  EXPECT_THAT(lines("sinks: [{function: gpu::alloc, argument: 1}]", Code), ElementsAre("a.cpp:3"));
+  constexpr StringLiteral Code =
+      "namespace gpu { struct Desc { size_t bytes; }; void alloc(int, size_t); "
+      "void make(const Desc &); }\n"
+      "void f(const Floats &v) { gpu::alloc(0, v.size()); }\n"
+      "void g(const Floats &v) { gpu::alloc(v.size(), 4); }\n"
+      "void h(const Floats &v) { gpu::make({v.size()}); }";
+  EXPECT_THAT(lines("sinks: [{function: gpu::alloc, argument: 1}]", Code),
+              ElementsAre("a.cpp:3"));
   EXPECT_THAT(P.tidy({"a.cpp"}).places(), ElementsAre("a.cpp:3"));
-  EXPECT_THAT(lines("sinks: [{function: make, argument: 0, field: bytes}]", Code), ElementsAre("a.cpp:5"));
-  EXPECT_THAT(lines("sinks: [{function: make}]\nstructures: [{names: Desc, nonzero: {field: bytes}}]", Code),
+  EXPECT_THAT(
+      lines("sinks: [{function: make, argument: 0, field: bytes}]", Code),
+      ElementsAre("a.cpp:5"));
+  EXPECT_THAT(lines("sinks: [{function: make}]\nstructures: [{names: Desc, "
+                    "nonzero: {field: bytes}}]",
+                    Code),
               ElementsAre("a.cpp:5"));
   P.configure("sinks: [{function: gpu::alloc, argument: 2}]");
   EXPECT_THAT(P.check().Err, HasSubstr("arguments count from 0"));
 }
 
 TEST_F(Configured, Guards) {
-  constexpr StringLiteral Code = "void trap(); void insist(bool); void need(const Floats &);\n"
-                                 "#define MY_CHECK(c, ...) do { if (!(c)) trap(); } while (0)\n"
-                                 "void f(const Floats &v) { MY_CHECK(v.size() > 0, 1); ALLOCATE(v.size()); }\n"
-                                 "void g(const Floats &v) { insist(!v.empty()); ALLOCATE(v.size()); }\n"
-                                 "void h(const Floats &v) { need(v); ALLOCATE(v.size()); }\n"
-                                 "void i(const Floats &v) { MY_CHECK(v.size() < 9); ALLOCATE(v.size()); }";
+  constexpr StringLiteral Code =
+      "void trap(); void insist(bool); void need(const Floats &);\n"
+      "#define MY_CHECK(c, ...) do { if (!(c)) trap(); } while (0)\n"
+      "void f(const Floats &v) { MY_CHECK(v.size() > 0, 1); "
+      "ALLOCATE(v.size()); }\n"
+      "void g(const Floats &v) { insist(!v.empty()); ALLOCATE(v.size()); }\n"
+      "void h(const Floats &v) { need(v); ALLOCATE(v.size()); }\n"
+      "void i(const Floats &v) { MY_CHECK(v.size() < 9); ALLOCATE(v.size()); }";
   EXPECT_THAT(lines("", Code), SizeIs(4));
-  EXPECT_THAT(lines("guards: [MY_CHECK, insist, need]", Code), ElementsAre("a.cpp:7"));
+  EXPECT_THAT(lines("guards: [MY_CHECK, insist, need]", Code),
+              ElementsAre("a.cpp:7"));
 }
 
 TEST_F(Configured, EntryPoints) {
-  constexpr StringLiteral Code = "void api_alloc(size_t n) { ALLOCATE(n); }\nvoid self_test() { api_alloc(4); }";
+  constexpr StringLiteral Code = "void api_alloc(size_t n) { ALLOCATE(n); "
+                                 "}\nvoid self_test() { api_alloc(4); }";
   EXPECT_THAT(lines("", Code), IsEmpty());
   EXPECT_THAT(lines("entry-points: [api_*]", Code), ElementsAre("a.cpp:2"));
 }
 
 TEST_F(Configured, Devices) {
-  constexpr StringLiteral Code = "#include <ATen/core/Tensor.h>\n"
-                                 "void f(const at::Tensor &t) { if (t.device().type() != at::kPrivateUse1) return;\n"
-                                 "  t.storage();\n"
-                                 "  t.data_ptr(); }";
-  EXPECT_THAT(lines("devices: {PrivateUse1: {storage: real}}", Code), IsEmpty());
-  EXPECT_THAT(lines("devices: {privateuse1: {storage: Placeholder}}", Code), ElementsAre("a.cpp:5"));
-  EXPECT_THAT(lines("devices: {PrivateUse1: {storage: none, label: NPU}}", Code), SizeIs(2));
+  constexpr StringLiteral Code =
+      "#include <ATen/core/Tensor.h>\n"
+      "void f(const at::Tensor &t) { if (t.device().type() != "
+      "at::kPrivateUse1) return;\n"
+      "  t.storage();\n"
+      "  t.data_ptr(); }";
+  EXPECT_THAT(lines("devices: {PrivateUse1: {storage: real}}", Code),
+              IsEmpty());
+  EXPECT_THAT(lines("devices: {privateuse1: {storage: Placeholder}}", Code),
+              ElementsAre("a.cpp:5"));
+  EXPECT_THAT(
+      lines("devices: {PrivateUse1: {storage: none, label: NPU}}", Code),
+      SizeIs(2));
   EXPECT_THAT(P.check().Out, HasSubstr("throws for NPU tensors"));
 }
 
@@ -172,14 +211,21 @@ TEST_F(Configured, PluginHonoursChecksAndRejectsAWrongKey) {
 }
 
 TEST_F(Configured, EveryVuidIsInTheSpecification) {
-  const auto Registry = MemoryBuffer::getFile("/usr/share/vulkan/registry/validusage.json");
+  const auto Registry =
+      MemoryBuffer::getFile("/usr/share/vulkan/registry/validusage.json");
   ASSERT_TRUE(Registry);
   const Configuration Tables = cantFail(loadConfiguration(P.path("")));
   ASSERT_FALSE(Tables.Settings.Structures.empty());
   for (const model::Structure &Known : Tables.Settings.Structures)
     for (const model::Requirement &Need : Known.Requirements) {
-      const StringRef Text = (*Registry)->getBuffer().split(Need.Vuid + "\"").second.split('}').first;
-      EXPECT_THAT(Text.str(), AllOf(HasSubstr("greater than <code>0"), HasSubstr(Need.Field.substr(1)))) << Need.Vuid;
+      const StringRef Text = (*Registry)
+                                 ->getBuffer()
+                                 .split(Need.Vuid + "\"")
+                                 .second.split('}')
+                                 .first;
+      EXPECT_THAT(Text.str(), AllOf(HasSubstr("greater than <code>0"),
+                                    HasSubstr(Need.Field.substr(1))))
+          << Need.Vuid;
     }
 }
 

@@ -11,23 +11,26 @@ namespace backend_tidy::tests {
 namespace {
 
 constexpr StringLiteral Head = "#include <c10/core/TensorImpl.h>\r\n"
-                               "void f(c10::TensorImpl *t, const c10::VariableVersion &saved, bool allow) {\r\n";
-constexpr StringLiteral Before = "  t->shallow_copy_and_detach(0, true); // caf\xE9\r\n"
-                                 "  t->shallow_copy_and_detach({}, true);\r\n"
-                                 "  auto copy = t->shallow_copy_and_detach(0, true);\r\n"
-                                 "  copy->set_version_counter(saved);\r\n"
-                                 "  copy->set_allow_tensor_metadata_change(allow);\r\n"
-                                 "  auto late = t->shallow_copy_and_detach(saved, true);\r\n"
-                                 "  const bool known_later = late->dim() > 0;\r\n"
-                                 "  late->set_allow_tensor_metadata_change(known_later);\r\n"
-                                 "}\r\n";
-constexpr StringLiteral After = "  t->shallow_copy_and_detach(/*version_counter=*/0, true); // caf\xE9\r\n"
-                                "  t->shallow_copy_and_detach({}, true);\r\n"
-                                "  auto copy = t->shallow_copy_and_detach(saved, allow);\r\n"
-                                "  auto late = t->shallow_copy_and_detach(saved, true);\r\n"
-                                "  const bool known_later = late->dim() > 0;\r\n"
-                                "  late->set_allow_tensor_metadata_change(known_later);\r\n"
-                                "}\r\n";
+                               "void f(c10::TensorImpl *t, const "
+                               "c10::VariableVersion &saved, bool allow) {\r\n";
+constexpr StringLiteral Before =
+    "  t->shallow_copy_and_detach(0, true); // caf\xE9\r\n"
+    "  t->shallow_copy_and_detach({}, true);\r\n"
+    "  auto copy = t->shallow_copy_and_detach(0, true);\r\n"
+    "  copy->set_version_counter(saved);\r\n"
+    "  copy->set_allow_tensor_metadata_change(allow);\r\n"
+    "  auto late = t->shallow_copy_and_detach(saved, true);\r\n"
+    "  const bool known_later = late->dim() > 0;\r\n"
+    "  late->set_allow_tensor_metadata_change(known_later);\r\n"
+    "}\r\n";
+constexpr StringLiteral After =
+    "  t->shallow_copy_and_detach(/*version_counter=*/0, true); // caf\xE9\r\n"
+    "  t->shallow_copy_and_detach({}, true);\r\n"
+    "  auto copy = t->shallow_copy_and_detach(saved, allow);\r\n"
+    "  auto late = t->shallow_copy_and_detach(saved, true);\r\n"
+    "  const bool known_later = late->dim() > 0;\r\n"
+    "  late->set_allow_tensor_metadata_change(known_later);\r\n"
+    "}\r\n";
 
 class Fix : public Test {
 protected:
@@ -54,7 +57,9 @@ TEST_F(Fix, IsTheSameInClangTidy) {
 TEST_F(Fix, LeavesTheFileWholeWhenWritingFails) {
   const std::string Long = (Head + Before).str() + std::string(1 << 16, '\n');
   P.write("a.cpp", Long);
-  const Outcome Result = P.execute({"prlimit", "--fsize=16384", BUILD_FOLDER "/bin/backend-tidy", "check", "--fix"});
+  const Outcome Result =
+      P.execute({"prlimit", "--fsize=16384", BUILD_FOLDER "/bin/backend-tidy",
+                 "check", "--fix"});
   EXPECT_EQ(Result.Status, 2);
   EXPECT_THAT(Result.Err, HasSubstr("cannot fix 'a.cpp', which is unchanged"));
   EXPECT_EQ(P.read("a.cpp"), Long);
@@ -65,7 +70,10 @@ TEST_F(Fix, ReportsTheOldCallThatHeadersReject) {
   P.write("a.cpp", Head + "  t->shallow_copy_and_detach();\n}\n");
   const Outcome Result = P.check();
   EXPECT_THAT(Result.places(), ElementsAre("a.cpp:3"));
-  EXPECT_THAT(Result.Out, HasSubstr("'t->version_counter(), /*allow_tensor_metadata_change=*/true'"));
+  EXPECT_THAT(
+      Result.Out,
+      HasSubstr(
+          "'t->version_counter(), /*allow_tensor_metadata_change=*/true'"));
   EXPECT_THAT(P.tidy({"a.cpp"}).places(), ElementsAre("a.cpp:3"));
 }
 

@@ -19,13 +19,15 @@ json::Object Outcome::json() const {
   if (Parsed)
     return *Parsed->getAsObject();
   ADD_FAILURE() << toString(Parsed.takeError()) << '\n' << Out << Err;
-  return json::Object{{"findings", json::Array()}, {"incomplete", json::Array()}};
+  return json::Object{{"findings", json::Array()},
+                      {"incomplete", json::Array()}};
 }
 
 json::Array Outcome::findings() const { return *json().getArray("findings"); }
 
 Strings Outcome::places(bool WithRule) const {
-  const Regex Warning(R"(^(.*/project/)?(.+:[0-9]+):[0-9]+: warning: .*\[([a-z-]+)\]$)");
+  const Regex Warning(
+      R"(^(.*/project/)?(.+:[0-9]+):[0-9]+: warning: .*\[([a-z-]+)\]$)");
   Strings Places;
   for (const StringRef Line : split(Out, '\n'))
     if (SmallVector<StringRef> Parts; Warning.match(Line, &Parts))
@@ -45,7 +47,9 @@ Project::~Project() {
   fs::remove_all(Folder, Ignored);
 }
 
-std::string Project::path(StringRef Name) const { return Folder + "/project/" + Name.str(); }
+std::string Project::path(StringRef Name) const {
+  return Folder + "/project/" + Name.str();
+}
 
 void Project::write(StringRef Name, const Twine &Text) const {
   fs::create_directories(fs::path(path(Name)).parent_path());
@@ -60,7 +64,8 @@ std::string Project::read(StringRef Name) const {
 void Project::remove(StringRef Name) const { fs::remove(path(Name)); }
 
 void Project::copy(StringRef From) const {
-  fs::copy(From.str(), path(""), fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+  fs::copy(From.str(), path(""),
+           fs::copy_options::recursive | fs::copy_options::overwrite_existing);
 }
 
 Outcome Project::execute(const Strings &Command) const {
@@ -71,7 +76,9 @@ Outcome Project::execute(const Strings &Command) const {
   remove("../err");
   SmallVector<StringRef> Arguments{"env", "-C", Root};
   append_range(Arguments, Command);
-  const int Status = sys::ExecuteAndWait("/usr/bin/env", Arguments, std::nullopt, {StringRef(), StringRef(Out), StringRef(Err)});
+  const int Status =
+      sys::ExecuteAndWait("/usr/bin/env", Arguments, std::nullopt,
+                          {StringRef(), StringRef(Out), StringRef(Err)});
   return {Status, read("../out"), read("../err")};
 }
 
@@ -86,8 +93,10 @@ Outcome Project::check(Strings Arguments) const {
 }
 
 Outcome Project::tidy(Strings Arguments) const {
-  Arguments.insert(Arguments.begin(), {LLVM_TOOLS_FOLDER "/clang-tidy", "--load=" BUILD_FOLDER "/lib/libBackendTidy.so",
-                                       "--checks=-*,torch-*,vulkan-*"});
+  Arguments.insert(Arguments.begin(),
+                   {LLVM_TOOLS_FOLDER "/clang-tidy",
+                    "--load=" BUILD_FOLDER "/lib/libBackendTidy.so",
+                    "--checks=-*,torch-*,vulkan-*"});
   return execute(Arguments);
 }
 

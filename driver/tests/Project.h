@@ -38,7 +38,9 @@ public:
   void remove(llvm::StringRef Name) const;
   /// Copies a file, or the files of a folder.
   void copy(llvm::StringRef From) const;
-  void configure(const llvm::Twine &Yaml) const { write(".backend-tidy.yaml", Yaml); }
+  void configure(const llvm::Twine &Yaml) const {
+    write(".backend-tidy.yaml", Yaml);
+  }
 
   [[nodiscard]] Outcome execute(const Strings &Command) const;
   /// Runs backend-tidy.
@@ -52,6 +54,7 @@ private:
 };
 
 /// A line that gives a file `Floats` and `ALLOCATE(bytes)`, a sink at each use.
-inline constexpr llvm::StringLiteral Prelude = "#include \"" SOURCE_FOLDER "/testdata/cases/allocate.h\"\n";
+inline constexpr llvm::StringLiteral Prelude =
+    "#include \"" SOURCE_FOLDER "/testdata/cases/allocate.h\"\n";
 
 } // namespace backend_tidy::tests

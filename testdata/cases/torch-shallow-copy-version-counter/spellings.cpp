@@ -8,13 +8,13 @@ namespace spellings {
 #define DETACH_FRESH(impl) (impl)->shallow_copy_and_detach(/*version_counter=*/0, true)
 
 void arguments(c10::TensorImpl* impl, const c10::VariableVersion& saved, uint32_t version) {
-  impl->shallow_copy_and_detach((0), true);  // expect: torch-shallow-copy-version-counter
-  impl->shallow_copy_and_detach(1u, true);  // expect: torch-shallow-copy-version-counter
-  impl->shallow_copy_and_detach({0}, true);  // expect: torch-shallow-copy-version-counter
-  impl->shallow_copy_and_detach(c10::VariableVersion(), true);  // expect: torch-shallow-copy-version-counter
-  impl->shallow_copy_and_detach(false, true);  // expect: torch-shallow-copy-version-counter
+  impl->shallow_copy_and_detach((0), true);                                 // expect: torch-shallow-copy-version-counter
+  impl->shallow_copy_and_detach(1u, true);                                  // expect: torch-shallow-copy-version-counter
+  impl->shallow_copy_and_detach({0}, true);                                 // expect: torch-shallow-copy-version-counter
+  impl->shallow_copy_and_detach(c10::VariableVersion(), true);              // expect: torch-shallow-copy-version-counter
+  impl->shallow_copy_and_detach(false, true);                               // expect: torch-shallow-copy-version-counter
   impl->shallow_copy_and_detach(/*allow_tensor_metadata_change=*/0, true);  // expect: torch-shallow-copy-version-counter
-  DETACH(impl);  // expect: torch-shallow-copy-version-counter
+  DETACH(impl);                                                             // expect: torch-shallow-copy-version-counter
   DETACH_FRESH(impl);
   impl->shallow_copy_and_detach(/* version_counter = */ 0, true);
   impl->shallow_copy_and_detach(FRESH_COUNTER, true);

@@ -8,13 +8,13 @@ bool supported(const at::Tensor&);
 
 void family(const at::Tensor& t, const at::Tensor& other) {
   if (!t.is_vulkan()) return;
-  t.data_ptr<float>();  // expect: torch-storage-access
-  t.accessor<float, 2>();  // expect: torch-storage-access
-  t.packed_accessor32<float, 1>();  // expect: torch-storage-access
-  other.is_alias_of(t);  // expect: torch-storage-access
-  t.unsafeGetTensorImpl()->storage();  // expect: torch-storage-access
-  t.getIntrusivePtr()->data();  // expect: torch-storage-access
-  t.contiguous().data_ptr();  // expect: torch-storage-access
+  t.data_ptr<float>();                     // expect: torch-storage-access
+  t.accessor<float, 2>();                  // expect: torch-storage-access
+  t.packed_accessor32<float, 1>();         // expect: torch-storage-access
+  other.is_alias_of(t);                    // expect: torch-storage-access
+  t.unsafeGetTensorImpl()->storage();      // expect: torch-storage-access
+  t.getIntrusivePtr()->data();             // expect: torch-storage-access
+  t.contiguous().data_ptr();               // expect: torch-storage-access
   at::empty({2}, t.options()).data_ptr();  // expect: torch-storage-access
   at::empty({2}, t.options().device(at::kCPU)).data_ptr();
   at::empty({2}, at::kFloat).data_ptr();
@@ -25,15 +25,15 @@ void family(const at::Tensor& t, const at::Tensor& other) {
 }
 
 void base_and_impl(const at::TensorBase& t, c10::TensorImpl* impl) {
-  if (t.is_mkldnn()) t.storage();  // expect: torch-storage-access
-  if (impl->device_type() == at::kIPU) impl->storage();  // expect: torch-storage-access
+  if (t.is_mkldnn()) t.storage();                                     // expect: torch-storage-access
+  if (impl->device_type() == at::kIPU) impl->storage();               // expect: torch-storage-access
   if (impl->key_set().has(c10::DispatchKey::Metal)) impl->storage();  // expect: torch-storage-access
   if (impl->is_cuda()) impl->storage();
 }
 
 void placeholders(const at::Tensor& t) {
   if (t.is_xla()) t.storage();
-  if (t.is_meta()) t.data_ptr();  // expect: torch-storage-access
+  if (t.is_meta()) t.data_ptr();                    // expect: torch-storage-access
   if (t.is_xla() && t.has_storage()) t.data_ptr();  // expect: torch-storage-access
   if (t.has_storage()) t.data_ptr();
 }
@@ -48,12 +48,12 @@ void switched(const at::Tensor& t) {
 }
 
 void factories(const at::Tensor& t, at::Device device, bool offload) {
-  at::zeros({2}, at::device(at::kVulkan).dtype(at::kFloat)).storage();  // expect: torch-storage-access
+  at::zeros({2}, at::device(at::kVulkan).dtype(at::kFloat)).storage();   // expect: torch-storage-access
   at::empty_like(t, at::TensorOptions().layout(at::kSparse)).storage();  // expect: torch-storage-access
   at::empty({2}, device).storage();
   if (device.is_ipu()) t.to(device).storage();  // expect: torch-storage-access
-  (offload ? t.vulkan() : t).storage();  // expect: torch-storage-access
-  t.to_sparse().storage();  // expect: torch-storage-access
+  (offload ? t.vulkan() : t).storage();         // expect: torch-storage-access
+  t.to_sparse().storage();                      // expect: torch-storage-access
   t.to_sparse().to_dense().storage();
 }
 

@@ -12,7 +12,8 @@
 
 #include "allocate.h"
 
-enum class Mode { Packed, Padded };
+enum class Mode { Packed,
+                  Padded };
 void report(const char*);
 size_t alignment();
 
@@ -54,7 +55,7 @@ void guard_after(const Floats& v) {
 }
 
 void later_fault_is_not_hidden(const Floats& v) {
-  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+  ALLOCATE(v.size());      // expect: vulkan-zero-size-allocation
   ALLOCATE(v.size() * 2);  // expect: vulkan-zero-size-allocation
 }
 
@@ -78,14 +79,14 @@ void truncating_division(const Floats& v) {
   if (v.empty()) return;
   ALLOCATE(v.size() / 4);  // expect: vulkan-zero-size-allocation
   ALLOCATE((v.size() + 3) / 4);
-  ALLOCATE(v.size() >> 1);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(v.size() >> 1);   // expect: vulkan-zero-size-allocation
   ALLOCATE(v.size() % 256);  // expect: vulkan-zero-size-allocation
-  ALLOCATE(v.size() - 1);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(v.size() - 1);    // expect: vulkan-zero-size-allocation
 }
 
 void wrap_around(const Floats& v) {
   ALLOCATE(((v.size() - 1) / 256 + 1) * 256);  // expect: vulkan-zero-size-allocation
-  ALLOCATE(((v.size() - 1) | 255) + 1);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(((v.size() - 1) | 255) + 1);        // expect: vulkan-zero-size-allocation
 }
 
 void overflow_is_no_evidence(const Floats& a, const Floats& b, const Floats& c) {
@@ -98,7 +99,8 @@ void unknown_alignment(const Floats& v) {
   const size_t step = alignment();
   ALLOCATE((v.size() + step - 1) & ~(step - 1));  // expect: vulkan-zero-size-allocation
   ALLOCATE((v.size() + step - 1) / step * step);  // expect: vulkan-zero-size-allocation
-  ALLOCATE(std::min(v.size(), step));  // expect: vulkan-zero-size-allocation
+  ALLOCATE(((v.size() - 1) / step + 1) * step);   // expect: vulkan-zero-size-allocation
+  ALLOCATE(std::min(v.size(), step));             // expect: vulkan-zero-size-allocation
   ALLOCATE(std::max(v.size(), step));
   ALLOCATE(v.size() + step);
   if (!v.empty()) ALLOCATE((v.size() + step - 1) / step * step);

@@ -29,8 +29,8 @@ void one_size_does_not_guard_numel(const at::Tensor& t) {
 
 void rank_is_no_guard(const at::Tensor& t) {
   TORCH_CHECK(t.defined() && t.dim() > 0 && t.is_contiguous());
-  ALLOCATE(t.contiguous().numel());  // expect: vulkan-zero-size-allocation
-  ALLOCATE(t.to(at::kFloat).size(-1));  // expect: vulkan-zero-size-allocation
+  ALLOCATE(t.contiguous().numel());            // expect: vulkan-zero-size-allocation
+  ALLOCATE(t.to(at::kFloat).size(-1));         // expect: vulkan-zero-size-allocation
   ALLOCATE(t.unsafeGetTensorImpl()->numel());  // expect: vulkan-zero-size-allocation
 }
 
@@ -80,8 +80,8 @@ void factories(at::IntArrayRef sizes) {
 
 void copied_shape(const at::Tensor& t, const c10::optional<at::Tensor>& bias, at::TensorList all) {
   const std::vector<int64_t> shape = t.sizes().vec();
-  ALLOCATE(shape[0]);  // expect: vulkan-zero-size-allocation
-  if (bias && bias->defined()) ALLOCATE(bias->numel());  // expect: vulkan-zero-size-allocation
+  ALLOCATE(shape[0]);                                          // expect: vulkan-zero-size-allocation
+  if (bias && bias->defined()) ALLOCATE(bias->numel());        // expect: vulkan-zero-size-allocation
   for (const at::Tensor& each : all) ALLOCATE(each.nbytes());  // expect: vulkan-zero-size-allocation
 }
 
