@@ -115,6 +115,8 @@ struct Call {
   bool Constructed = false;
   /// The result is only used for its address, as in `&v[0]`.
   bool IsAddressOnly = false;
+  /// It stands alone in a `try` whose handlers swallow what it throws.
+  bool IsProbe = false;
 };
 
 /// States that a function can be reached through a slot.

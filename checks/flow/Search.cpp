@@ -34,44 +34,38 @@ struct Search::Tracing {
 
 namespace {
 
-/// Restates terms over a function's inputs in the terms of one of its calls.
+/// Restates terms over one function's inputs in the terms of a point in
+/// another.
 class Lifting {
 public:
-  Lifting(Terms &T, const Function &Callee, const Site &At, uint64_t &Steps)
-      : T(T), Callee(Callee), At(At), Steps(Steps) {}
+  Lifting(Terms &T, const Memory &Objects, uint64_t &Steps)
+      : T(T), Objects(Objects), Steps(Steps) {}
+
+  void identify(Term Old, Term New) {
+    Done[Old] = New;
+    TouchesOnlyInputs &= Old->HasInput;
+  }
 
   Term operator()(Term Root) {
-    if (!Root || !Root->HasInput)
+    if (!Root || (TouchesOnlyInputs && !Root->HasInput))
       return Root;
     if (Term Known = Done.lookup(Root))
       return Known;
     ++Steps;
-    Term Result = lift(Root);
-    Done[Root] = Result;
-    return Result;
-  }
-
-private:
-  Term lift(Term Root) {
-    if (Root->is(Op::Parameter)) {
-      const unsigned Index = Terms::parameterIndex(Root);
-      const bool IsPassed = Terms::parameterOwner(Root) == Callee.Index &&
-                            Index < At.Arguments.size();
-      return IsPassed ? At.Arguments[Index] : Root;
-    }
     std::array<Term, 3> Operands = Root->Operands;
     for (Term &Operand : Operands)
       Operand = (*this)(Operand);
-    if (Root->is(Op::Contents))
-      return At.Before.Objects.load(Operands[0]);
-    return T.rebuild(Root, Operands);
+    Term Result = Root->is(Op::Contents) ? Objects.load(Operands[0])
+                                         : T.rebuild(Root, Operands);
+    return Done[Root] = Result;
   }
 
+private:
   Terms &T;
-  const Function &Callee;
-  const Site &At;
+  const Memory &Objects;
   uint64_t &Steps;
   DenseMap<Term, Term> Done;
+  bool TouchesOnlyInputs = true;
 };
 
 } // namespace
@@ -281,7 +275,9 @@ void Search::liftToCallers(Tracing &Run, const Trail &Way) {
   for (const auto &[Caller, At] : Calls) {
     if (At->IsHandover && IsCalled)
       continue;
-    Lifting Lift(W.T, *Way.In, *At, Run.Steps);
+    Lifting Lift(W.T, At->Before.Objects, Run.Steps);
+    for (const auto [Index, Argument] : enumerate(At->Arguments))
+      Lift.identify(W.T.parameter(Way.In->Index, Index), Argument);
     Trail Longer = extend(W.T, Way, *Caller, At->Before.Condition, Lift);
     Longer.Leaves = At->Made;
     if (EarlierRounds.contains({At->Made, Longer.Values}))
@@ -317,9 +313,9 @@ void Search::liftToWriters(Tracing &Run, const Trail &Way) {
       Term Left = Of.Exit->Objects.load(Self);
       if (T.select(Left, Key) == T.select(T.contents(Self), Key))
         continue;
-      Trail Longer = extend(T, Way, *Writer, Of.Exit->Condition, [&](Term Old) {
-        return T.replace(Old, {{(*Field)[0], Left}});
-      });
+      Lifting Lift(T, Of.Exit->Objects, Run.Steps);
+      Lift.identify((*Field)[0], Left);
+      Trail Longer = extend(T, Way, *Writer, Of.Exit->Condition, Lift);
       Longer.Leaves = nullptr;
       Longer.Settled = nullptr;
       Longer.Field = Key;

@@ -163,9 +163,16 @@ static bool modelQuery(Invocation &I, StringRef Name) {
 }
 
 static bool modelComparison(Invocation &I, StringRef Name) {
-  if (I.size() != 2 || !isContainer(I.type(1)) || !holdsIntegers(I.type(0)) ||
-      !is_contained({"operator==", "operator!=", "equals"}, Name))
-    return false;
+  const bool Compares =
+      is_contained({"operator==", "operator!=", "equals"}, Name);
+  // Comparing or searching may show that a container is not empty.
+  if (!Compares)
+    return StringRef(I.type(0).Name).contains("string") &&
+           !I.type(0).IsMutable &&
+           I.Callee.Result.Kind == flow::Type::Integer &&
+           I.yieldUnknown(Ignorance::Unseen);
+  if (I.size() != 2 || !isContainer(I.type(1)) || !holdsIntegers(I.type(0)))
+    return I.yieldUnknown(Ignorance::Unseen);
   flow::Terms &T = I.T;
   Term Left = listIn(I, 0);
   Term Right = listIn(I, 1);

@@ -139,7 +139,8 @@ private:
 
 void checkStorageAccess(Investigation &Whole) {
   Whole.run([&](const Call &Made, const Function &) -> std::unique_ptr<Access> {
-    if (const std::optional<Storage> Needed = storageNeededBy(*Made.Callee))
+    if (const std::optional<Storage> Needed = storageNeededBy(*Made.Callee);
+        Needed && !Made.IsProbe)
       return std::make_unique<Access>(Whole, *Made.Callee, *Needed);
     return nullptr;
   });

@@ -146,6 +146,7 @@ private:
   llvm::DenseSet<const clang::Expr *> BoundToFields;
   /// The object that a default member initializer refers to by `this`.
   Value InitializedObject = NoValue;
+  bool IsProbing = false; ///< See Call::IsProbe.
   /// The project's call on whose behalf library code is being lowered.
   clang::SourceLocation OnBehalfOf;
 };

@@ -58,6 +58,17 @@ static const FunctionDecl *callOperatorOf(QualType Ty) {
   return nullptr;
 }
 
+/// The only call operator of a function object.
+static const FunctionDecl *soleCallOperatorOf(QualType Ty, ASTContext &AST) {
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return nullptr;
+  const auto Found =
+      Class->lookup(AST.DeclarationNames.getCXXOperatorName(OO_Call));
+  return Found.isSingleResult() ? dyn_cast<FunctionDecl>(Found.front())
+                                : nullptr;
+}
+
 const FunctionDecl *calleeIn(const Expr *Callable) {
   Callable = bareCallable(Callable);
   if (const auto *Reference = dyn_cast<DeclRefExpr>(Callable))
@@ -117,6 +128,7 @@ void FunctionLowering::bindToField(const Expr *Callable, const Expr *Holder) {
 
 Value FunctionLowering::addCall(Call Made, SourceLocation Where) {
   Made.Where = Whole.Files.locate(OnBehalfOf.isValid() ? OnBehalfOf : Where);
+  Made.IsProbe = IsProbing;
   Made.Position =
       addImmediate(Opcode::Call, static_cast<int64_t>(Out.Calls.size()));
   return Out.Calls.emplace_back(std::move(Made)).Position;
@@ -131,11 +143,12 @@ void FunctionLowering::passArguments(Call &Made,
                              Callee.Parameters[Index].Type.IsReference;
     Made.Arguments.push_back(IsReference ? address(Argument) : value(Argument));
     const FunctionDecl *Handed = callOperatorOf(Argument->getType());
-    // A plain function is run by an algorithm, but only stored by anything
-    // else.
-    if (!Handed && Argument->getType()->isFunctionPointerType() &&
-        !Callee.HasObject && StringRef(Callee.Name).starts_with("std::"))
-      Handed = calleeIn(Argument);
+    // These are run by an algorithm, but only stored by anything else.
+    if (!Handed && !Callee.HasObject &&
+        StringRef(Callee.Name).starts_with("std::"))
+      Handed = Argument->getType()->isFunctionPointerType()
+                   ? calleeIn(Argument)
+                   : soleCallOperatorOf(Argument->getType(), AST);
     if (Handed)
       Made.Callbacks.push_back({Index, Whole.idOf(*Handed)});
   }

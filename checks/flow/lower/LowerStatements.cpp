@@ -2,6 +2,7 @@
 #include "checks/flow/lower/FunctionLowering.h"
 
 #include "clang/AST/ASTContext.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -229,13 +230,20 @@ void FunctionLowering::lowerLoop(const LoopParts &Parts) {
   place(End);
 }
 
+static bool throws(const Stmt *S) {
+  return S && (isa<CXXThrowExpr>(S) || any_of(S->children(), throws));
+}
+
 /// The handlers are entered from each `throw`, and as if the block's last
 /// statement had thrown: the guards before it still hold.
 void FunctionLowering::lowerTry(const CXXTryStmt &Try) {
   const Label Caught = newLabel();
   const Label End = newLabel();
   Handlers.push_back(Caught);
+  const bool IsProbe = Try.getTryBlock()->size() <= 2 && !throws(&Try);
   for (const Stmt *S : Try.getTryBlock()->body()) {
+    const llvm::SaveAndRestore Probing(
+        IsProbing, IsProbe && isa<Expr, DeclStmt, ReturnStmt>(S));
     if (S == Try.getTryBlock()->body_back())
       jumpUnless(add(Opcode::Unknown), Caught);
     statement(S);

@@ -185,6 +185,13 @@ const std::string &Lowering::keyOf(const FieldDecl &Field) {
     Key = "(field " + std::to_string(Field.getFieldIndex()) + ")";
   else if (Class && !Class->isAggregate() && isProjects(*Class))
     Key = (Field.getAccess() == AS_private ? "-" : "") + qualifiedName(Field);
+  // A plain struct keeps its numbers if it has setters. Its containers are
+  // inputs.
+  else if (Class && Field.getType()->isIntegerType() && isProjects(*Class) &&
+           any_of(Class->methods(), [](const CXXMethodDecl *M) {
+             return !M->isImplicit() && !M->isConst();
+           }))
+    Key = qualifiedName(Field);
   return Key;
 }
 

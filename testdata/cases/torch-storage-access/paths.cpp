@@ -85,6 +85,16 @@ void allow_list(const at::Tensor& t) {
   t.storage();
 }
 
+bool probed(const at::Tensor& t) {
+  if (!t.is_vulkan()) return true;
+  try {
+    t.storage();
+    return true;
+  } catch (const c10::Error&) {
+    return false;
+  }
+}
+
 static void host_only(const at::Tensor& t) { t.data_ptr(); }
 void converts_first(const at::Tensor& t) { host_only(t.is_vulkan() ? t.cpu() : t); }
 

@@ -210,3 +210,39 @@ struct Guarded {
   explicit Guarded(const Floats& v) { ALLOCATE(v.size()); }
 };
 std::unique_ptr<Guarded> guarded_factory(const Floats& v) { return v.empty() ? nullptr : std::make_unique<Guarded>(v); }
+
+struct PlainWithSetter {
+  void assign(const Floats& v) { count = v.size(); }
+  void upload() const { ALLOCATE(count); }  // expect: vulkan-zero-size-allocation
+  size_t count = 1;
+};
+
+class Hidden {
+ public:
+  explicit Hidden(const Floats& v) : state_(new State{v.size()}) {}
+  void upload() const { ALLOCATE(state_->count); }  // expect: vulkan-zero-size-allocation
+
+ private:
+  struct State {
+    size_t count;
+  };
+  std::unique_ptr<State> state_;
+};
+
+class CheckedAfterHelper {
+ public:
+  explicit CheckedAfterHelper(const Floats& v) {
+    init(v.size());
+    if (count_ == 0) throw std::invalid_argument("empty");
+  }
+  void upload() const { ALLOCATE(count_); }
+
+ private:
+  void init(size_t count) { count_ = count; }
+  size_t count_;
+};
+
+void text(const std::string& s) {
+  ALLOCATE(s.size());  // expect: vulkan-zero-size-allocation
+  if (s != "") ALLOCATE(s.size());
+}

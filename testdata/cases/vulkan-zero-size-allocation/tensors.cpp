@@ -85,10 +85,17 @@ void copied_shape(const at::Tensor& t, const c10::optional<at::Tensor>& bias, at
   for (const at::Tensor& each : all) ALLOCATE(each.nbytes());  // expect: vulkan-zero-size-allocation
 }
 
-struct Allocator : c10::Allocator {
-  c10::DeleterFnPtr raw_deleter() const override { return nullptr; }
-  void* raw(const at::Tensor& t) const {
-    ALLOCATE(std::max<int64_t>(t.numel(), 1));
-    return nullptr;
-  }
-};
+void dispatched(const at::Tensor& t) {
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "any", [&] {
+    ALLOCATE(t.numel() * sizeof(scalar_t));  // expect: vulkan-zero-size-allocation
+  });
+  if (t.numel() == 0) return;
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "some", [&] { ALLOCATE(t.numel() * sizeof(scalar_t)); });
+}
+
+// That a library's list may be empty is not known.
+void library_list(const at::Tensor& t) {
+  int64_t rows = 0;
+  for ([[maybe_unused]] const at::Tensor& part : t.split(2)) ++rows;
+  ALLOCATE(rows);
+}
