@@ -30,17 +30,25 @@ structures:
     nonzero:
       - {field: size, label: allocation size, vuid: VUID-VkMemoryAllocateInfo-allocationSize-00638}
 
-# Without `argument`, a sink's argument is whichever is one of the structures.
+# `argument: structure` stands for whichever argument is one of the structures.
 # A call through a pointer of the type PFN_name counts as a call of `name`.
 sinks:
   - function: vk{CreateBuffer,CreateImage,AllocateMemory}
+    argument: structure
   - function: vk::Device::{createBuffer,createImage,allocateMemory}{,Unique}
+    argument: structure
   - function: vk::raii::Device::{createBuffer,createImage,allocateMemory}
+    argument: structure
   - function: vk::raii::{Buffer::Buffer,Image::Image,DeviceMemory::DeviceMemory}
+    argument: structure
   - function: vmaCreate{,Aliasing,Dedicated}{Buffer,Image}{,2}
+    argument: structure
   - function: vmaCreateBufferWithAlignment
+    argument: structure
   - function: vmaAllocate{Memory,MemoryPages,DedicatedMemory}
+    argument: structure
   - function: vma::Allocator::{createBuffer,createImage,allocateMemory}*
+    argument: structure
 
 # Copies of these libraries in a project's tree are not its code.
 exclude:

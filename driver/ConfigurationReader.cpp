@@ -185,16 +185,18 @@ static model::Structure structure(const Node &Map) {
 
 static model::Sink sink(const Node &Map) {
   std::string Function;
+  std::string Argument;
   model::Sink Read;
   readMap(Map, {{"function", into(Function)},
-                {"argument", [&](const Node &N) { Read.Argument = number(N); }},
+                {"argument", into(Argument)},
                 {"field", into(Read.Needs.Field)},
                 {"label", into(Read.Needs.Label)},
                 {"vuid", into(Read.Needs.Vuid)}});
-  if (Function.empty())
-    fail(
-        Map,
-        "a sink needs a 'function', as in {function: gpu::alloc, argument: 1}");
+  if (Function.empty() || Argument.empty())
+    fail(Map, "a sink needs a 'function' and an 'argument', counted from 0, as "
+              "in {function: gpu::alloc, argument: 1}");
+  if (!StringRef(Argument).equals_insensitive("structure"))
+    Read.Argument = number(Map["argument"]);
   Read.Function = require(Map, model::NamePattern::create(Function));
   if (Read.Needs.Label.empty())
     Read.Needs.Label = "the size passed to '" + Function + "'";
@@ -262,20 +264,29 @@ static void readDocument(const Node &Map, Configuration &Into) {
 }
 
 /// yaml-cpp's own words, with the cure for the mistakes that people make most.
-static std::string explain(const YAML::Exception &Fault) {
+static std::string explain(const YAML::Exception &Fault, StringRef Text) {
   if (!dynamic_cast<const YAML::ParserException *>(&Fault))
     return Fault.msg;
-  const bool IsAlias = StringRef(Fault.msg).contains("alias") ||
-                       StringRef(Fault.msg).contains("anchor");
-  return "not valid YAML: " + Fault.msg +
-         (IsAlias ? "; put quotes around a value that starts with '*'"
-                  : "; check the brackets, the quotes and the indentation, "
-                    "which takes spaces");
+  StringRef Cure = "check the brackets, the quotes and the indentation";
+  if (Text.contains("\xC2\xA0"))
+    Cure = "replace the no-break spaces with plain ones";
+  else if (Text.contains("\n\t"))
+    Cure = "indent with spaces, not tabs";
+  else if (Text.contains("```"))
+    Cure = "remove the ``` lines";
+  else if (StringRef(Fault.msg).contains("alias") ||
+           StringRef(Fault.msg).contains("anchor"))
+    Cure = "put quotes around a value that starts with '*'";
+  return "not valid YAML: " + Fault.msg + "; " + Cure.str();
+}
+
+std::string withLineFeeds(StringRef Text) {
+  return join(split(Text, Text.detectEOL()), "\n");
 }
 
 Error readConfiguration(StringRef Path, StringRef Text, Configuration &Into) {
   try {
-    for (const Node &Document : YAML::LoadAll(Text.str()))
+    for (const Node &Document : YAML::LoadAll(withLineFeeds(Text)))
       if (!Document.IsNull())
         readDocument(Document, Into);
     return Error::success();
@@ -285,7 +296,7 @@ Error readConfiguration(StringRef Path, StringRef Text, Configuration &Into) {
     };
     return make_error<InputError>(Location{Path.str(), FromOne(Fault.mark.line),
                                            FromOne(Fault.mark.column)},
-                                  explain(Fault));
+                                  explain(Fault, Text));
   }
 }
 

@@ -28,6 +28,9 @@ private:
   std::string Message;
 };
 
+/// Neither yaml-cpp nor Clang's reader of flags takes a lone CR for a line end.
+std::string withLineFeeds(llvm::StringRef Text);
+
 /// Adds what \p Text says to \p Into. \p Path is for messages.
 llvm::Error readConfiguration(llvm::StringRef Path, llvm::StringRef Text,
                               Configuration &Into);

@@ -1,5 +1,7 @@
 #include "driver/Database.h"
 
+#include "driver/ConfigurationReader.h"
+
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -73,16 +75,15 @@ Error Database::load(StringRef File) {
   const StringRef Folder = sys::path::parent_path(File);
   std::string Reason;
   if (sys::path::extension(File) != ".json") {
-    Commands = expandResponseFiles(
-        FixedCompilationDatabase::loadFromBuffer(Folder, Text, Reason),
-        vfs::getRealFileSystem());
+    Commands = expandResponseFiles(FixedCompilationDatabase::loadFromBuffer(
+                                       Folder, withLineFeeds(Text), Reason),
+                                   vfs::getRealFileSystem());
     addSourcesUnder(Config->Roots.front());
     return Error::success();
   }
   // Clang's reader takes a truncated file for a shorter one.
   if (Expected<json::Value> Parsed = json::parse(json::fixUTF8(Text)); !Parsed)
-    return Invalid("not valid JSON at [line:column] " +
-                   toString(Parsed.takeError()));
+    return Invalid("not valid JSON: " + toString(Parsed.takeError()));
   Commands = JSONCompilationDatabase::loadFromBuffer(
       Text, Reason, JSONCommandLineSyntax::AutoDetect);
   if (!Commands)

@@ -87,8 +87,11 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
                                          0x0000'1FFF};
   DenseSet<Term> Divisors;
   walk(Value, [&](Term Part) {
-    if (Term By = (*Part)[1]; Part->Kind >= Op::SDiv && Part->Kind <= Op::URem)
-      Divisors.insert(By->is(Op::Convert) ? (*By)[0] : By);
+    if (Term By = (*Part)[1];
+        Part->Kind >= Op::SDiv && Part->Kind <= Op::URem) {
+      const Operands In = classify(By);
+      Divisors.insert_range(In.Unknowns);
+    }
     return Part->Kind >= Op::Source;
   });
   std::array<DenseMap<Term, Term>, 3> Samples;

@@ -1,3 +1,3 @@
 # Dear ImGui. A frame may have nothing to draw.
-sources: [ImDrawData::TotalVtxCount, ImDrawData::TotalIdxCount]
+sources: [ImDrawData::TotalVtxCount]
 guards: [IM_ASSERT]

@@ -47,11 +47,12 @@ entry-points: [ggml_backend_*]
 }
 
 TEST_F(Configured, AcceptsFilesAsPeopleSaveThem) {
-  for (const char *Yaml : {"\xEF\xBB\xBF"
-                           "checks: torch-*\r\n",
-                           "\n\n# note\n---\nchecks :   Torch-*  \n\n",
-                           "checks:\n  - '*'\n  -\n  - -vulkan-*\nexclude:\n",
-                           "checks: >\n  *,\n  -vulkan-*\n"})
+  for (const char *Yaml :
+       {"\xEF\xBB\xBF"
+        "checks: torch-*\r\n",
+        "\n\n# note\n---\nchecks :   Torch-*  \n\n",
+        "checks:\n  - '*'\n  -\n  - -vulkan-*\nexclude:\n",
+        "strict: false\rchecks: torch-*\r", "checks: >\n  *,\n  -vulkan-*\n"})
     EXPECT_THAT(lines(Yaml, Faulty), IsEmpty()) << Yaml;
   EXPECT_THAT(lines("", Faulty), SizeIs(1));
 }
@@ -76,6 +77,8 @@ TEST_F(Configured, NamesTheLineAndTheCure) {
            {"presets: [gml]", "did you mean 'ggml'?"},
            {"strict: perhaps", "expected true or false"},
            {"version: 2", "upgrade backend-tidy"},
+           {"sinks: [{function: f}]", "and an 'argument'"},
+           {"compile:\n\tadd: [-DX]", "not tabs"},
            {"sinks: [{argument: 1}]", "a sink needs a 'function'"},
            {"sinks: [{function: f, argument: -1}]", "whole number"},
            {"guards: [A]\nguards: [B]", ":2:1: error: 'guards' is given twice"},
@@ -155,7 +158,8 @@ TEST_F(Configured, SinksAndStructures) {
   EXPECT_THAT(
       lines("sinks: [{function: make, argument: 0, field: bytes}]", Code),
       ElementsAre("a.cpp:5"));
-  EXPECT_THAT(lines("sinks: [{function: make}]\nstructures: [{names: Desc, "
+  EXPECT_THAT(lines("sinks: [{function: make, argument: "
+                    "structure}]\nstructures: [{names: Desc, "
                     "nonzero: {field: bytes}}]",
                     Code),
               ElementsAre("a.cpp:5"));
