@@ -4,7 +4,7 @@
 #include "checks/flow/Solver.h"
 
 namespace z3 {
-class context;
+class context; // NOLINT(readability-identifier-naming)
 } // namespace z3
 
 namespace backend_tidy::flow {

@@ -127,7 +127,6 @@ private:
   }
 
   const Evaluation &E;
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): results must repeat.
   std::minstd_rand Random;
 };
 

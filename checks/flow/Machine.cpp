@@ -48,7 +48,8 @@ Term Machine::run(const Function &F, ArrayRef<Term> Arguments,
     }
     if (!isAlive() || At >= F.Code.size() || At > Last)
       break;
-    if (++Out.Steps > W.Limits.Function) {
+    Out.Steps += 1 + T.spent() - std::exchange(TermsSpent, T.spent());
+    if (Out.Steps > W.Limits.Function) {
       Out.IsCutShort = true;
       Now.Taken = nullptr;
       break;

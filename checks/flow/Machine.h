@@ -11,9 +11,9 @@ namespace backend_tidy::flow {
 
 /// All work is counted in steps, never in time, so that results repeat.
 struct Budget {
-  unsigned Function = 400'000; ///< One function, with what it calls.
-  unsigned Call = 10'000;      ///< One call in it, with what that calls.
-  unsigned Loop = 3'000;       ///< One loop, before its effect is forgotten.
+  unsigned Function = 600'000; ///< One function, with what it calls.
+  unsigned Call = 16'000;      ///< One call in it, with what that calls.
+  unsigned Loop = 4'000;       ///< One loop, before its effect is forgotten.
   unsigned Sink = 20'000'000;  ///< The search through one sink's callers.
   unsigned FurtherOrigins = 500'000; ///< Through fields, for a known fault.
   unsigned Solver = 500'000;         ///< One question, in Z3's own units.
@@ -93,7 +93,7 @@ private:
   void testLoop(Frame &In, const Instruction &I);
   Value repeatLoop(Frame &In, Value At);
   void widen(const Memory &OnEntry);
-  Term widen(Term Before, Term After);
+  Term widen(Term Before, Term After, size_t &Allowance);
 
   // Calls, in MachineCalls.cpp.
   Term call(Frame &In, const Call &Made);
@@ -116,6 +116,7 @@ private:
   World &W;
   Terms &T;
   Summary &Out;
+  uint64_t TermsSpent = T.spent(); ///< As of the last step.
   llvm::BumpPtrAllocator Paths;
   State Now; ///< Its path is null while no execution gets here.
   llvm::SmallVector<Frame *> Stack;

@@ -10,6 +10,8 @@ namespace backend_tidy::flow {
 
 /// Rounds that are followed exactly while every path stays in the loop.
 constexpr unsigned MaxForcedRounds = 64;
+/// Past this many parts of one object, what is left of it is forgotten whole.
+constexpr size_t MaxComparedParts = 4000;
 
 void Machine::testLoop(Frame &In, const Instruction &I) {
   Term Test = T.truth(operand(In, I.A));
@@ -49,17 +51,20 @@ Value Machine::repeatLoop(Frame &In, Value At) {
 }
 
 void Machine::widen(const Memory &OnEntry) {
-  for (Term Object : Now.Objects.changedSince(OnEntry))
-    Now.Objects.store(Object,
-                      widen(OnEntry.load(Object), Now.Objects.load(Object)));
+  for (Term Object : Now.Objects.changedSince(OnEntry)) {
+    size_t Allowance = MaxComparedParts;
+    Now.Objects.store(Object, widen(OnEntry.load(Object),
+                                    Now.Objects.load(Object), Allowance));
+    Out.Steps += (MaxComparedParts - Allowance) / 4;
+  }
 }
 
 /// Finds the keys written in \p Value and the aggregates they were written to.
-static void takeApart(Term Value, SetVector<Term> &Keys,
-                      SetVector<Term> &Bases) {
+static void takeApart(Term Value, SetVector<Term> &Keys, SetVector<Term> &Bases,
+                      size_t &Allowance) {
   SetVector<Term> Parts;
   Parts.insert(Value);
-  for (size_t I = 0; I < Parts.size(); ++I) {
+  for (size_t I = 0; I < Parts.size() && Allowance != 0; ++I, --Allowance) {
     Term Part = Parts[I];
     if (Part->is(Op::Update)) {
       Keys.insert((*Part)[1]);
@@ -74,15 +79,16 @@ static void takeApart(Term Value, SetVector<Term> &Keys,
 }
 
 /// Forgets the parts of a value that differ, and no others.
-Term Machine::widen(Term Before, Term After) {
+Term Machine::widen(Term Before, Term After, size_t &Allowance) {
   if (Before == After)
     return After;
-  ++Out.Steps;
   SetVector<Term> Keys;
   SetVector<Term> OldBases;
   SetVector<Term> NewBases;
-  takeApart(Before, Keys, OldBases);
-  takeApart(After, Keys, NewBases);
+  takeApart(Before, Keys, OldBases, Allowance);
+  takeApart(After, Keys, NewBases, Allowance);
+  if (Allowance == 0)
+    return T.unknown(Ignorance::Unseen, After);
   const bool OnlyFieldsDiffer =
       !Keys.empty() &&
       all_of(NewBases, [&](Term Base) { return OldBases.contains(Base); }) &&
@@ -101,7 +107,7 @@ Term Machine::widen(Term Before, Term After) {
   for (Term Key : Keys) {
     Term Old = T.select(Before, Key);
     if (Term New = T.select(After, Key); New != Old)
-      Result = T.update(Result, Key, widen(Old, New));
+      Result = T.update(Result, Key, widen(Old, New, Allowance));
   }
   return Result;
 }

@@ -135,7 +135,7 @@ const Summary &Search::summary(const Function &F, bool ToTheEnd) {
 
 bool Search::trace(const Sink &From, Suspicion &Suspect, const Solver &Solve) {
   Tracing Run(Suspect);
-  const uint64_t SolvedBefore = Solve.spent();
+  const uint64_t SpentBefore = Solve.spent() + W.T.spent();
   const Summary &Start = summary(*From.In);
   Run.HasGaps = Start.IsCutShort;
   for (const Site &At : Start.Sites)
@@ -146,7 +146,8 @@ bool Search::trace(const Sink &From, Suspicion &Suspect, const Solver &Solve) {
             Start);
   uint64_t Limit = W.Limits.Sink;
   for (size_t Next = 0; Next < Run.Trails.size() || !Run.Ended.empty();) {
-    const uint64_t Spent = Run.Steps + Solve.spent() - SolvedBefore;
+    const uint64_t Spent =
+        Run.Steps + Solve.spent() + W.T.spent() - SpentBefore;
     if (Spent > Limit)
       return Limit < W.Limits.Sink;
     // Once a fault is known and every chain of calls has been followed, origins

@@ -61,6 +61,7 @@ Terms::Terms()
       ProductKey(name("(product)")) {}
 
 Term Terms::make(Node Prototype) {
+  Operations += 2;
   if (const auto Found = Unique.find(&Prototype); Found != Unique.end())
     return *Found;
   Prototype.Id = Unique.size();
@@ -166,6 +167,7 @@ Term Terms::contents(Term Pointer) { return make(Op::Contents, {}, Pointer); }
 
 Term Terms::select(Term Aggregate, Term Key) {
   while (Aggregate->is(Op::Update)) {
+    ++Operations;
     Term Written = (*Aggregate)[1];
     if (Written == Key)
       return (*Aggregate)[2];
@@ -187,6 +189,7 @@ Term Terms::select(Term Aggregate, Term Key) {
 Term Terms::selectFromChoice(Term Choice, Term Key) {
   if (Term Known = Selections.lookup({Choice, Key}))
     return Known;
+  Operations += 8;
   Term Then = select((*Choice)[1], Key);
   Term Result = choice((*Choice)[0], Then, select((*Choice)[2], Key));
   Selections[{Choice, Key}] = Result;

@@ -131,6 +131,9 @@ class Terms {
 public:
   Terms();
 
+  /// The work done on terms so far, in steps.
+  [[nodiscard]] uint64_t spent() const { return Operations / 16; }
+
   Term constant(int64_t Value);
   Term name(llvm::StringRef Text);
   /// The text of a Name or Global.
@@ -206,6 +209,7 @@ private:
   std::vector<llvm::StringRef> Texts;
   llvm::DenseMap<std::pair<Term, Term>, Term> Selections;
   int64_t Serial = 0;
+  uint64_t Operations = 0;
 
 public:
   const Term False, True;

@@ -138,6 +138,9 @@ std::string describeInput(flow::World &W, const flow::Function &Start,
     if (Chosen == Values.end() || Declared.Type.Kind != flow::Type::Integer)
       continue;
     const int64_t Value = flow::wrap(Chosen->second, Declared.Type.Width);
+    // 1 is what the solver leaves in a number that does not matter.
+    if (Value == 1 && Declared.Type.Width != flow::BoolType)
+      continue;
     Add(spell(W, Parameter, Values) + " = " +
         (Declared.Type.Width == flow::BoolType ? toStringRef(Value != 0).str()
                                                : itostr(Value)));
