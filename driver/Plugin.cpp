@@ -183,6 +183,7 @@ public:
 } // namespace
 
 static const tidy::ClangTidyModuleRegistry::Add<Module>
+    // NOLINTNEXTLINE(bugprone-throwing-static-initialization)
     Registration("backend-tidy",
                  "PyTorch device backends and Vulkan compute code");
 
