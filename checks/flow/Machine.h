@@ -12,7 +12,7 @@ namespace backend_tidy::flow {
 /// All work is counted in steps, never in time, so that results repeat.
 struct Budget {
   unsigned Function = 600'000; ///< One function, with what it calls.
-  unsigned Call = 16'000;      ///< One call in it, with what that calls.
+  unsigned Call = 30'000;      ///< One call in it, with what that calls.
   unsigned Loop = 4'000;       ///< One loop, before its effect is forgotten.
   unsigned Sink = 20'000'000;  ///< The search through one sink's callers.
   unsigned FurtherOrigins = 500'000; ///< Through fields, for a known fault.

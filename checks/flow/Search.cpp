@@ -178,7 +178,7 @@ void Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   if (Run.Seen.contains({Way.In, Key}) || !Run.Suspect.isPossible(Way))
     return;
   Run.Seen.insert({Way.In, Key});
-  // Nothing is lost with a trail that says the same of the values as another.
+  // A trail that says the same of the values as others adds little to them.
   SmallVector<Term, 8> Essence(Way.Values.begin(), Way.Values.end());
   collectConjuncts(conditionsOn(W.T, Way.Condition, Way.Values), Essence);
   const bool IsNew = Run.Essences.insert({Way.In, Essence}).second;

@@ -112,31 +112,40 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
   return Regardless;
 }
 
-/// When a source or a literal zero takes part in \p Value.
-Term ZeroFinder::hasKnownCause(Term Value, ArrayRef<Term> Unknowns,
-                               DenseMap<Term, Term> &Done) {
-  if (!Value || Value->Kind < Op::Offset)
-    return T.constant(Value && Value->isFalse());
-  if (Value->isVariable() || Value->Kind >= Op::Equal)
-    return T.constant(!is_contained(Unknowns, Value));
+/// When an operand that \p Accept takes is among those of the arms \p Value
+/// takes.
+static Term usesOperand(Terms &T, Term Value, function_ref<bool(Term)> Accept,
+                        DenseMap<Term, Term> &Done) {
+  if (!Value || Value->Kind < Op::Source || Value->Kind >= Op::Equal)
+    return T.constant(Value && Accept(Value));
   if (Term Known = Done.lookup(Value))
     return Known;
   const auto [A, B, C] = Value->Operands;
-  Term Second = hasKnownCause(B, Unknowns, Done);
+  Term Second = usesOperand(T, B, Accept, Done);
   Term Result = Value->is(Op::Choice)
-                    ? T.choice(A, Second, hasKnownCause(C, Unknowns, Done))
-                    : T.either(hasKnownCause(A, Unknowns, Done), Second);
+                    ? T.choice(A, Second, usesOperand(T, C, Accept, Done))
+                    : T.either(usesOperand(T, A, Accept, Done), Second);
   return Done[Value] = Result;
 }
 
-/// When \p Value is zero with positive unknowns, and not because of them.
+/// When \p Value is zero with positive unknowns, and either they have no part
+/// in it, or a source or a literal zero has.
 Term ZeroFinder::isZeroByKnownCause(Term Value, ArrayRef<Term> Unknowns) {
   Term Zero = T.equal(Value, T.False);
+  if (Unknowns.empty())
+    return Zero;
   for (Term Unknown : Unknowns)
     Zero = T.both(Zero, T.less(T.False, Unknown));
-  DenseMap<Term, Term> Done;
-  return Unknowns.empty() ? Zero
-                          : T.both(Zero, hasKnownCause(Value, Unknowns, Done));
+  const auto Uses = [&](function_ref<bool(Term)> Accept) {
+    DenseMap<Term, Term> Done;
+    return usesOperand(T, Value, Accept, Done);
+  };
+  Term HasUnknown =
+      Uses([&](Term Operand) { return is_contained(Unknowns, Operand); });
+  Term HasCause = Uses([&](Term Operand) {
+    return !Operand->isTrue() && !is_contained(Unknowns, Operand);
+  });
+  return T.both(Zero, T.implies(HasUnknown, HasCause));
 }
 
 bool ZeroFinder::isPossible(Term Condition, Term Value) {

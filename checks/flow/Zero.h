@@ -35,8 +35,6 @@ private:
   Term areSmall(llvm::ArrayRef<Term> Sources);
   Term isZeroRegardless(Term Value, llvm::ArrayRef<Term> Unknowns);
   Term isZeroByKnownCause(Term Value, llvm::ArrayRef<Term> Unknowns);
-  Term hasKnownCause(Term Value, llvm::ArrayRef<Term> Unknowns,
-                     llvm::DenseMap<Term, Term> &Done);
 
   World &W;
   Terms &T;

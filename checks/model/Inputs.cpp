@@ -124,7 +124,10 @@ std::string describeInput(flow::World &W, const flow::Function &Start,
                           const flow::Assignment &Values) {
   std::vector<std::string> Parts;
   const auto Add = [&](std::string Part) {
-    if (Parts.size() < MaxListedInputs && !is_contained(Parts, Part))
+    const auto NamesTheSame = [&](StringRef Other) {
+      return Other.split(" = ").first == StringRef(Part).split(" = ").first;
+    };
+    if (Parts.size() < MaxListedInputs && none_of(Parts, NamesTheSame))
       Parts.push_back(std::move(Part));
   };
   for (Term Cause : Causes)

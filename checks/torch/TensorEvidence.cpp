@@ -80,6 +80,28 @@ bool TensorEvidence::isPossible(Term Condition, const Traits &Tensor) {
   return mayHold(T.both(IsUnfitting, conditionsOn(T, Condition, Tensor)));
 }
 
+/// The kinds worth solving the whole of a long condition for: those that its
+/// part on this tensor allows and, for a device, that some test names.
+TensorEvidence::Kinds TensorEvidence::suspects(Term Condition,
+                                               const Traits &Tensor,
+                                               TensorKind::Category Axis) {
+  DenseSet<Term> Named{Tensor[Axis]};
+  walk(Condition, [&](Term Part) {
+    if (Part->is(Op::Equal))
+      Named.insert((*Part)[1]);
+    return Part->Kind >= Op::Source;
+  });
+  Term Own = conditionsOn(T, Condition, Tensor[Axis]);
+  Kinds Suspects;
+  for (const TensorKind &Kind : Whole.Configured.Kinds)
+    if (const std::optional<int64_t> Value = Whole.Torch.valueOf(Kind);
+        Value && Kind.Axis == Axis && IsUnfit(Kind) &&
+        (Axis == TensorKind::Layout || Named.contains(T.constant(*Value))) &&
+        mayHold(T.both(isOf(Kind, Tensor), Own)))
+      Suspects.push_back(&Kind);
+  return Suspects;
+}
+
 void TensorEvidence::findOnAxis(Term Condition, const Traits &Tensor,
                                 TensorKind::Category Axis, Kinds &Found) {
   Term Place = placeOf(Tensor[Axis]);
@@ -94,12 +116,13 @@ void TensorEvidence::findOnAxis(Term Condition, const Traits &Tensor,
   }
   if (!Place->isConstant() && !mentions(Condition, Place))
     return;
+  const Kinds Suspects = suspects(Condition, Tensor, Axis);
   const bool IsForced =
+      !Suspects.empty() &&
       !mayHold(T.both(T.equal(Tensor[Axis], Unnamed[Axis]), Condition));
-  for (const TensorKind &Kind : Whole.Configured.Kinds) {
-    Term Is = Kind.Axis == Axis ? isOf(Kind, Tensor) : nullptr;
-    if (!Is || is_contained(Found, &Kind) ||
-        (!IsForced && !mentions(Condition, Is)))
+  for (const TensorKind &Kind : make_pointee_range(Suspects)) {
+    Term Is = isOf(Kind, Tensor);
+    if (is_contained(Found, &Kind) || (!IsForced && !mentions(Condition, Is)))
       continue;
     // Or else the test for this kind must open a way that others do not have.
     Term IsOwnWay =
@@ -115,9 +138,16 @@ TensorEvidence::findList(Term Condition, const Traits &Tensor) {
   for (const TensorKind &Kind : Whole.Configured.Kinds)
     if (Term Is = isOf(Kind, Tensor);
         Is && Kind.Holds != model::Storage::Real && !Is->isConstant() &&
-        mentions(Condition, Is) && !mayHold(T.both(Is, Condition)) &&
-        mayHold(T.both(Is, T.replace(Condition, {{Is, T.False}}))))
+        mentions(Condition, Is))
       List.Excluded.push_back(&Kind);
+  if (List.Excluded.size() < 2)
+    return std::nullopt;
+  // A kind is on the list if its own test is what keeps it out.
+  erase_if(List.Excluded, [&](const TensorKind *Kind) {
+    Term Is = isOf(*Kind, Tensor);
+    return mayHold(T.both(Is, Condition)) ||
+           !mayHold(T.both(Is, T.replace(Condition, {{Is, T.False}})));
+  });
   if (List.Excluded.size() < 2)
     return std::nullopt;
   for (const TensorKind &Kind : Whole.Configured.Kinds)

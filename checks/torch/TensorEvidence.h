@@ -43,6 +43,8 @@ private:
                                       const model::Kernel &Registered,
                                       flow::Term Condition,
                                       const Traits &Tensor);
+  Kinds suspects(flow::Term Condition, const Traits &Tensor,
+                 model::TensorKind::Category Axis);
   void findOnAxis(flow::Term Condition, const Traits &Tensor,
                   model::TensorKind::Category Axis, Kinds &Found);
   std::optional<Verdict> findList(flow::Term Condition, const Traits &Tensor);
