@@ -59,7 +59,7 @@ static Expected<std::string> findDatabase(StringRef Start,
       "folder with -p, or give the compiler's flags after '--'");
 }
 
-Error Database::load(StringRef File) {
+Error Database::load(StringRef File, StringRef Start) {
   const auto Invalid = [&](const Twine &Reason) {
     return createStringError("cannot read '" + displayPath(File) +
                              "': " + Reason + "; generate it again");
@@ -78,7 +78,9 @@ Error Database::load(StringRef File) {
     Commands = expandResponseFiles(FixedCompilationDatabase::loadFromBuffer(
                                        Folder, withLineFeeds(Text), Reason),
                                    vfs::getRealFileSystem());
-    addSourcesUnder(Config->Roots.front());
+    // The flags speak for their own folder, unless that is a build folder.
+    addSourcesUnder(isInside(Start, Folder) ? Folder
+                                            : StringRef(Config->Roots.front()));
     return Error::success();
   }
   // Clang's reader takes a truncated file for a shorter one.
@@ -158,7 +160,8 @@ Database::open(const Configuration &Config, ArrayRef<std::string> Paths,
       Opened.addSourcesUnder(Path);
   } else {
     Expected<std::string> File = findDatabase(Paths.front(), BuildFolder);
-    if (Error Failed = File ? Opened.load(*File) : File.takeError())
+    if (Error Failed =
+            File ? Opened.load(*File, Paths.front()) : File.takeError())
       return std::move(Failed);
   }
   std::vector<SourceFile> &Files = Opened.Files;

@@ -35,7 +35,7 @@ public:
 private:
   explicit Database(const Configuration &Config) : Config(&Config) {}
 
-  llvm::Error load(llvm::StringRef File);
+  llvm::Error load(llvm::StringRef File, llvm::StringRef Start);
   void addSourcesUnder(llvm::StringRef Path);
   void add(const clang::tooling::CompileCommand &Entry);
   [[nodiscard]] SourceFile

@@ -41,7 +41,7 @@ ZeroFinder::Operands ZeroFinder::classify(Term Value,
       Work.emplace_back(evaluate(A, *Taken) != 0 ? B : C, IsMarked);
     else if (Part->is(Op::Choice))
       Work.append({{C, IsMarked}, {B, IsMarked}});
-    else if (Part->Kind < Op::Equal)
+    else if (Part->Fits != BoolType) // That is a choice of 1 or 0.
       Work.append({{B, false}, {A, Part->is(Op::Source)}});
   }
   Operands Sorted;
@@ -116,7 +116,7 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
 /// takes.
 static Term usesOperand(Terms &T, Term Value, function_ref<bool(Term)> Accept,
                         DenseMap<Term, Term> &Done) {
-  if (!Value || Value->Kind < Op::Source || Value->Kind >= Op::Equal)
+  if (!Value || Value->Kind < Op::Source || Value->Fits == BoolType)
     return T.constant(Value && Accept(Value));
   if (Term Known = Done.lookup(Value))
     return Known;

@@ -182,6 +182,12 @@ TEST_F(CommandLine, TakesFlagsFromEachPlace) {
   EXPECT_EQ(P.check({"-p", "build"}).Status, 1);
 }
 
+TEST_F(CommandLine, FlagsFileSpeaksForItsOwnFolder) {
+  P.write("tool/compile_flags.txt", "");
+  P.write("tool/main.cpp", "int main() {}\n");
+  EXPECT_THAT(P.check({"tool"}).Err, HasSubstr("1 file analysed"));
+}
+
 TEST_F(CommandLine, FileThatDoesNotParseLeavesTheOtherFindings) {
   P.write("bad/broken.cpp", "int fine;\nint broken = ;\n");
   const Outcome Inside = P.check({"--format=json"});

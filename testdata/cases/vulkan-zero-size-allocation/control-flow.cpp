@@ -43,6 +43,10 @@ void correlated_branches(const Floats& v, bool copy) {
   if (copy) ALLOCATE(bytes);
 }
 
+void one_or_none(bool wanted) {
+  ALLOCATE((wanted ? 1 : 0) * sizeof(float));  // expect: vulkan-zero-size-allocation
+}
+
 void guard_only_logs(const Floats& v) {
   if (v.empty()) report("empty");
   ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
