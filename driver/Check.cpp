@@ -141,7 +141,7 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
       joinErrors(std::move(Failures), requireCoverage(Whole, *Config, *Paths));
   writeSummary(Whole, *Sources, Fixed);
   if (Failures)
-    return std::move(Failures);
+    return Failures;
   if (!Whole.Errors.empty())
     return Trouble;
   return Whole.Findings.empty() ? Clean : HasFindings;

@@ -49,7 +49,7 @@ Expected<Configuration> loadConfiguration(StringRef Start, StringRef File) {
   Loaded.Rules = allRules();
   for (const StringRef Table : {"configs/devices.yaml", "configs/vulkan.yaml"})
     if (Error Invalid = readConfiguration(Table, embeddedText(Table), Loaded))
-      return std::move(Invalid);
+      return Invalid;
 
   const std::string From = canonicalPath(Start);
   std::string Root =
@@ -69,7 +69,7 @@ Expected<Configuration> loadConfiguration(StringRef Start, StringRef File) {
     return createStringError("cannot read the configuration '" + Path +
                              "': " + Text.getError().message());
   if (Error Invalid = readConfiguration(Path, (*Text)->getBuffer(), Loaded))
-    return std::move(Invalid);
+    return Invalid;
   return Loaded;
 }
 

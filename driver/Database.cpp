@@ -162,7 +162,7 @@ Database::open(const Configuration &Config, ArrayRef<std::string> Paths,
     Expected<std::string> File = findDatabase(Paths.front(), BuildFolder);
     if (Error Failed =
             File ? Opened.load(*File, Paths.front()) : File.takeError())
-      return std::move(Failed);
+      return Failed;
   }
   std::vector<SourceFile> &Files = Opened.Files;
   for (const std::string &Path : Paths)

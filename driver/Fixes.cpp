@@ -85,7 +85,7 @@ Expected<size_t> applyFixes(ArrayRef<Finding> Findings) {
                                        "', which is unchanged: " +
                                        toString(std::move(Failed))));
   if (Failures)
-    return std::move(Failures);
+    return Failures;
   return Applied;
 }
 

@@ -22,6 +22,7 @@ struct Job {
   const SourceFile &File;
   const Configuration &Config;
   const Analysis &Rules;
+  const llvm::StringSet<> &KnownBodies;
   ParsedFile Result = {};
   bool HasAST = false;
 
@@ -73,9 +74,24 @@ public:
       : Current(Current), Files(Manager, Current.projectTest()) {}
 
   /// Libraries are modelled by name. Their templates stay, as they may be all
-  /// that instantiates the project's own.
+  /// that instantiates the project's own. A body in a project header is needed
+  /// once, unless it registers kernels for whichever block calls it.
   bool shouldSkipFunctionBody(Decl *D) override {
-    return !D->isTemplated() && !Files.isInProject(D->getLocation());
+    if (D->isTemplated())
+      return false;
+    if (!Files.isInProject(D->getLocation()))
+      return true;
+    const auto *F = dyn_cast<FunctionDecl>(D);
+    const Location Where = Files.locate(D->getLocation());
+    if (!F || Where.File == Current.File.Path || model::takesLibrary(*F))
+      return false;
+    std::string Key = (Where.File + ":" + Twine(Where.Line) + ":" +
+                       Twine(Where.Column) + ":" + F->getNameAsString())
+                          .str();
+    if (Current.KnownBodies.contains(Key))
+      return true;
+    Current.Result.HeaderBodies.push_back(std::move(Key));
+    return false;
   }
 
   void HandleTranslationUnit(ASTContext &AST) override {
@@ -131,8 +147,8 @@ static std::vector<std::string> parsingCommand(const SourceFile &File) {
 }
 
 ParsedFile parse(const SourceFile &File, const Configuration &Config,
-                 const Analysis &Rules) {
-  Job Current{File, Config, Rules};
+                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies) {
+  Job Current{File, Config, Rules, KnownBodies};
   ErrorCollector Errors(Current);
   // Its own file system gives each thread its own working directory.
   const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =

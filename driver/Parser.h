@@ -4,6 +4,8 @@
 #include "checks/Analysis.h"
 #include "driver/Database.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace backend_tidy {
 
 struct ParsedFile {
@@ -12,10 +14,13 @@ struct ParsedFile {
   std::optional<Gap> Failure;
   /// The project's files that were read.
   std::vector<std::string> Inputs;
+  /// Names the function bodies in project headers that were parsed.
+  std::vector<std::string> HeaderBodies;
 };
 
-/// May be called from several threads at once.
+/// Skips \p KnownBodies, which other files have provided. May be called from
+/// several threads at once.
 ParsedFile parse(const SourceFile &File, const Configuration &Config,
-                 const Analysis &Rules);
+                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies);
 
 } // namespace backend_tidy

@@ -14,11 +14,13 @@ using namespace llvm;
 namespace backend_tidy {
 namespace {
 
+constexpr size_t SampleStride = 14;
+
 class Surveyor {
 public:
   Surveyor(const Configuration &Config, ArrayRef<std::string> Paths,
-           unsigned Jobs)
-      : Config(Config), Paths(Paths), Jobs(Jobs),
+           unsigned Jobs, size_t Total)
+      : Config(Config), Paths(Paths), Jobs(Jobs), Total(Total),
         Rules(Config.Settings, Config.Rules) {}
 
   void parseAll(ArrayRef<SourceFile> Files) {
@@ -28,10 +30,11 @@ public:
     const auto Work = [&] {
       for (std::unique_lock Held(Lock); Next < Files.size();) {
         const size_t Index = Next++;
-        Status.show("[" + Twine(Next) + "/" + Twine(Files.size()) + "] " +
+        Status.show("[" + Twine(FirstRank + Next) + "/" +
+                    Twine(std::max(Total, FirstRank + Files.size())) + "] " +
                     displayPath(Files[Index].Path));
         Held.unlock();
-        ParsedFile Parsed = parse(Files[Index], Config, Rules);
+        ParsedFile Parsed = parse(Files[Index], Config, Rules, KnownBodies);
         Held.lock();
         keep(Files[Index], std::move(Parsed), FirstRank + Index);
       }
@@ -41,6 +44,7 @@ public:
       Workers.emplace_back(std::optional(AnalysisStackSize), Work);
     for (thread &Worker : Workers)
       Worker.join();
+    KnownBodies.insert_range(std::exchange(NewBodies, {}));
   }
 
   [[nodiscard]] bool hasSeen(StringRef Path) const {
@@ -81,6 +85,7 @@ private:
     Seen.insert(Parsed.Inputs.begin(), Parsed.Inputs.end());
     if (!Parsed.Failure) {
       ++Out.Analysed;
+      NewBodies.insert(Parsed.HeaderBodies.begin(), Parsed.HeaderBodies.end());
       return;
     }
     ++Out.Failed;
@@ -94,9 +99,13 @@ private:
   const Configuration &Config;
   ArrayRef<std::string> Paths;
   unsigned Jobs;
+  size_t Total;
   Analysis Rules;
   Progress Status;
   std::set<std::string> Seen;
+  /// Grows only between batches, so that results do not depend on timing.
+  StringSet<> KnownBodies;
+  std::set<std::string> NewBodies;
   Survey Out;
 };
 
@@ -104,8 +113,13 @@ private:
 
 Survey survey(const Configuration &Config, const Database &Sources,
               ArrayRef<std::string> Paths, unsigned Jobs, SourceText &Text) {
-  Surveyor Whole(Config, Paths, Jobs);
-  Whole.parseAll(Sources.files());
+  Surveyor Whole(Config, Paths, Jobs, Sources.files().size());
+  // A sample goes first, and provides the bodies in the common headers.
+  std::array<std::vector<SourceFile>, 2> Batches;
+  for (const auto [Index, File] : enumerate(Sources.files()))
+    Batches[Index % SampleStride == SampleStride / 2 ? 0 : 1].push_back(File);
+  for (const std::vector<SourceFile> &Batch : Batches)
+    Whole.parseAll(Batch);
   // A header is analysed through the files that include it, if there are any.
   std::vector<SourceFile> Headers;
   for (const std::string &Path : Paths)

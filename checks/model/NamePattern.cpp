@@ -12,7 +12,7 @@ Expected<NamePattern> NamePattern::create(StringRef Text) {
   if (Error Invalid =
           GlobPattern::create(Made.text().ltrim(':'), /*MaxSubPatterns=*/256)
               .moveInto(Made.Glob))
-    return std::move(Invalid);
+    return Invalid;
   return Made;
 }
 

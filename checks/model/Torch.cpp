@@ -84,7 +84,7 @@ struct Block {
 
 } // namespace
 
-static bool takesLibrary(const FunctionDecl &F) {
+bool takesLibrary(const FunctionDecl &F) {
   return any_of(F.parameters(), [](const ParmVarDecl *P) {
     return isClass(P->getType().getNonReferenceType(), "torch::Library");
   });

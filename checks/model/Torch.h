@@ -11,6 +11,7 @@ class Lowering;
 } // namespace backend_tidy::flow
 namespace clang {
 class ASTContext;
+class FunctionDecl;
 } // namespace clang
 
 namespace backend_tidy::model {
@@ -31,6 +32,9 @@ struct TorchFacts {
   /// The value of a device or layout, if the project's PyTorch has it.
   [[nodiscard]] std::optional<int64_t> valueOf(const TensorKind &Kind) const;
 };
+
+/// Whether \p F may register kernels.
+bool takesLibrary(const clang::FunctionDecl &F);
 
 TorchFacts readTorchFacts(clang::ASTContext &AST, flow::Lowering &Lowered);
 

@@ -140,6 +140,21 @@ TEST_F(CommandLine, ReportsAHeaderOnce) {
   EXPECT_THAT(P.check({"shared.h"}).places(), ElementsAre("shared.h:2"));
 }
 
+TEST_F(CommandLine, HeaderBodiesParsedOnceServeEveryFile) {
+  P.write("many/shared.h",
+          Prelude +
+              "inline bool usable(const Floats &v) { return !v.empty(); }\n"
+              "inline void make(size_t n) { ALLOCATE(n); }\n");
+  for (char Name = 'a'; Name <= 't'; ++Name)
+    P.write("many/" + std::string(1, Name) + ".cpp",
+            "#include \"shared.h\"\nvoid " + Twine(Name) +
+                "_(const Floats &data) { if (" +
+                (Name == 's' ? "true" : "usable(data)") +
+                ") make(data.size()); }\n");
+  EXPECT_THAT(origins({"many", "-j1"}), ElementsAre("s_"));
+  EXPECT_THAT(origins({"many", "-j5"}), ElementsAre("s_"));
+}
+
 TEST_F(CommandLine, ChecksAHeaderThatNothingIncludes) {
   P.write("alone.h",
           Prelude +

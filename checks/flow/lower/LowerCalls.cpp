@@ -164,7 +164,7 @@ Value FunctionLowering::lowerCall(const CallExpr &E) {
   if (const Value Builtin = lowerBuiltin(E, *F); Builtin != NoValue)
     return Builtin;
   // What is only computed for an error message is of no interest.
-  if (F->isNoReturn() && (!Whole.isProjects(*F) || !F->hasBody())) {
+  if (F->isNoReturn() && (!Whole.isProjects(*F) || !F->isDefined())) {
     if (F->isExternC())
       add(Opcode::Stop);
     else
