@@ -128,7 +128,7 @@ TEST(Engine, SaysWhenTheBudgetCutItShort) {
 TEST(Engine, SkippedGuardIsReportedAsABudgetAndNotAsAFault) {
   const Outcome Result =
       checkCode("void step(); void heavy(const Floats &v) {\n" +
-                repeat(20000, [](auto &, auto &) { return "step();"; }) +
+                repeat(60000, [](auto &, auto &) { return "step();"; }) +
                 "if (v.empty()) throw 1; }\nvoid f(const Floats &v) { "
                 "heavy(v); ALLOCATE(v.size()); }");
   EXPECT_EQ(Result.Status, 0);
