@@ -36,5 +36,11 @@ target_include_directories(clang-libraries INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(clang-libraries INTERFACE -Wno-deprecated-declarations)
 target_link_libraries(clang-libraries INTERFACE ${CLANG_CPP_LIBRARY} LLVM)
 
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+add_subdirectory(runtime)
 add_subdirectory(checks)
 add_subdirectory(driver)

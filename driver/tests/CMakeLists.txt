@@ -1,6 +1,3 @@
-find_package(GTest REQUIRED)
-include(GoogleTest)
-
 add_executable(tests
   CasesTest.cpp
   CommandLineTest.cpp

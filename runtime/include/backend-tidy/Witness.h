@@ -1,0 +1,39 @@
+/* What the programs that `backend-tidy verify` writes are built on, in C or in
+   C++. It needs no Vulkan header, so handles are plain pointers here. */
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct Witness {
+  const char *Name;
+  void (*Run)(void); /* NOLINT(modernize-redundant-void-arg) */
+};
+
+/* Runs the witness that the first argument names, or else the first. The list
+   ends with a null name. The process exits with 1 after a violation, with 0 if
+   the call returned without one, and with 2 if it threw or could not start. */
+int witnessMain(int Count, char **Arguments, const struct Witness *All);
+
+/* These stand around the call under test. The second ends the process, so that
+   no made-up object is destroyed. */
+void witnessBegin(void);
+void witnessEnd(void);
+
+/* A real handle of a type such as "VkDevice". A command buffer is recording. */
+void *witnessHandle(const char *Type);
+/* A Vulkan command, such as "vkCreateBuffer". */
+void *witnessCommand(const char *Name);
+/* Zeroed memory for a pointer to data, which is never freed. */
+void *witnessMemory(void);
+
+/* For wrappers of functions that no layer sees, such as VMA's. */
+void witnessInspect(const char *Function, const char *Type,
+                    const void *Structure);
+void witnessRequireNonzero(const char *Function, const char *Label,
+                           const char *Vuid, long long Value);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,32 @@
+// The environment variables that make Vulkan's loader insert the layer.
+#pragma once
+
+#include <cstdlib>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace backend_tidy::layer {
+
+inline constexpr const char *Name = "VK_LAYER_BACKENDTIDY_shim";
+/// From the prefix of an installation, or from the build folder.
+inline constexpr const char *ManifestFolder = "/share/backend-tidy/layer";
+
+/// The variables to set, which keep the layers that the user has asked for.
+inline std::vector<std::pair<std::string, std::string>>
+environment(const std::string &Prefix) {
+  const auto Prepend = [](const char *Variable, const std::string &Item) {
+    const char *Set = std::getenv(Variable);
+    const std::string Old = Set ? Set : "";
+    if (Old.find(Item) != std::string::npos)
+      return std::pair(Variable, Old);
+    return std::pair(Variable, Old.empty() ? Item : Item + ":" + Old);
+  };
+  // Where the first of these is set, the loader ignores the second.
+  const char *SearchPath =
+      std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
+  return {Prepend(SearchPath, Prefix + ManifestFolder),
+          Prepend("VK_INSTANCE_LAYERS", Name)};
+}
+
+} // namespace backend_tidy::layer

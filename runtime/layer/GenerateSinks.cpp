@@ -1,0 +1,67 @@
+// Turns the C names in configs/vulkan.yaml into the layer's table, at build
+// time:  generate-sinks YAML OUTPUT
+#include <yaml-cpp/yaml.h>
+
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <regex>
+
+/// The names that a pattern such as `vk{A,B}` stands for.
+static std::vector<std::string> expand(const std::string &Pattern) {
+  static const std::regex Braces(R"(([^{]*)\{([^}]*)\}(.*))");
+  std::smatch Parts;
+  if (!std::regex_match(Pattern, Parts, Braces))
+    return {Pattern};
+  std::vector<std::string> Names;
+  std::istringstream Choices(Parts.str(2) + ",");
+  for (std::string Choice; std::getline(Choices, Choice, ',');)
+    for (const std::string &Rest : expand(Choice + Parts.str(3)))
+      Names.push_back(Parts.str(1) + Rest);
+  return Names;
+}
+
+static bool isVulkanName(const std::string &Name) {
+  static const std::regex Plain(R"([vV]k[A-Z]\w*)");
+  return std::regex_match(Name, Plain);
+}
+
+static void writeStructure(std::ostream &Out, const std::string &Type,
+                           const YAML::Node &Entry) {
+  Out << "STRUCTURE(" << Type << ")\n";
+  for (const YAML::Node &Field : Entry["nonzero"])
+    Out << "FIELD(" << Type << ", " << Field["field"].Scalar() << ", "
+        << std::quoted(Field["label"].Scalar()) << ", "
+        << std::quoted(Field["vuid"].Scalar()) << ")\n";
+  for (const YAML::Node &Chained : Entry["unless-chained"])
+    Out << "EXEMPTION(" << Type << ", " << Chained.Scalar() << ")\n";
+}
+
+static void writeTable(std::ostream &Out, const YAML::Node &Table) {
+  const auto Macros = {"STRUCTURE", "FIELD", "EXEMPTION", "COMMAND"};
+  for (const char *Macro : Macros)
+    Out << "#ifndef " << Macro << "\n#define " << Macro << "(...)\n#endif\n";
+  for (const YAML::Node &Entry : Table["structures"])
+    for (const YAML::Node &Name : Entry["names"])
+      if (isVulkanName(Name.Scalar()))
+        writeStructure(Out, Name.Scalar(), Entry);
+  for (const YAML::Node &Entry : Table["sinks"])
+    for (const std::string &Name : expand(Entry["function"].Scalar()))
+      if (isVulkanName(Name))
+        Out << "COMMAND(" << Name << ")\n";
+  for (const char *Macro : Macros)
+    Out << "#undef " << Macro << '\n';
+}
+
+int main(int Count, char **Arguments) try {
+  if (Count != 3)
+    throw std::invalid_argument("usage: generate-sinks YAML OUTPUT");
+  std::ofstream Out;
+  Out.exceptions(std::ios::failbit | std::ios::badbit);
+  Out.open(Arguments[2]);
+  writeTable(Out, YAML::LoadFile(Arguments[1]));
+  Out.close();
+} catch (const std::exception &Failure) {
+  std::cerr << "generate-sinks: " << Failure.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,11 @@
+add_executable(runtime-tests KernelsTest.cpp LayerTest.cpp ProbeTest.cpp)
+target_compile_options(runtime-tests PRIVATE -O0 -g1)
+# libtorch 1.13 is older than C++20.
+set_target_properties(runtime-tests PROPERTIES CXX_STANDARD 17)
+target_link_libraries(runtime-tests PRIVATE
+  probe torch_cpu c10 glog gflags GTest::gmock GTest::gtest_main)
+gtest_discover_tests(runtime-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+add_executable(allocation-loop AllocationLoop.cpp)
+target_compile_options(allocation-loop PRIVATE -O0)
+target_link_libraries(allocation-loop PRIVATE shim)

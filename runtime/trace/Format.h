@@ -1,0 +1,41 @@
+// What the shim and `backend-tidy verify` agree on. The format is private.
+//
+// Each process writes a file of its own into the folder that TraceVariable
+// names. A line is a record, whose fields are separated by tabs:
+//
+//   stack   ID  MODULE  ADDRESS  MODULE  ADDRESS ...   (innermost frame first)
+//   EVENT   ID  SUBJECT  CODE  DETAIL
+//
+// A stack comes before the first event that names it. Zero bytes fill the rest
+// of the file.
+#pragma once
+
+#include <cstdint>
+
+namespace backend_tidy::trace {
+
+inline constexpr const char *TraceVariable = "BACKEND_TIDY_TRACE";
+
+/// The first byte of a record.
+enum class Event : char {
+  Stack = 's',
+  Call = 'c',      ///< A sink was called, validly or not.
+  Violation = 'v', ///< Its code is a VUID, or one of those below.
+  Kernel = 'k',    ///< Its detail is the four counts of a KernelTrace.
+
+  // A witness's progress.
+  NoDevice = 'n',
+  Begin = 'b', ///< The input is made, and the call starts.
+  Return = 'r',
+  Uncaught = 'u',
+};
+
+inline constexpr const char *NoStorageCode = "no-storage";
+inline constexpr const char *VersionCounterCode = "version-counter";
+/// For a configured sink without a VUID.
+inline constexpr const char *ZeroCode = "zero";
+
+/// 0 stands for none.
+using StackId = uint32_t;
+
+} // namespace backend_tidy::trace
