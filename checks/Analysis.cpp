@@ -13,18 +13,22 @@ using namespace llvm;
 namespace backend_tidy {
 
 Facts Analysis::gather(clang::ASTContext &AST,
-                       flow::Sources::FileTest IsProjectFile) const {
+                       flow::Sources::FileTest IsProjectFile,
+                       function_ref<void(const Inspection &)> Also) const {
   flow::Sources Files(AST.getSourceManager(), std::move(IsProjectFile));
   const model::LibraryNames Words(Configured);
   flow::Lowering Lowered(AST, Files, Words);
   Facts Gathered;
   Gathered.Code = Lowered.run();
   Gathered.Torch = model::readTorchFacts(AST, Lowered);
-  for (const Rule *R : Enabled)
-    if (Inspection Unit{R->Name, AST, Files, Lowered.definitions(),
-                        Gathered.Findings};
-        R->Inspect)
+  Inspection Unit{{}, AST, Files, Lowered, Gathered};
+  for (const Rule *R : Enabled) {
+    Unit.Rule = R->Name;
+    if (R->Inspect)
       R->Inspect(Unit);
+  }
+  if (Also)
+    Also(Unit);
   return Gathered;
 }
 
@@ -37,6 +41,7 @@ void Analysis::search(Results &Out) {
   model::TorchFacts Torch;
   for (auto &[Rank, Unit] : Units) {
     append_range(Out.Findings, Unit.Findings);
+    Out.Others.merge(Unit.Reported);
     append_range(Torch.Kernels, Unit.Torch.Kernels);
     Torch.Enumerators.merge(Unit.Torch.Enumerators);
   }
@@ -54,6 +59,13 @@ void Analysis::search(Results &Out) {
     Investigation Whole(R->Name, W, Solve, Configured, Torch, Out);
     R->Investigate(Whole);
   }
+
+  for (Finding &Found : Out.Findings)
+    for (Origin &From : Found.Origins)
+      if (Trigger &Planned = From.Trigger; !Planned.Faulty.empty())
+        if (const model::TensorKind *Home =
+                Torch.deviceOfKernel(Planned.Faulty.front().Id, Configured))
+          Planned.Device = Home->Name;
 }
 
 Results Analysis::finish() {

@@ -16,12 +16,14 @@ struct Facts {
   flow::Unit Code;
   model::TorchFacts Torch;
   std::vector<Finding> Findings; ///< Those of the syntax rules.
+  CallSites Reported;
 };
 
 struct Results {
   std::vector<Finding> Findings;
   std::set<Gap> Gaps;
-  std::set<Location> Sinks; ///< The calls that flow rules looked at.
+  CallSites Sinks;  ///< The calls that flow rules looked at.
+  CallSites Others; ///< Those that syntax rules reported.
 };
 
 class Analysis {
@@ -29,9 +31,11 @@ public:
   Analysis(const model::Settings &Configured, std::vector<const Rule *> Enabled)
       : Configured(Configured), Enabled(std::move(Enabled)) {}
 
-  /// May be called from several threads at once.
-  [[nodiscard]] Facts gather(clang::ASTContext &AST,
-                             flow::Sources::FileTest IsProjectFile) const;
+  /// May be called from several threads at once. \p Also gets a look at the
+  /// unit while its AST lives.
+  [[nodiscard]] Facts
+  gather(clang::ASTContext &AST, flow::Sources::FileTest IsProjectFile,
+         llvm::function_ref<void(const Inspection &)> Also = {}) const;
   /// The results depend on each unit's \p Rank, and not on the order of calls.
   void add(Facts Gathered, unsigned Rank);
   /// Call once, after the last add().

@@ -41,6 +41,7 @@ add_library(checks STATIC
   model/Placement.cpp
   model/Tensors.cpp
   model/Torch.cpp
+  model/Triggers.cpp
   model/VulkanHpp.cpp
   model/Wrappers.cpp)
 file(GLOB rule_sources CONFIGURE_DEPENDS torch/*.cpp vulkan/*.cpp)

@@ -1,7 +1,8 @@
 // What the rules report.
 #pragma once
 
-#include "checks/flow/Location.h"
+#include "checks/Evidence.h"
+#include "checks/Trigger.h"
 
 #include <vector>
 
@@ -38,6 +39,7 @@ struct Origin {
   std::string Fingerprint = {};
   /// How many conditions the path passes.
   size_t Conditions = 0;
+  backend_tidy::Trigger Trigger = {};
 };
 
 struct Finding {
@@ -50,9 +52,18 @@ struct Finding {
   std::string Fingerprint = {};
   /// A tool that shows one file at a time puts it where its path leaves that.
   bool FollowsPath = false;
+  std::optional<Evidence> Verified = {};
 
   [[nodiscard]] const Origin &lead() const { return Origins.front(); }
 };
+
+/// A call that a rule has looked at, as a stack at run time may show it.
+struct CallSite {
+  Span Extent;
+  std::string Callee;   ///< Without its scope.
+  std::string Function; ///< The one that holds the call.
+};
+using CallSites = std::map<Location, CallSite>;
 
 /// A place where the analysis did not finish.
 struct Gap {

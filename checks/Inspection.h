@@ -1,15 +1,8 @@
 // What a syntax rule is given: the project's code in one translation unit.
 #pragma once
 
-#include "checks/Finding.h"
-#include "checks/flow/lower/Sources.h"
-
-#include "llvm/ADT/ArrayRef.h"
-
-namespace clang {
-class ASTContext;
-class Decl;
-} // namespace clang
+#include "checks/Analysis.h"
+#include "checks/flow/lower/Lowering.h"
 
 namespace backend_tidy {
 
@@ -17,9 +10,8 @@ struct Inspection {
   llvm::StringRef Rule;
   clang::ASTContext &AST;
   flow::Sources &Files;
-  /// As flow::Lowering::definitions().
-  llvm::ArrayRef<const clang::Decl *> Definitions;
-  std::vector<Finding> &Findings;
+  flow::Lowering &Lowered;
+  Facts &Out;
 };
 
 } // namespace backend_tidy

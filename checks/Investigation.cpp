@@ -30,7 +30,9 @@ void Investigation::run(function_ref<std::unique_ptr<Case>(
   });
   for (const auto &[Sink, Opened] : zip_equal(Sinks, Cases)) {
     const Location &Where = Sink.Made->Where;
-    Out.Sinks.insert(Where);
+    Out.Sinks.try_emplace(Where, CallSite{Sink.Made->Extent,
+                                          Sink.Made->Callee->baseName().str(),
+                                          Sink.In->name()});
     if (!Callers.trace(Sink, *Opened, Solve))
       noteGap(
           Where,
@@ -49,13 +51,7 @@ void Investigation::noteGap(const Location &Where, std::string Reason) {
 }
 
 ArrayRef<model::Kernel> Investigation::kernels(const flow::Function &F) const {
-  const flow::FunctionId Id = F.Interface->Id;
-  return ArrayRef(Torch.Kernels)
-      .drop_front(
-          partition_point(Torch.Kernels,
-                          [&](const model::Kernel &K) { return K.Id < Id; }) -
-          Torch.Kernels.begin())
-      .take_while([&](const model::Kernel &K) { return K.Id == Id; });
+  return Torch.registrations(F.Interface->Id);
 }
 
 bool Investigation::isEntryPoint(const flow::Function &F) const {

@@ -26,7 +26,28 @@ add_library(commands STATIC
   Database.cpp
   Fixes.cpp
   Parser.cpp
-  Survey.cpp)
+  Survey.cpp
+  verify/Attribution.cpp
+  verify/BuildCache.cpp
+  verify/Builder.cpp
+  verify/Declarations.cpp
+  verify/InputHandles.cpp
+  verify/InputLibraries.cpp
+  verify/InputObjects.cpp
+  verify/InputTensors.cpp
+  verify/InputWriter.cpp
+  verify/Linkage.cpp
+  verify/Process.cpp
+  verify/Prove.cpp
+  verify/Reproducer.cpp
+  verify/Toolchain.cpp
+  verify/Trace.cpp
+  verify/Trial.cpp
+  verify/Units.cpp
+  verify/Watch.cpp
+  verify/Witness.cpp)
+set_source_files_properties(verify/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
+  LLVM_TOOLS_FOLDER="${LLVM_TOOLS_BINARY_DIR}")
 set_source_files_properties(Parser.cpp PROPERTIES COMPILE_DEFINITIONS
   CLANG_RESOURCE_FOLDER="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 # For NOLINT. The plugin finds the same code in clang-tidy itself.
@@ -36,6 +57,8 @@ add_executable(backend-tidy main.cpp)
 target_compile_definitions(backend-tidy PRIVATE
   BACKEND_TIDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(backend-tidy PRIVATE commands)
+add_dependencies(backend-tidy shim witness)
+install(TARGETS backend-tidy RUNTIME DESTINATION bin)
 
 add_library(BackendTidy MODULE Plugin.cpp)
 target_link_libraries(BackendTidy PRIVATE frontend)

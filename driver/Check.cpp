@@ -50,13 +50,15 @@ static bool wantsColour(const raw_ostream &Out) {
 }
 
 static Error writeReport(const CheckOptions &Options, const Survey &Whole,
-                         SourceText &Text) {
+                         const verify::Shortfalls &Lacking, SourceText &Text) {
+  auto Incomplete =
+      to_vector_of<Gap, 0>(concat<const Gap>(Whole.Errors, Whole.Warnings));
+  for (const std::string &Shortfall : Lacking)
+    Incomplete.push_back({{canonicalPath(".")}, Shortfall});
   const auto Write = [&](raw_ostream &Out) {
     Out.enable_colors(wantsColour(Out));
     if (Options.Style == Format::Json)
-      writeJson(Out, Whole.Findings,
-                to_vector_of<Gap, 0>(
-                    concat<const Gap>(Whole.Errors, Whole.Warnings)));
+      writeJson(Out, Whole.Findings, Incomplete);
     else
       writeText(Out, Whole.Findings, Text);
     Out.flush();
@@ -78,6 +80,12 @@ static Error writeReport(const CheckOptions &Options, const Survey &Whole,
                            ": " + Failed.message());
 }
 
+static size_t countWith(Verdict Reached, const Survey &Whole) {
+  return count_if(Whole.Findings, [&](const Finding &Found) {
+    return Found.Verified && Found.Verified->Reached == Reached;
+  });
+}
+
 static void writeSummary(const Survey &Whole, const Database &Sources,
                          std::optional<size_t> Fixed) {
   errs().enable_colors(wantsColour(errs()));
@@ -86,6 +94,10 @@ static void writeSummary(const Survey &Whole, const Database &Sources,
   for (const Gap &G : Whole.Errors)
     writeDiagnostic(errs(), G.Where, "error", G.Reason);
   errs() << "backend-tidy: " << countOf(Whole.Findings.size(), "finding");
+  for (const Verdict Reached :
+       {Verdict::Confirmed, Verdict::NotReproduced, Verdict::NotRun})
+    if (const size_t Count = countWith(Reached, Whole))
+      errs() << ", " << Count << " " << nameOf(Reached);
   if (Fixed)
     errs() << ", " << *Fixed << " fixed";
   if (Whole.Suppressed != 0)
@@ -116,6 +128,18 @@ static Error requireCoverage(const Survey &Whole, const Configuration &Config,
   return Error::success();
 }
 
+static ExitStatus statusOf(const CheckOptions &Options, const Survey &Whole,
+                           const verify::Shortfalls &Lacking) {
+  if (!Whole.Errors.empty())
+    return Trouble;
+  if (Options.Verifies && Options.Verifies->FailsOnlyIfConfirmed
+          ? countWith(Verdict::Confirmed, Whole) != 0
+          : !Whole.Findings.empty())
+    return HasFindings;
+  // A run that could not tell must not pass for a clean one.
+  return Lacking.empty() ? Clean : Trouble;
+}
+
 Expected<ExitStatus> check(const CheckOptions &Options) {
   Expected<std::vector<std::string>> Paths = resolvePaths(Options.Paths);
   if (!Paths)
@@ -129,22 +153,32 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
     return Sources.takeError();
 
   SourceText Text;
-  const Survey Whole =
-      survey(*Config, *Sources, *Paths,
-             hardware_concurrency(Options.Jobs).compute_thread_count(), Text);
-  Error Failures = writeReport(Options, Whole, Text);
+  const unsigned Jobs =
+      hardware_concurrency(Options.Jobs).compute_thread_count();
+  Survey Whole = survey(*Config, *Sources, *Paths, Jobs, Text,
+                        Options.Verifies.has_value());
+  verify::Shortfalls Lacking;
+  Error Failures = Error::success();
+  if (const std::optional<verify::Options> &Chosen = Options.Verifies)
+    Failures = joinErrors(
+        std::move(Failures),
+        (Chosen->Command ? watchCommand(Whole, *Config, *Chosen, *Paths, Text)
+                         : proveFindings(Whole, *Config, *Chosen, Jobs))
+            .moveInto(Lacking));
+  Failures = joinErrors(std::move(Failures),
+                        writeReport(Options, Whole, Lacking, Text));
   std::optional<size_t> Fixed;
   if (Options.AppliesFixes)
     Failures = joinErrors(std::move(Failures),
                           applyFixes(Whole.Findings).moveInto(Fixed));
   Failures =
       joinErrors(std::move(Failures), requireCoverage(Whole, *Config, *Paths));
+  for (const std::string &Shortfall : Lacking)
+    errs() << "backend-tidy: warning: " << Shortfall << '\n';
   writeSummary(Whole, *Sources, Fixed);
   if (Failures)
     return Failures;
-  if (!Whole.Errors.empty())
-    return Trouble;
-  return Whole.Findings.empty() ? Clean : HasFindings;
+  return statusOf(Options, Whole, Lacking);
 }
 
 } // namespace backend_tidy

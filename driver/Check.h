@@ -1,7 +1,8 @@
-// The `check` command.
+// The `check` command, and `verify`, which goes on to run what it finds.
 #pragma once
 
 #include "driver/Report.h"
+#include "driver/verify/Verify.h"
 
 #include "llvm/Support/Error.h"
 
@@ -21,6 +22,7 @@ struct CheckOptions {
   Format Style = Format::Text;
   unsigned Jobs = 0; ///< 0 for one per core.
   bool AppliesFixes = false;
+  std::optional<verify::Options> Verifies = {};
 };
 
 llvm::Expected<ExitStatus> check(const CheckOptions &Options);

@@ -58,6 +58,27 @@ static void writeFix(json::OStream &Out, const Fix &Offered) {
   writeObjects(Out, "edits", Offered.Edits, writeEdit);
 }
 
+static void writeKernel(json::OStream &Out, const KernelCounts &Counts) {
+  writeString(Out, "name", Counts.Name);
+  Out.attribute("invocations", Counts.Invocations);
+  Out.attribute("reads", Counts.Reads);
+  Out.attribute("writes", Counts.Writes);
+  Out.attribute("out_of_range", Counts.OutOfRange);
+}
+
+static void writeEvidence(json::OStream &Out, const Evidence &Seen) {
+  Out.attribute("verdict", nameOf(Seen.Reached));
+  Out.attributeObject("evidence", [&] {
+    writeString(Out, "called", Seen.Called);
+    writeString(Out, "input", Seen.Input);
+    writeString(Out, "observed", Seen.Observed);
+    writeString(Out, "control", Seen.Control);
+    writeObjects(Out, "kernels", Seen.Kernels, writeKernel);
+    writeString(Out, "reproducer",
+                Seen.Reproducer.empty() ? "" : displayPath(Seen.Reproducer));
+  });
+}
+
 static void writeFinding(json::OStream &Out, const Finding &Found) {
   writeString(Out, "rule", Found.Rule);
   writeLocation(Out, Found.Where);
@@ -67,6 +88,8 @@ static void writeFinding(json::OStream &Out, const Finding &Found) {
   writeObjects(Out, "notes", Found.lead().Notes, writeNote);
   writeObjects(Out, "origins", Found.Origins, writeOrigin);
   writeObjects(Out, "fixes", Found.Fixes, writeFix);
+  if (Found.Verified)
+    writeEvidence(Out, *Found.Verified);
 }
 
 void writeJson(raw_ostream &Out, ArrayRef<Finding> Findings,

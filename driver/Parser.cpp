@@ -23,6 +23,7 @@ struct Job {
   const Configuration &Config;
   const Analysis &Rules;
   const llvm::StringSet<> &KnownBodies;
+  bool WantsCatalogue;
   ParsedFile Result = {};
   bool HasAST = false;
 
@@ -96,7 +97,15 @@ public:
 
   void HandleTranslationUnit(ASTContext &AST) override {
     Current.HasAST = true;
-    Current.Result.Gathered = Current.Rules.gather(AST, Current.projectTest());
+    Current.Result.Gathered = Current.Rules.gather(
+        AST, Current.projectTest(), [&](const Inspection &Unit) {
+          if (!Current.WantsCatalogue)
+            return;
+          auto &Made = Current.Result.Catalogue =
+              std::make_shared<verify::Catalogue>();
+          describeDeclarations(Unit, *Made);
+          describeLinkage(Unit, Current.Config.Settings, *Made);
+        });
     const SourceManager &Manager = AST.getSourceManager();
     for (const auto &[Entry, Contents] :
          make_range(Manager.fileinfo_begin(), Manager.fileinfo_end()))
@@ -147,8 +156,9 @@ static std::vector<std::string> parsingCommand(const SourceFile &File) {
 }
 
 ParsedFile parse(const SourceFile &File, const Configuration &Config,
-                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies) {
-  Job Current{File, Config, Rules, KnownBodies};
+                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies,
+                 bool WantsCatalogue) {
+  Job Current{File, Config, Rules, KnownBodies, WantsCatalogue};
   ErrorCollector Errors(Current);
   // Its own file system gives each thread its own working directory.
   const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =

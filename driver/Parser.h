@@ -3,6 +3,7 @@
 
 #include "checks/Analysis.h"
 #include "driver/Database.h"
+#include "driver/verify/Catalogue.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -16,11 +17,14 @@ struct ParsedFile {
   std::vector<std::string> Inputs;
   /// Names the function bodies in project headers that were parsed.
   std::vector<std::string> HeaderBodies;
+  /// Only if it was asked for, and Clang could start on the file.
+  std::shared_ptr<verify::Catalogue> Catalogue;
 };
 
 /// Skips \p KnownBodies, which other files have provided. May be called from
 /// several threads at once.
 ParsedFile parse(const SourceFile &File, const Configuration &Config,
-                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies);
+                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies,
+                 bool WantsCatalogue);
 
 } // namespace backend_tidy

@@ -44,6 +44,8 @@ StringRef SourceText::line(const Location &Where) {
 }
 
 bool SourceText::isSuppressed(const Location &Where, StringRef Rule) {
+  if (Where.Line == 0)
+    return false;
   File &In = open(Where.File);
   const DiagnosticStorage NoArguments{};
   const Diagnostic Probe(&In.Holder.get().getDiagnostics(),

@@ -19,9 +19,9 @@ constexpr size_t SampleStride = 14;
 class Surveyor {
 public:
   Surveyor(const Configuration &Config, ArrayRef<std::string> Paths,
-           unsigned Jobs, size_t Total)
+           unsigned Jobs, size_t Total, bool KeepsUnits)
       : Config(Config), Paths(Paths), Jobs(Jobs), Total(Total),
-        Rules(Config.Settings, Config.Rules) {}
+        KeepsUnits(KeepsUnits), Rules(Config.Settings, Config.Rules) {}
 
   void parseAll(ArrayRef<SourceFile> Files) {
     const size_t FirstRank = Out.Analysed + Out.Failed;
@@ -34,7 +34,8 @@ public:
                     Twine(std::max(Total, FirstRank + Files.size())) + "] " +
                     displayPath(Files[Index].Path));
         Held.unlock();
-        ParsedFile Parsed = parse(Files[Index], Config, Rules, KnownBodies);
+        ParsedFile Parsed =
+            parse(Files[Index], Config, Rules, KnownBodies, KeepsUnits);
         Held.lock();
         keep(Files[Index], std::move(Parsed), FirstRank + Index);
       }
@@ -56,6 +57,8 @@ public:
     Results Whole = Rules.finish();
     Status.clear();
     Out.Sinks = Whole.Sinks.size();
+    Out.Calls = std::move(Whole.Sinks);
+    Out.Calls.merge(Whole.Others);
     append_range(Out.Warnings, Whole.Gaps);
     sort(Out.Warnings);
     sort(Out.Errors);
@@ -81,6 +84,8 @@ private:
 
   void keep(const SourceFile &File, ParsedFile Parsed, unsigned Rank) {
     Rules.add(std::move(Parsed.Gathered), Rank);
+    if (Parsed.Catalogue)
+      Out.Units.push_back({File, Parsed.Catalogue, Parsed.Failure.has_value()});
     Seen.insert(File.Path);
     Seen.insert(Parsed.Inputs.begin(), Parsed.Inputs.end());
     if (!Parsed.Failure) {
@@ -100,6 +105,7 @@ private:
   ArrayRef<std::string> Paths;
   unsigned Jobs;
   size_t Total;
+  bool KeepsUnits;
   Analysis Rules;
   Progress Status;
   std::set<std::string> Seen;
@@ -112,8 +118,9 @@ private:
 } // namespace
 
 Survey survey(const Configuration &Config, const Database &Sources,
-              ArrayRef<std::string> Paths, unsigned Jobs, SourceText &Text) {
-  Surveyor Whole(Config, Paths, Jobs, Sources.files().size());
+              ArrayRef<std::string> Paths, unsigned Jobs, SourceText &Text,
+              bool KeepsUnits) {
+  Surveyor Whole(Config, Paths, Jobs, Sources.files().size(), KeepsUnits);
   // A sample goes first, and provides the bodies in the common headers.
   std::array<std::vector<SourceFile>, 2> Batches;
   for (const auto [Index, File] : enumerate(Sources.files()))

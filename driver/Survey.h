@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/Finding.h"
-#include "driver/Database.h"
+#include "driver/verify/Units.h"
 
 namespace backend_tidy {
 
@@ -17,6 +17,9 @@ struct Survey {
   std::vector<Gap> Warnings;
   /// The paths in which nothing was looked at.
   std::vector<std::string> Unseen;
+  /// For verification: the calls that rules looked at, and each parsed file.
+  CallSites Calls;
+  std::vector<verify::Unit> Units;
   size_t Analysed = 0;
   size_t Failed = 0;
   size_t Sinks = 0;
@@ -26,6 +29,6 @@ struct Survey {
 /// \p Paths are canonical. Parses \p Jobs files at a time.
 Survey survey(const Configuration &Config, const Database &Sources,
               llvm::ArrayRef<std::string> Paths, unsigned Jobs,
-              SourceText &Text);
+              SourceText &Text, bool KeepsUnits);
 
 } // namespace backend_tidy

@@ -30,8 +30,11 @@ void writeDiagnostic(raw_ostream &Out, const Location &Where, StringRef Level,
   const auto Severe =
       Level == "error" ? raw_ostream::RED : raw_ostream::MAGENTA;
   Out.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-      << printable(displayPath(Where.File)) << ':' << Where.Line << ':'
-      << Where.Column << ": ";
+      << printable(displayPath(Where.File));
+  // A program without debug information has no lines.
+  if (Where.Line != 0)
+    Out << ':' << Where.Line << ':' << Where.Column;
+  Out << ": ";
   Out.changeColor(IsNote ? raw_ostream::CYAN : Severe, /*Bold=*/true)
       << Level << ": ";
   Out.resetColor();
@@ -69,11 +72,33 @@ std::vector<Note> notesOf(const Finding &Found) {
   return Notes;
 }
 
+static void writeEvidence(raw_ostream &Out, const Location &Where,
+                          const Evidence &Seen) {
+  const auto Say = [&](const Twine &Message) {
+    writeDiagnostic(Out, Where, "note", Message);
+  };
+  Say(nameOf(Seen.Reached) + (": " + Seen.Observed));
+  if (!Seen.Called.empty())
+    Say("ran '" + Seen.Called + (Seen.Input.empty() ? "'" : "' with ") +
+        Seen.Input);
+  for (const auto &[Name, Invocations, Reads, Writes, OutOfRange] :
+       Seen.Kernels)
+    Say("the " + Name + " kernel counted " +
+        countOf(Invocations, "invocation") + ", " + countOf(Reads, "read") +
+        ", " + countOf(Writes, "write") + " and " + Twine(OutOfRange) +
+        " out of range");
+  if (!Seen.Control.empty())
+    Say("control: " + Seen.Control);
+  if (!Seen.Reproducer.empty())
+    Say("reproduce it with " + displayPath(Seen.Reproducer));
+}
+
 void writeText(raw_ostream &Out, ArrayRef<Finding> Findings, SourceText &Text) {
   for (const Finding &Found : Findings) {
     writeDiagnostic(Out, Found.Where, "warning",
                     Found.lead().Message + " [" + Found.Rule + "]");
-    writeSourceLine(Out, Found.Where, Text.line(Found.Where));
+    if (Found.Where.Line != 0)
+      writeSourceLine(Out, Found.Where, Text.line(Found.Where));
     for (const Note &N : notesOf(Found))
       writeDiagnostic(Out, N.Where, "note", N.Message);
     for (const Fix &Offered : Found.Fixes)
@@ -82,6 +107,8 @@ void writeText(raw_ostream &Out, ArrayRef<Finding> Findings, SourceText &Text) {
           (Offered.KeepsBehaviour ? "--fix can "
                                   : "a fix that changes behaviour: ") +
               Offered.Description + ": '" + Offered.Edits.front().Text + "'");
+    if (Found.Verified)
+      writeEvidence(Out, Found.Where, *Found.Verified);
   }
 }
 

@@ -103,6 +103,7 @@ struct Call {
   /// One per parameter: an address for a reference, else the value.
   std::vector<Value> Arguments;
   Location Where;
+  Span Extent; ///< From Where to the last argument, or the whole of a macro.
   Value Position = NoValue;
   Value Target = NoValue; ///< The function's address, for an indirect call.
   SlotId Slot = 0;

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <string>
+#include <utility>
 
 namespace backend_tidy {
 
@@ -12,6 +13,12 @@ struct Location {
   unsigned Column = 0; ///< In bytes, from 1.
 
   auto operator<=>(const Location &) const = default;
+};
+
+/// From one line and column to another, both included, in a file that is known.
+struct Span {
+  std::pair<unsigned, unsigned> First;
+  std::pair<unsigned, unsigned> Last;
 };
 
 } // namespace backend_tidy

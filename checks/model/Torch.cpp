@@ -20,6 +20,21 @@ std::optional<int64_t> TorchFacts::valueOf(const TensorKind &Kind) const {
   return Found->second;
 }
 
+ArrayRef<Kernel> TorchFacts::registrations(flow::FunctionId Id) const {
+  const auto Found = std::ranges::equal_range(Kernels, Id, {}, &Kernel::Id);
+  return {std::to_address(Found.begin()), Found.size()};
+}
+
+const TensorKind *TorchFacts::deviceOfKernel(flow::FunctionId Id,
+                                             const Settings &Configured) const {
+  for (const Kernel &Registered : registrations(Id))
+    for (const TensorKind &Kind : Configured.Kinds)
+      if (Kind.Axis == TensorKind::Device &&
+          matchesAny(Kind.DispatchKeys, Registered.DispatchKey))
+        return &Kind;
+  return nullptr;
+}
+
 static void readEnumerators(ASTContext &AST, TorchFacts &Facts) {
   for (const NamedDecl *Scope :
        AST.getTranslationUnitDecl()->lookup(&AST.Idents.get("c10")))

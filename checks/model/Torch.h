@@ -31,6 +31,13 @@ struct TorchFacts {
 
   /// The value of a device or layout, if the project's PyTorch has it.
   [[nodiscard]] std::optional<int64_t> valueOf(const TensorKind &Kind) const;
+  /// These need Kernels sorted.
+  /// @{
+  [[nodiscard]] llvm::ArrayRef<Kernel> registrations(flow::FunctionId Id) const;
+  /// The first device that the function is a kernel for, or null.
+  [[nodiscard]] const TensorKind *
+  deviceOfKernel(flow::FunctionId Id, const Settings &Configured) const;
+  /// @}
 };
 
 /// Whether \p F may register kernels.

@@ -177,14 +177,16 @@ private:
   Finding &report(const Twine &Message) {
     const Location Where = Unit.Files.locate(Copy.Name);
     const std::string Function = flow::qualifiedName(In);
-    return Unit.Findings.emplace_back(
-        Finding{Unit.Rule.str(),
-                Where,
-                Function,
-                {Origin{Function,
-                        Unit.Files.locate(In.getLocation()),
-                        {Where},
-                        Message.str()}}});
+    Origin From{
+        Function, Unit.Files.locate(In.getLocation()), {Where}, Message.str()};
+    From.Trigger = {
+        .Shows = Symptom::MissedWrite,
+        .Faulty = {{Unit.Lowered.idOf(In), Function, From.Declared}}};
+    Unit.Out.Reported.try_emplace(
+        Where, CallSite{Unit.Files.span({Copy.Name, Copy.Call->getEndLoc()}),
+                        "shallow_copy_and_detach", Function});
+    return Unit.Out.Findings.emplace_back(
+        Finding{Unit.Rule.str(), Where, Function, {std::move(From)}});
   }
 
   void reportUnstated() {
@@ -216,6 +218,8 @@ private:
         Twine("shallow copy is made with one ") +
         (SetsCounter ? "version counter" : "allow_tensor_metadata_change") +
         " and then given another; pass the intended one to the call");
+    Found.Origins.front().Trigger.Obstacle =
+        "the copy ends up as the code intends, so a run has no fault to show";
     Fix Folded{"pass the value to the call", {}, /*KeepsBehaviour=*/true};
     for (const Patch &P : Patches) {
       Found.Origins.front().Notes.push_back(
@@ -252,7 +256,7 @@ private:
 } // namespace
 
 void checkShallowCopyVersionCounter(Inspection &Unit) {
-  for (const Decl *Defined : Unit.Definitions)
+  for (const Decl *Defined : Unit.Lowered.definitions())
     if (const auto *F = dyn_cast<FunctionDecl>(Defined))
       for (const ShallowCopy &Copy : findShallowCopies(*F))
         CallCheck(Unit, *F, Copy).run();

@@ -2,6 +2,7 @@
 #include "checks/Investigation.h"
 #include "checks/model/Inputs.h"
 #include "checks/model/Models.h"
+#include "checks/model/Triggers.h"
 #include "checks/torch/TensorEvidence.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -70,6 +71,7 @@ public:
       if (const auto Found = Evidence.find(*Way.In, Way.Condition, Tensor)) {
         Origins.push_back(
             Whole.originOf(Way, messageFor(*Found), inputFor(*Found, Tensor)));
+        Origins.back().Trigger = triggerFor(Way, Tensor);
         return Truth::Yes;
       }
     return Evidence.takeUndecided() ? Truth::Undecided : Truth::No;
@@ -128,6 +130,32 @@ private:
     return Subject + (First.Axis == TensorKind::Device
                           ? " on " + First.Label
                           : " that is " + First.Label);
+  }
+
+  [[nodiscard]] Trigger triggerFor(const Trail &Way,
+                                   const TensorEvidence::Traits &Tensor) const {
+    const auto &[Kind, Condition, Values] = Evidence.example();
+    Trigger Planned{.Shows = Symptom::MissingStorage};
+    if (Kind && Kind->Holds != Storage::None) {
+      Planned.Obstacle =
+          "for " + Kind->Label +
+          " tensors the call returns a null pointer without an error, and a "
+          "crash at its later use would confirm nothing";
+      return Planned;
+    }
+    const model::Planner Calls(Whole.W, Whole.Configured, Whole.Torch, Way,
+                               Condition, Values);
+    Planned.Faulty = Calls.faulty();
+    Planned.Control = Calls.withPlainTensors(
+        ArrayRef(Tensor).take_front(TensorKind::Wrapper));
+    if (Kind && Kind->Axis == TensorKind::Device)
+      Planned.Destination = Kind->Name;
+    // A typed access checks the type first.
+    if (Method.Result.Name != "void" && Method.Result.Name != "float")
+      Planned.Element = Method.Result.Kind == Type::Pointer
+                            ? Method.Result.Name
+                            : Method.Result.Element;
+    return Planned;
   }
 
   Investigation &Whole;

@@ -45,18 +45,22 @@ bool TensorEvidence::mayHold(Term Condition) {
   return Whole.Solve.solve(Condition).Holds != Truth::No;
 }
 
-bool TensorEvidence::holds(Term Condition, const Traits &Tensor) {
+bool TensorEvidence::holds(Term Condition, const Traits &Tensor,
+                           const TensorKind *Kind) {
   SmallVector<Term> Subjects;
   walk(Tensor, [&](Term Part) {
     if (Part->isVariable())
       Subjects.push_back(Part);
     return !Part->isVariable();
   });
-  const Truth Found =
-      solveDespiteUnseenGuards(T, Whole.Solve, Condition, Subjects, T.True)
-          .Holds;
-  IsUndecided |= Found == Truth::Undecided;
-  return Found == Truth::Yes;
+  Answer Found =
+      solveDespiteUnseenGuards(T, Whole.Solve, Condition, Subjects, T.True);
+  IsUndecided |= Found.Holds == Truth::Undecided;
+  if (Found.Holds != Truth::Yes)
+    return false;
+  if (!Best.Condition || (Kind && Best.Kind && Kind->Holds < Best.Kind->Holds))
+    Best = {Kind, Condition, std::move(Found.Values)};
+  return true;
 }
 
 bool TensorEvidence::reaches(Term Condition, const TensorKind &Kind,
@@ -66,7 +70,7 @@ bool TensorEvidence::reaches(Term Condition, const TensorKind &Kind,
     return false;
   if (Kind.Holds == model::Storage::None)
     Is = T.both(Is, T.negate(Tensor[TensorKind::Wrapper]));
-  return holds(T.both(Is, Condition), Tensor);
+  return holds(T.both(Is, Condition), Tensor, &Kind);
 }
 
 bool TensorEvidence::isPossible(Term Condition, const Traits &Tensor) {
@@ -211,6 +215,7 @@ TensorEvidence::findInKernel(const Function &Start,
 std::optional<TensorEvidence::Verdict>
 TensorEvidence::find(const Function &Start, Term Condition,
                      const Traits &Tensor) {
+  Best = {};
   const ArrayRef<model::Kernel> Registrations = Whole.kernels(Start);
   if (Registrations.empty())
     return findOnPath(Condition, Tensor);

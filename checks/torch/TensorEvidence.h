@@ -22,6 +22,13 @@ public:
     TensorEvidence::Kinds Excluded = {};
   };
 
+  /// One way in which a verdict holds.
+  struct Example {
+    const model::TensorKind *Kind = nullptr; ///< Null with has_storage() alone.
+    flow::Term Condition = nullptr;
+    flow::Assignment Values = flow::Assignment();
+  };
+
   TensorEvidence(Investigation &Whole,
                  std::function<bool(const model::TensorKind &)> IsUnfit)
       : Whole(Whole), T(Whole.W.T), IsUnfit(std::move(IsUnfit)) {}
@@ -34,6 +41,8 @@ public:
   /// Judges a path that starts in \p Start.
   std::optional<Verdict> find(const flow::Function &Start, flow::Term Condition,
                               const Traits &Tensor);
+  /// For the last verdict of find(), of the kind with the least storage.
+  [[nodiscard]] const Example &example() const { return Best; }
   /// Whether a budget left a question open since the last call.
   bool takeUndecided() { return std::exchange(IsUndecided, false); }
 
@@ -53,12 +62,14 @@ private:
   flow::Term isOf(const model::TensorKind &Kind, const Traits &Tensor);
   bool reaches(flow::Term Condition, const model::TensorKind &Kind,
                const Traits &Tensor);
-  bool holds(flow::Term Condition, const Traits &Tensor);
+  bool holds(flow::Term Condition, const Traits &Tensor,
+             const model::TensorKind *Kind = nullptr);
   bool mayHold(flow::Term Condition);
 
   Investigation &Whole;
   flow::Terms &T;
   std::function<bool(const model::TensorKind &)> IsUnfit;
+  Example Best;
   bool IsUndecided = false;
 };
 

@@ -3,6 +3,7 @@
 #include "checks/Investigation.h"
 #include "checks/flow/Zero.h"
 #include "checks/model/Inputs.h"
+#include "checks/model/Triggers.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -164,6 +165,13 @@ private:
         From.Notes.push_back({*R.Where, Need.Label + " comes from " + Name});
       break;
     }
+    const model::Planner Calls(Whole.W, Whole.Configured, Whole.Torch, Way,
+                               T.both(T.equal(Value, T.False), Way.Condition),
+                               Found.Values);
+    From.Trigger = {.Shows = Symptom::InvalidCall,
+                    .Vuid = Need.Vuid,
+                    .Faulty = Calls.faulty(),
+                    .Control = Calls.withLargerSizes(Value, Found.Causes)};
     Origins.push_back(std::move(From));
   }
 

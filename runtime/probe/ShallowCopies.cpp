@@ -3,6 +3,8 @@
 #include "runtime/probe/ProbeImpl.h"
 #include "runtime/trace/Trace.h"
 
+#include <c10/core/GradMode.h>
+
 #include <cstring>
 #include <list>
 #include <mutex>

@@ -48,7 +48,7 @@ static void onUncaught() {
   finish(Inconclusive);
 }
 
-int witnessMain(int Count, char **Arguments, const Witness *All) {
+int witnessMain(int Count, char **Arguments, const WitnessEntry *All) {
   std::set_terminate(onUncaught);
   try {
     shim::Device::shared();

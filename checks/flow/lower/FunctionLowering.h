@@ -112,7 +112,7 @@ private:
   bool copiesValue(const clang::CXXMethodDecl &Method);
   Value constructForwarded(const clang::FunctionDecl &Factory,
                            llvm::ArrayRef<Value> Arguments,
-                           clang::SourceLocation Where);
+                           clang::SourceRange Where);
 
   // In LowerCalls.cpp.
   Value lowerCall(const clang::CallExpr &E);
@@ -123,7 +123,7 @@ private:
   void dispatchVirtually(Call &Made, const clang::CallExpr &E,
                          const clang::CXXMethodDecl &Method);
   void dispatchThrough(Call &Made, const clang::Expr &Holder);
-  Value addCall(Call Made, clang::SourceLocation Where);
+  Value addCall(Call Made, clang::SourceRange Where);
   Value functionAddress(const clang::FunctionDecl &F);
   void bind(const clang::Expr *Callable, clang::QualType FunctionType);
   void bindToField(const clang::Expr *Callable, const clang::Expr *Holder);
@@ -148,7 +148,7 @@ private:
   Value InitializedObject = NoValue;
   bool IsProbing = false; ///< See Call::IsProbe.
   /// The project's call on whose behalf library code is being lowered.
-  clang::SourceLocation OnBehalfOf;
+  clang::SourceRange OnBehalfOf;
 };
 
 /// The function or closure's call operator that \p Callable plainly is, or

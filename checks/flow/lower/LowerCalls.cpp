@@ -126,8 +126,11 @@ void FunctionLowering::bindToField(const Expr *Callable, const Expr *Holder) {
       bindToField(Callable, *Field);
 }
 
-Value FunctionLowering::addCall(Call Made, SourceLocation Where) {
-  Made.Where = Whole.Files.locate(OnBehalfOf.isValid() ? OnBehalfOf : Where);
+Value FunctionLowering::addCall(Call Made, SourceRange Where) {
+  if (OnBehalfOf.isValid())
+    Where = OnBehalfOf;
+  Made.Where = Whole.Files.locate(Where.getBegin());
+  Made.Extent = Whole.Files.span(Where);
   Made.IsProbe = IsProbing;
   Made.Position =
       addImmediate(Opcode::Call, static_cast<int64_t>(Out.Calls.size()));
@@ -244,8 +247,9 @@ Value FunctionLowering::lowerDirectCall(const CallExpr &E,
   const size_t First = Made.Arguments.size();
   passArguments(Made, Arguments);
   if (!Made.Callee->InProject && Whole.Words.constructs(Made.Callee->Name)) {
-    const Value Built = constructForwarded(
-        F, ArrayRef(Made.Arguments).drop_front(First), E.getExprLoc());
+    const Value Built =
+        constructForwarded(F, ArrayRef(Made.Arguments).drop_front(First),
+                           {E.getExprLoc(), E.getEndLoc()});
     if (Built != NoValue) {
       Made.Arguments.resize(First);
       Made.Arguments.push_back(Built);
@@ -253,7 +257,7 @@ Value FunctionLowering::lowerDirectCall(const CallExpr &E,
       Made.Constructed = true;
     }
   }
-  return addCall(std::move(Made), E.getExprLoc());
+  return addCall(std::move(Made), {E.getExprLoc(), E.getEndLoc()});
 }
 
 void FunctionLowering::dispatchVirtually(Call &Made, const CallExpr &E,
@@ -319,7 +323,8 @@ Value FunctionLowering::lowerPointerCall(const CallExpr &E) {
   Made.Target = value(&Pointer);
   dispatchThrough(Made, Pointer);
   passArguments(Made, {E.getArgs(), E.getNumArgs()});
-  const Value Result = addCall(std::move(Made), E.getExprLoc());
+  const Value Result =
+      addCall(std::move(Made), {E.getExprLoc(), E.getEndLoc()});
   if (Prototype.getNoReturnAttr())
     lowerThrow();
   return E.isGLValue() ? Result : convert(Result, E.getType());

@@ -151,7 +151,7 @@ void FunctionLowering::construct(Value Object, const CXXConstructExpr &E) {
   Made.Callee = Whole.signatureOf(Constructor);
   Made.Arguments.push_back(Object);
   passArguments(Made, {E.getArgs(), E.getNumArgs()});
-  addCall(std::move(Made), E.getLocation());
+  addCall(std::move(Made), {E.getLocation(), E.getEndLoc()});
 }
 
 Value FunctionLowering::lowerNew(const CXXNewExpr &E) {
@@ -261,7 +261,7 @@ private:
 /// Builds the object that \p Factory would, or returns NoValue.
 Value FunctionLowering::constructForwarded(const FunctionDecl &Factory,
                                            ArrayRef<Value> Arguments,
-                                           SourceLocation Where) {
+                                           SourceRange Where) {
   if (packSize(Factory) != Arguments.size())
     return NoValue;
   const ForwardedNew Found(Factory, Arguments.size());

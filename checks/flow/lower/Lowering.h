@@ -51,6 +51,8 @@ public:
   }
 
   FunctionId idOf(const clang::NamedDecl &Declared);
+  /// Whether it is in a project file, and not modelled as a library's.
+  bool isProjects(const clang::NamedDecl &Declared);
 
 private:
   friend class FunctionLowering;
@@ -60,7 +62,6 @@ private:
   /// Sees to it that the project's definition of \p Used is lowered.
   void require(const clang::FunctionDecl &Used);
 
-  bool isProjects(const clang::NamedDecl &Declared);
   bool isSourceField(const clang::NamedDecl &Field);
   Type describe(clang::QualType Ty);
   std::shared_ptr<const Signature> signatureOf(const clang::FunctionDecl &F);

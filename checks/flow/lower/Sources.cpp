@@ -33,4 +33,15 @@ Location Sources::locate(SourceLocation Where) {
           Manager.getSpellingColumnNumber(Where)};
 }
 
+Span Sources::span(SourceRange Range) const {
+  const auto At = [&](SourceLocation Where) {
+    return std::pair(Manager.getSpellingLineNumber(Where),
+                     Manager.getSpellingColumnNumber(Where));
+  };
+  if (Range.isInvalid())
+    return {};
+  const CharSourceRange Written = Manager.getExpansionRange(Range);
+  return {At(Written.getBegin()), At(Written.getEnd())};
+}
+
 } // namespace backend_tidy::flow

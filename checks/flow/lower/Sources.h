@@ -21,6 +21,9 @@ public:
   [[nodiscard]] bool isInProject(clang::SourceLocation Where);
   /// In a macro: where it is expanded, or where its argument is written.
   [[nodiscard]] Location locate(clang::SourceLocation Where);
+  /// In a macro: the whole of its use, which is all that debug information
+  /// tells.
+  [[nodiscard]] Span span(clang::SourceRange Range) const;
   [[nodiscard]] const clang::SourceManager &manager() const { return Manager; }
 
 private:

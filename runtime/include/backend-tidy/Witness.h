@@ -6,7 +6,7 @@
 extern "C" {
 #endif
 
-struct Witness {
+struct WitnessEntry {
   const char *Name;
   void (*Run)(void); /* NOLINT(modernize-redundant-void-arg) */
 };
@@ -14,7 +14,7 @@ struct Witness {
 /* Runs the witness that the first argument names, or else the first. The list
    ends with a null name. The process exits with 1 after a violation, with 0 if
    the call returned without one, and with 2 if it threw or could not start. */
-int witnessMain(int Count, char **Arguments, const struct Witness *All);
+int witnessMain(int Count, char **Arguments, const struct WitnessEntry *All);
 
 /* These stand around the call under test. The second ends the process, so that
    no made-up object is destroyed. */

@@ -1,0 +1,65 @@
+// The calls and the input that should bring a fault about.
+#pragma once
+
+#include "checks/flow/Location.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace backend_tidy {
+
+/// What a value must be. Whatever it leaves out is free.
+struct Datum {
+  /// 0 for a null pointer. A floating-point value is in fixed point.
+  std::optional<int64_t> Number;
+  /// The entry in the device table, if the number is a device or a layout.
+  std::string Kind;
+  /// By field name or model::key; a list's elements and what a pointer or a
+  /// reference leads to go by their index.
+  std::map<std::string, Datum, std::less<>> Parts;
+
+  [[nodiscard]] const Datum &operator[](std::string_view Key) const {
+    static const Datum Free;
+    const auto Found = Parts.find(Key);
+    return Found == Parts.end() ? Free : Found->second;
+  }
+  [[nodiscard]] const Datum &operator[](int64_t Index) const {
+    return (*this)[std::to_string(Index)];
+  }
+  [[nodiscard]] bool isFree() const { return !Number && Parts.empty(); }
+};
+
+struct PlannedCall {
+  uint64_t Id; ///< A flow::FunctionId.
+  std::string Function;
+  Location Declared;
+  /// By index; a method's object comes first.
+  Datum Arguments = {};
+};
+
+/// One call, or several where a field carries the value from one to the next.
+using Plan = std::vector<PlannedCall>;
+
+/// How a fault shows when it happens.
+enum class Symptom : uint8_t { InvalidCall, MissingStorage, MissedWrite };
+
+struct Trigger {
+  Symptom Shows = Symptom::InvalidCall;
+  std::string Vuid = {}; ///< Of an invalid call, if it has one.
+  Plan Faulty = {};
+  /// With a harmless input. Empty where no input makes a difference.
+  Plan Control = {};
+  /// The device of tensors whose own is free: the kernel's, if any.
+  std::string Device = {};
+  /// A device that the code may move tensors to.
+  std::string Destination = {};
+  /// The C++ type that tensors' elements must have, if any.
+  std::string Element = {};
+  /// Why no run can show this fault, if none can.
+  std::string Obstacle = {};
+};
+
+} // namespace backend_tidy

@@ -1,0 +1,49 @@
+// Tells which of the project's calls a recorded stack comes from.
+#pragma once
+
+#include "checks/Finding.h"
+#include "driver/Configuration.h"
+#include "driver/verify/Trace.h"
+
+#include <mutex>
+
+namespace llvm::symbolize {
+class LLVMSymbolizer;
+} // namespace llvm::symbolize
+
+namespace backend_tidy::verify {
+
+struct Frame {
+  Location Where;
+  std::string Function;
+};
+
+struct Blame {
+  /// The known calls that were being made, innermost first: a configured sink
+  /// may have a Vulkan call inside.
+  std::vector<Location> Calls;
+  /// The frames in the project's code, innermost first.
+  std::vector<Frame> Path;
+};
+
+class Attribution {
+public:
+  Attribution(const Configuration &Config, const CallSites &Known);
+  ~Attribution();
+
+  /// With \p Module, frames in other files are passed over. May be called from
+  /// several threads at once.
+  Blame blame(const Stack &Frames, llvm::StringRef Module = "");
+
+private:
+  std::vector<Frame> symbolize(const ReturnAddress &Raw);
+  [[nodiscard]] const CallSites::value_type *
+  siteAt(const Location &Where) const;
+
+  const Configuration &Config;
+  const CallSites &Known;
+  std::mutex Lock;
+  std::unique_ptr<llvm::symbolize::LLVMSymbolizer> Symbolizer;
+};
+
+} // namespace backend_tidy::verify

@@ -1,0 +1,294 @@
+// Describes the project's functions, and the types that it takes to call them.
+#include "checks/Inspection.h"
+#include "driver/verify/Catalogue.h"
+#include "driver/verify/Walk.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/QualTypeNames.h"
+
+using namespace clang;
+
+namespace backend_tidy::verify {
+
+/// `VkDevice` for a pointer to `VkDevice_T`; empty for other types.
+static StringRef handleName(QualType Ty) {
+  const RecordDecl *Opaque =
+      Ty->isPointerType() ? Ty->getPointeeType()->getAsRecordDecl() : nullptr;
+  StringRef Name = Opaque && Opaque->getIdentifier() ? Opaque->getName() : "";
+  return (Name.starts_with("Vk") || Name.starts_with("Vma")) &&
+                 Name.consume_back("_T")
+             ? Name
+             : "";
+}
+
+/// Code outside can name neither a lambda nor what a function declares.
+static bool canBeNamed(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  return !F.isTemplated() && !F.isDeleted() && !F.isInvalidDecl() &&
+         !F.getParentFunctionOrMethod() && !isa<CXXDestructorDecl>(F) &&
+         !(Method && Method->getParent()->isLambda());
+}
+
+namespace {
+
+class Describer {
+public:
+  Describer(const Inspection &Unit, Catalogue &Out)
+      : Unit(Unit), AST(Unit.AST), Out(Out), Policy(AST.getPrintingPolicy()) {
+    Policy.SuppressUnwrittenScope = true;
+    Policy.AnonymousTagLocations = false;
+  }
+
+  void run() {
+    forEachDeclaration(*AST.getTranslationUnitDecl(), [&](const NamedDecl &D) {
+      if (!Unit.Files.isInProject(D.getLocation()))
+        return;
+      if (const auto *F = dyn_cast<FunctionDecl>(&D))
+        noteSource(*F);
+      else if (const auto *Derived = dyn_cast<CXXRecordDecl>(&D))
+        noteImplementation(*Derived);
+      else if (const auto *Global = dyn_cast<VarDecl>(&D))
+        noteGlobal(*Global);
+    });
+    for (const Decl *Defined : Unit.Lowered.definitions())
+      if (const auto *F = dyn_cast<FunctionDecl>(Defined);
+          F && Unit.Lowered.isProjects(*F))
+        addDefinition(*F);
+  }
+
+private:
+  void noteSource(const FunctionDecl &F) {
+    if (F.getNumParams() != 0 || F.isCXXInstanceMember() || !canBeNamed(F))
+      return;
+    QualType Given = F.getReturnType();
+    if (const auto *Owner =
+            dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+                Given.getNonReferenceType()->getAsCXXRecordDecl());
+        Owner && Owner->getName().ends_with("_ptr"))
+      Given = Owner->getTemplateArgs()[0].getKind() == TemplateArgument::Type
+                  ? Owner->getTemplateArgs()[0].getAsType()
+                  : Given;
+    else if (Given->isPointerOrReferenceType())
+      Given = Given->getPointeeType();
+    if (const RecordDecl *Made = Given->getAsRecordDecl())
+      Sources.try_emplace(Made->getCanonicalDecl(), &F);
+  }
+
+  void noteImplementation(const CXXRecordDecl &Derived) {
+    if (Derived.isThisDeclarationADefinition() && !Derived.isAbstract())
+      Derived.forallBases([&](const CXXRecordDecl *Base) {
+        Implementations.try_emplace(Base->getCanonicalDecl(), &Derived);
+        return true;
+      });
+  }
+
+  void noteGlobal(const VarDecl &Global) {
+    if (Global.isFirstDecl() && Global.isReferenced() &&
+        !Global.getType().isConstQualified() &&
+        !handleName(Global.getType()).empty())
+      Out.GlobalHandles.push_back({spell(Global), &describe(Global.getType())});
+  }
+
+  void addDefinition(const FunctionDecl &F) {
+    if (Callable *Added = add(F))
+      Added->IsDefinedHere = true;
+    // One witness may call methods that are defined in different files.
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+        Method && Owners.insert(Method->getParent()).second)
+      for (const CXXMethodDecl *Other : Method->getParent()->methods())
+        if (!Other->isImplicit())
+          add(*Other);
+  }
+
+  Callable *add(const FunctionDecl &F) {
+    if (!canBeNamed(F))
+      return nullptr;
+    const auto [Entry, IsNew] = Out.Functions.try_emplace(Unit.Lowered.idOf(F));
+    if (IsNew)
+      Entry->second = describe(F.getDefinition() ? *F.getDefinition() : F);
+    return &Entry->second;
+  }
+
+  [[nodiscard]] std::string spell(const NamedDecl &Declared,
+                                  bool IsQualified = true) const {
+    std::string Name = IsQualified && Out.IsCxx ? "::" : "";
+    llvm::raw_string_ostream Stream(Name);
+    Declared.getNameForDiagnostic(Stream, Policy, IsQualified);
+    return Name;
+  }
+
+  Variable describe(StringRef Name, QualType Ty) {
+    return {.Name = Name.str(),
+            .Ty = &describe(Ty.getNonReferenceType()),
+            .IsReference = Ty->isReferenceType(),
+            .IsRvalueReference = Ty->isRValueReferenceType(),
+            .IsConst = Ty.getNonReferenceType().isConstQualified()};
+  }
+
+  Callable describe(const FunctionDecl &F) {
+    Callable Made{.Is = isa<CXXConstructorDecl>(F) ? Callable::Constructor
+                        : F.isCXXInstanceMember()  ? Callable::Method
+                                                   : Callable::Function,
+                  .Spelling = spell(F, !F.isCXXInstanceMember()),
+                  .Result = describe("", F.getReturnType()),
+                  .Declared = Unit.Files.locate(F.getLocation()),
+                  .IsPublic = F.getAccess() != AS_private &&
+                              F.getAccess() != AS_protected};
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+        Method && Method->isImplicitObjectMemberFunction()) {
+      const QualType Object = AST.getCanonicalTagType(Method->getParent());
+      Made.Parameters.push_back(
+          describe("object", Method->getRefQualifier() == RQ_RValue
+                                 ? AST.getRValueReferenceType(Object)
+                                 : AST.getLValueReferenceType(Object)));
+    }
+    for (const ParmVarDecl *P : F.parameters())
+      Made.Parameters.emplace_back(describe(P->getName(), P->getType()))
+          .HasDefault = P->hasDefaultArg();
+    return Made;
+  }
+
+  const Type &describe(QualType Ty) {
+    Ty = Ty.getUnqualifiedType();
+    if (const Type *Known = Types.lookup(Ty.getAsOpaquePtr()))
+      return *Known;
+    Type &Made = Out.Types.emplace_back();
+    Types[Ty.getAsOpaquePtr()] = &Made;
+    Made.Spelling = Out.IsCxx ? TypeName::getFullyQualifiedName(Ty, AST, Policy)
+                              : Ty.getAsString(Policy);
+    if (StringRef(Made.Spelling).ends_with(")") ||
+        StringRef(Made.Spelling).ends_with("]"))
+      Made.Spelling = "__typeof__(" + Made.Spelling + ")";
+    if (const auto *Alias = Ty->getAs<TypedefType>())
+      Made.Alias = Alias->getDecl()->getName();
+    if (const TagDecl *Tag = Ty->getAsTagDecl())
+      Made.Name = flow::qualifiedName(*Tag);
+    classify(Ty, Made);
+    return Made;
+  }
+
+  void classify(QualType Ty, Type &Made) {
+    if (const StringRef Handle = handleName(Ty); !Handle.empty()) {
+      Made.Kind = Type::Handle;
+      Made.Name = Handle;
+    } else if (Ty->isVoidType()) {
+      Made.Kind = Type::Void;
+    } else if (Ty->isBooleanType()) {
+      Made.Kind = Type::Boolean;
+    } else if (const EnumDecl *Enum = Ty->getAsEnumDecl()) {
+      Made.Kind = Type::Enumeration;
+      if (!Enum->enumerators().empty())
+        Made.Number = Enum->enumerator_begin()->getInitVal().getExtValue();
+    } else if (Ty->isIntegerType()) {
+      Made.Kind = Type::Integer;
+      Made.Name = Ty->isCharType() ? "char" : "";
+    } else if (Ty->isRealFloatingType()) {
+      Made.Kind = Type::Real;
+    } else if (Ty->isPointerType()) {
+      Made.Kind = Type::Pointer;
+      Made.Parts = {&describe(Ty->getPointeeType())};
+    } else if (const ConstantArrayType *Array =
+                   AST.getAsConstantArrayType(Ty)) {
+      Made.Kind = Type::Array;
+      Made.Number = Array->getSExtSize();
+      Made.Parts = {&describe(Array->getElementType())};
+    } else if (const RecordDecl *Record = Ty->getAsRecordDecl()) {
+      Made.Kind = Type::Record;
+      describeTemplateArguments(*Record, Made);
+      Made.IsTriviallyCopied = Ty.isTriviallyCopyableType(AST);
+      if (const RecordDecl *Defined = Record->getDefinition())
+        Made.Members = &describe(*Defined);
+    }
+  }
+
+  void describeTemplateArguments(const RecordDecl &Record, Type &Made) {
+    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
+    if (!Instance)
+      return;
+    for (const TemplateArgument &Given :
+         reverse(Instance->getTemplateArgs().asArray()))
+      if (Given.getKind() == TemplateArgument::Integral)
+        Made.Number = Given.getAsIntegral().tryExtValue().value_or(0);
+    for (const TemplateArgument &Given : Instance->getTemplateArgs().asArray())
+      if (Given.getKind() == TemplateArgument::Type)
+        Made.Parts.push_back(&describe(Given.getAsType()));
+  }
+
+  const Class &describe(const RecordDecl &Record) {
+    if (const Class *Known = Classes.lookup(&Record))
+      return *Known;
+    Class &Made = Out.Classes.emplace_back();
+    Classes[&Record] = &Made;
+    Made.InProject = Unit.Lowered.isProjects(Record);
+    Made.IsAggregate = Made.HasDefaultConstructor = true;
+    if (const auto *Cxx = dyn_cast<CXXRecordDecl>(&Record))
+      describeConstruction(*Cxx, Made);
+    if (const FunctionDecl *Source = Sources.lookup(Record.getCanonicalDecl());
+        Source && Made.InProject)
+      Made.Source = describe(*Source);
+    addFields(Record, Made, /*IsInherited=*/false);
+    return Made;
+  }
+
+  void describeConstruction(const CXXRecordDecl &Record, Class &Made) {
+    Made.Bases = Record.getNumBases();
+    Made.IsAggregate = Record.isAggregate();
+    Made.IsAbstract = Record.isAbstract();
+    Made.HasDefaultConstructor = Record.needsImplicitDefaultConstructor() &&
+                                 !Record.hasUninitializedReferenceMember();
+    // The insides of other libraries lead far, and to nothing of use.
+    const bool IsOfUse =
+        Made.InProject ||
+        StringRef(flow::qualifiedName(Record)).starts_with("vk::");
+    for (const CXXConstructorDecl *Constructor : Record.ctors()) {
+      if (!canBeNamed(*Constructor) || Constructor->isCopyOrMoveConstructor())
+        continue;
+      Made.HasDefaultConstructor |= Constructor->isDefaultConstructor();
+      if (IsOfUse)
+        Made.Constructors.push_back(describe(*Constructor));
+    }
+    if (const CXXRecordDecl *Derived =
+            Made.IsAbstract ? Implementations.lookup(Record.getCanonicalDecl())
+                            : nullptr)
+      Made.Implementation = &describe(AST.getCanonicalTagType(Derived));
+  }
+
+  void addFields(const RecordDecl &Record, Class &Made, bool IsInherited) {
+    if (const auto *Cxx = dyn_cast<CXXRecordDecl>(&Record))
+      for (const CXXBaseSpecifier &Base : Cxx->bases())
+        if (Base.getAccessSpecifier() == AS_public)
+          addFields(*Base.getType()->castAsRecordDecl(), Made, true);
+    for (const FieldDecl *Field : Record.fields()) {
+      const bool IsPublic = Field->getAccess() != AS_private &&
+                            Field->getAccess() != AS_protected;
+      if (Record.isUnion() || Field->getName().empty() ||
+          (!IsPublic && !Made.InProject))
+        continue;
+      Variable Described = describe(Field->getName(), Field->getType());
+      Described.HasDefault = Field->hasInClassInitializer();
+      Described.IsPublic = IsPublic;
+      Described.IsInherited = IsInherited;
+      Made.Fields.push_back(std::move(Described));
+    }
+  }
+
+  const Inspection &Unit;
+  ASTContext &AST;
+  Catalogue &Out;
+  PrintingPolicy Policy;
+  llvm::DenseMap<void *, const Type *> Types;
+  llvm::DenseMap<const Decl *, const Class *> Classes;
+  llvm::DenseMap<const Decl *, const FunctionDecl *> Sources;
+  llvm::DenseMap<const Decl *, const CXXRecordDecl *> Implementations;
+  llvm::DenseSet<const Decl *> Owners;
+};
+
+} // namespace
+
+void describeDeclarations(const Inspection &Unit, Catalogue &Out) {
+  Out.IsCxx = Unit.AST.getLangOpts().CPlusPlus;
+  Describer(Unit, Out).run();
+}
+
+} // namespace backend_tidy::verify

@@ -1,0 +1,82 @@
+// Makes real Vulkan and VMA handles.
+#include "driver/verify/InputWriter.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace backend_tidy::verify {
+
+constexpr std::array<StringLiteral, 6> DeviceHandles{
+    "VkInstance", "VkPhysicalDevice", "VkDevice",
+    "VkQueue",    "VkCommandPool",    "VmaAllocator"};
+constexpr std::array<StringLiteral, 3> ResourceHandles{
+    "VkCommandBuffer", "VkBuffer", "VkDeviceMemory"};
+
+/// Code that calls through volk or Vulkan-Hpp's dispatcher loads them first.
+constexpr std::array<StringLiteral, 8> LoadCommands{
+    "#ifdef VOLK_HEADER_VERSION",
+    "volkInitialize();",
+    "volkLoadInstance((VkInstance)witnessHandle(\"VkInstance\"));",
+    "#endif",
+    "#if VULKAN_HPP_DISPATCH_LOADER_DYNAMIC",
+    "VULKAN_HPP_DEFAULT_DISPATCHER.init((PFN_vkGetInstanceProcAddr)"
+    "witnessCommand(\"vkGetInstanceProcAddr\"));",
+    "VULKAN_HPP_DEFAULT_DISPATCHER.init(vk::Instance((VkInstance)"
+    "witnessHandle(\"VkInstance\")));",
+    "#endif"};
+
+/// `VkDevice` for that type and for `vk::Device`.
+static std::string handleName(const Type &Ty) {
+  StringRef Name = Ty.Name;
+  if (Ty.Kind == Type::Handle)
+    return Ty.Name;
+  return Name.consume_front("vk::") &&
+                 is_contained(DeviceHandles, "Vk" + Name.str())
+             ? "Vk" + Name.str()
+             : "";
+}
+
+bool InputWriter::isHandle(const Type &Ty) { return !handleName(Ty).empty(); }
+
+std::string InputWriter::makeHandle(StringRef Name) {
+  if (!is_contained(DeviceHandles, Name) &&
+      !is_contained(ResourceHandles, Name))
+    return "0";
+  if (Holds.LoadsCommands && Scope.Shared.try_emplace("commands").second)
+    for (const StringRef Line : LoadCommands)
+      add(Line);
+  return Name == "VmaAllocator"
+             ? makeAllocator()
+             : formatv("({0})witnessHandle(\"{0}\")", Name).str();
+}
+
+std::string InputWriter::makeAllocator() {
+  if (const auto Made = Scope.Shared.find("VmaAllocator");
+      Made != Scope.Shared.end())
+    return Made->second;
+  // The unit may only have declared the handle.
+  if (Holds.VmaHeader.empty())
+    return "0";
+  const char *Zero = Holds.IsCxx ? "{}" : " = {0}";
+  const std::string Commands =
+      declare("VmaVulkanFunctions", "vma_commands", Zero);
+  for (const StringRef Name : {"vkGetInstanceProcAddr", "vkGetDeviceProcAddr"})
+    add(formatv("{0}.{1} = (PFN_{1})witnessCommand(\"{1}\");", Commands, Name));
+  const std::string Info = declare("VmaAllocatorCreateInfo", "vma_info", Zero);
+  add(Info + ".instance = " + makeHandle("VkInstance") + ";");
+  add(Info + ".physicalDevice = " + makeHandle("VkPhysicalDevice") + ";");
+  add(Info + ".device = " + makeHandle("VkDevice") + ";");
+  add(Info + ".pVulkanFunctions = &" + Commands + ";");
+  const std::string Made = declare("VmaAllocator", "vma", " = 0");
+  add("vmaCreateAllocator(&" + Info + ", &" + Made + ");");
+  return Scope.Shared["VmaAllocator"] = Made;
+}
+
+void InputWriter::fillIfNull(const std::string &Place, const Type &Ty) {
+  if (const std::string Name = handleName(Ty);
+      is_contained(DeviceHandles, Name))
+    add("if (!" + Place + ") " + Place + " = " + makeHandle(Name) + ";");
+}
+
+} // namespace backend_tidy::verify

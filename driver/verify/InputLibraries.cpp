@@ -1,0 +1,212 @@
+// Makes containers, views of them, optionals and smart pointers.
+#include "checks/model/Models.h"
+#include "driver/verify/InputWriter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace backend_tidy::verify {
+namespace {
+
+enum class Family : uint8_t {
+  None,
+  Sequence,
+  View,
+  Fixed,
+  Text,
+  Keyed,
+  Owner,
+  Optional,
+  Pair,
+};
+
+} // namespace
+
+/// Longer lists are made of one value, if they are of numbers.
+constexpr int64_t MaxListed = 8;
+/// Of a list of numbers, enough for the indices that code takes for granted.
+constexpr int64_t UsualLength = 4;
+
+static Family familyOf(const Type &Ty) {
+  if (Ty.Parts.empty())
+    return Family::None;
+  return StringSwitch<Family>(Ty.Name)
+      .Cases({"std::vector", "std::deque", "std::list", "c10::List",
+              "c10::SmallVector"},
+             Family::Sequence)
+      .Cases({"c10::ArrayRef", "c10::HeaderOnlyArrayRef", "c10::IListRef",
+              "std::span", "vk::ArrayProxy"},
+             Family::View)
+      .Case("std::array", Family::Fixed)
+      .Cases({"std::basic_string", "std::basic_string_view",
+              "c10::basic_string_view"},
+             Family::Text)
+      .Cases({"std::map", "std::multimap", "std::unordered_map", "std::set",
+              "std::multiset", "std::unordered_set"},
+             Family::Keyed)
+      .Cases({"std::unique_ptr", "std::shared_ptr", "c10::intrusive_ptr"},
+             Family::Owner)
+      .Cases({"std::optional", "c10::optional", "c10::OptionalArrayRef"},
+             Family::Optional)
+      .Case("std::pair", Family::Pair)
+      .Default(Family::None);
+}
+
+bool InputWriter::isLibraryValue(const Type &Ty) {
+  return familyOf(Ty) != Family::None;
+}
+
+InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
+                                                const Datum &Given,
+                                                StringRef Name) {
+  const Type &Element = *Ty.Parts.front();
+  switch (familyOf(Ty)) {
+  case Family::Sequence:
+    return makeList(Ty.Spelling, Element, Given, Name);
+  case Family::View:
+    return makeView(Ty, Given, Name);
+  case Family::Text: {
+    const int64_t Length = lengthOf(Given, UsualLength);
+    if (!Given.isFree())
+      Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
+    return declare(Ty.Spelling, Name, "(\"" + std::string(Length, 'w') + "\")");
+  }
+  case Family::Keyed:
+    return makeKeyed(Ty, Given, Name);
+  case Family::Owner:
+    return makeOwner(Ty, Given, Name);
+  case Family::Optional:
+    return makeOptional(Ty, Given, Name);
+  case Family::Pair: {
+    const Code First = make(Element, Given["first"], Name);
+    const Code Second = make(*Ty.Parts.back(), Given["second"], Name);
+    if (!First || !Second)
+      return std::nullopt;
+    return declare(Ty.Spelling, Name,
+                   "(" + handOver(Element, *First) + ", " +
+                       handOver(*Ty.Parts.back(), *Second) + ")");
+  }
+  default: {
+    const std::string Made = declare(Ty.Spelling, Name, "{}");
+    adjust(Made, Ty, Given, Name, /*IsUnset=*/true);
+    return Made;
+  }
+  }
+}
+
+InputWriter::Code InputWriter::makeList(const Twine &Spelling,
+                                        const Type &Element, const Datum &Given,
+                                        StringRef Name, StringRef Suffix) {
+  const bool OfNumbers =
+      Element.Kind >= Type::Boolean && Element.Kind <= Type::Enumeration;
+  const int64_t Length = lengthOf(Given, OfNumbers ? UsualLength : 1);
+  const std::string Variable = (Name + Suffix).str();
+  if (OfNumbers && Length <= MaxListed) {
+    std::vector<std::string> Values(Length);
+    for (int64_t At = 0; At < Length; ++At)
+      Values[At] = makeNumber(Element, Given[At], "");
+    const std::string Listed = "{" + join(Values, ", ") + "}";
+    if (!Given.isFree())
+      Out.Facts.push_back((Name + " = " + Listed).str());
+    return declare(Spelling, Variable, Listed);
+  }
+
+  if (!Given[flow::LengthKey].isFree())
+    Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
+  const std::string List = declare(Spelling, Variable, "{}");
+  const auto Append = [&](const Datum &One) {
+    const Code Made = make(Element, One, (Name + "_element").str());
+    if (Made)
+      add(List + ".push_back(" + handOver(Element, *Made) + ");");
+    return Made.has_value();
+  };
+  for (int64_t At = 0; At < std::min(Length, MaxListed); ++At)
+    if (!Append(Given[At]))
+      return Given.isFree() ? Code(List) : std::nullopt;
+  if (Length <= MaxListed)
+    return List;
+  const Declared Outside = Scope;
+  add(formatv("while ({0}.size() < {1}) {{", List, Length));
+  Append({});
+  add("}");
+  Scope = Outside;
+  return List;
+}
+
+InputWriter::Code InputWriter::makeView(const Type &Ty, const Datum &Given,
+                                        StringRef Name) {
+  const Type &Element = *Ty.Parts.front();
+  Out.Headers.insert("vector");
+  const Code Backing = makeList("std::vector<" + Element.Spelling + ">",
+                                Element, Given, Name, "_data");
+  if (!Backing)
+    return std::nullopt;
+  return declare(Ty.Spelling, Name, "(" + *Backing + ")");
+}
+
+InputWriter::Code InputWriter::makeKeyed(const Type &Ty, const Datum &Given,
+                                         StringRef Name) {
+  const Type &Key = *Ty.Parts.front();
+  const bool IsText = familyOf(Key) == Family::Text;
+  const std::string Made = declare(Ty.Spelling, Name, "{}");
+  const int64_t Length = lengthOf(Given, 0);
+  if (!Given.isFree())
+    Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
+  if (Length > 0 && Key.Kind != Type::Integer && !IsText)
+    return std::nullopt;
+  for (int64_t At = 0; At < Length; ++At) {
+    std::string Entry = IsText ? "\"" + itostr(At) + "\"" : itostr(At);
+    if (StringRef(Ty.Name).ends_with("map")) {
+      const Code Value = make(*Ty.Parts[1], {}, (Name + "_value").str());
+      if (!Value)
+        return std::nullopt;
+      Entry += ", " + handOver(*Ty.Parts[1], *Value);
+    }
+    add(Made + ".emplace(" + Entry + ");");
+  }
+  return Made;
+}
+
+InputWriter::Code InputWriter::makeOwner(const Type &Ty, const Datum &Given,
+                                         StringRef Name) {
+  const Type &Owned = *Ty.Parts.front();
+  const Code Target = Given.Number == 0 ? std::nullopt : attempt([&] {
+    return makeVariable(Owned, Given[0], (Name + "_target").str());
+  });
+  if (!Target)
+    return Given.Parts.empty() ? Code(declare(Ty.Spelling, Name, "{}"))
+                               : std::nullopt;
+  if (Ty.Name == "std::shared_ptr")
+    return declare(Ty.Spelling, Name,
+                   "(&" + *Target + ", [](const void *) {})");
+  if (Owned.Name == "c10::TensorImpl")
+    return declare(Ty.Spelling, Name,
+                   " = " + Ty.Spelling + "::unsafe_reclaim_from_nonowning(&" +
+                       *Target + ")");
+  // These delete what they own, so it has to be on the heap.
+  const std::string Moved = "(std::move(" + *Target + "))";
+  if (Ty.Name == "c10::intrusive_ptr")
+    return declare(Ty.Spelling, Name,
+                   " = c10::make_intrusive<" + Owned.Spelling + ">" + Moved);
+  return declare(Ty.Spelling, Name, "(new auto" + Moved + ")");
+}
+
+InputWriter::Code InputWriter::makeOptional(const Type &Ty, const Datum &Given,
+                                            StringRef Name) {
+  if ((Given[model::key::Engaged].Number.value_or(0) & 1) == 0)
+    return declare(Ty.Spelling, Name, "{}");
+  const Type &Held = *Ty.Parts.front();
+  const Datum &Value = Given[model::key::Value];
+  const std::string Inner = (Name + "_value").str();
+  if (Ty.Name == "c10::OptionalArrayRef")
+    return makeView(Ty, Value, Name);
+  const Code Made = makeVariable(Held, Value, Inner);
+  if (!Made)
+    return std::nullopt;
+  return declare(Ty.Spelling, Name, "(" + handOver(Held, *Made) + ")");
+}
+
+} // namespace backend_tidy::verify

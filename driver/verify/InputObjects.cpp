@@ -1,0 +1,176 @@
+// Makes objects of the project's classes, as its own code could.
+#include "driver/verify/InputWriter.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::verify {
+
+constexpr size_t MaxNesting = 6;
+/// Past this many lines, fields that do not matter stay as they are.
+constexpr size_t MaxLines = 300;
+constexpr int64_t MaxSetElements = 16;
+
+static bool holdsZero(const Datum &Given) {
+  return Given.Number == 0 || any_of(make_second_range(Given.Parts), holdsZero);
+}
+
+/// What \p Ty points to or owns, or else itself.
+static const Type &targetOf(const Type &Ty) {
+  const bool Leads =
+      Ty.Kind == Type::Pointer ||
+      (StringRef(Ty.Name).ends_with("_ptr") && !Ty.Parts.empty());
+  return Leads ? *Ty.Parts.front() : Ty;
+}
+
+void InputWriter::remember(const Type &Ty, const std::string &Value) {
+  const Type &Target = targetOf(Ty);
+  if (Target.Members && Target.Members->InProject)
+    Scope.Objects.emplace_back(Target.Members,
+                               &Target == &Ty ? Value : "(*" + Value + ")");
+}
+
+InputWriter::Code InputWriter::makeObject(const Type &Ty, const Datum &Given,
+                                          StringRef Name) {
+  const Class *Members = Ty.Members;
+  for (const auto &[Of, Earlier] : reverse(Scope.Objects))
+    if (Of == Members)
+      return *Scope.Borrowed.insert(Earlier).first;
+  if (!Members || UnderConstruction.size() >= MaxNesting ||
+      !UnderConstruction.insert(Members))
+    return std::nullopt;
+  const scope_exit Done([&] { UnderConstruction.pop_back(); });
+
+  // The project's own is set up properly, but is not ours to make empty.
+  if (Members->Source && !holdsZero(Given)) {
+    const Type &Result = *Members->Source->Result.Ty;
+    const std::string Held =
+        declare(Holds.IsCxx ? "auto &&" : Result.Spelling, Name,
+                " = " + Members->Source->Spelling + "()");
+    std::string Made = &targetOf(Result) == &Result ? Held : "(*" + Held + ")";
+    if (Members->Source->Result.IsConst)
+      Made = "const_cast<" + Ty.Spelling + " &>(" + Made + ")";
+    return *Scope.Borrowed.insert(Made).first;
+  }
+  if (Members->IsAbstract)
+    return Members->Implementation
+               ? makeObject(*Members->Implementation, Given, Name)
+               : std::nullopt;
+  return construct(Ty, Given, Name);
+}
+
+InputWriter::Code InputWriter::construct(const Type &Ty, const Datum &Given,
+                                         StringRef Name) {
+  const Class &Members = *Ty.Members;
+  if (Members.IsAggregate && any_of(Members.Fields, [](const Variable &Field) {
+        return Field.IsReference || Field.IsConst ||
+               (Field.Ty->Members && !Field.HasDefault &&
+                !Field.Ty->Members->HasDefaultConstructor &&
+                !Field.Ty->Members->IsAggregate);
+      }))
+    return listFields(Ty, Given, Name);
+  Code Made = callConstructor(Ty, Name);
+  if (!Made && (Members.IsAggregate || Members.HasDefaultConstructor))
+    Made = declare(Ty.Spelling, Name, Holds.IsCxx ? "{}" : " = {0}");
+  if (Made)
+    adjustFields(*Made, Ty, Given, /*IsUnset=*/true);
+  return Made;
+}
+
+/// How much of a working device a constructor is given.
+static int worthOf(const Callable &Constructor) {
+  int Worth = 0;
+  for (const Variable &P : drop_begin(Constructor.Parameters)) {
+    const Type &Ty = targetOf(*P.Ty);
+    const bool IsStructure = StringRef(Ty.Name).ends_with("Info");
+    if (Ty.Kind == Type::Handle)
+      Worth += 2;
+    else if (Ty.Members && !P.HasDefault && !IsStructure &&
+             (Ty.Members->InProject || StringRef(Ty.Name).starts_with("vk::")))
+      Worth += 1;
+  }
+  return Worth;
+}
+
+InputWriter::Code InputWriter::callConstructor(const Type &Ty, StringRef Name) {
+  const bool InProject = Ty.Members->InProject;
+  SmallVector<const Callable *> Ranked;
+  for (const Callable &One : Ty.Members->Constructors)
+    if (InProject || (One.IsPublic && (!Ty.Members->HasDefaultConstructor ||
+                                       any_of(One.Parameters, [](auto &P) {
+                                         return P.Ty->Kind == Type::Handle;
+                                       }))))
+      Ranked.push_back(&One);
+  stable_sort(Ranked, [](const Callable *A, const Callable *B) {
+    return std::tuple(A->IsPublic, worthOf(*A), B->Parameters.size()) >
+           std::tuple(B->IsPublic, worthOf(*B), A->Parameters.size());
+  });
+  for (const Callable *One : Ranked)
+    if (const Code Passed = attempt([&] { return arguments(*One, {}); }))
+      return declare(Ty.Spelling, Name,
+                     Passed->empty() ? "{}" : "(" + *Passed + ")");
+  return std::nullopt;
+}
+
+InputWriter::Code InputWriter::listFields(const Type &Ty, const Datum &Given,
+                                          StringRef Name) {
+  std::vector<std::string> Values(Ty.Members->Bases, "{}");
+  for (const Variable &Field : Ty.Members->Fields) {
+    if (Field.IsInherited)
+      continue;
+    const Code Made = Field.Ty->Kind == Type::Array
+                          ? "{0}"
+                          : argument(Field, Given[Field.Name]);
+    if (!Made)
+      return std::nullopt;
+    Values.push_back(*Made);
+  }
+  return declare(Ty.Spelling, Name, " = {" + join(Values, ", ") + "}");
+}
+
+/// Sets what the fault needs and, where no constructor has, the rest.
+void InputWriter::adjust(const std::string &Place, const Type &Ty,
+                         const Datum &Given, StringRef Name, bool IsUnset) {
+  IsUnset &= Out.Lines.size() < MaxLines;
+  if (Ty.Kind == Type::Array || Ty.Name == "std::array") {
+    for (int64_t At = 0; At < std::min(Ty.Number, MaxSetElements); ++At)
+      if (Ty.Parts.front()->Name != "char")
+        adjust(Place + "[" + itostr(At) + "]", *Ty.Parts.front(), Given[At],
+               Name, IsUnset);
+  } else if (isHandle(Ty) && Given.Number != 0) {
+    fillIfNull(Place, Ty);
+  } else if (Ty.Kind == Type::Record && !isLibraryValue(Ty) &&
+             !isTorchValue(Ty)) {
+    adjustFields(Place, Ty, Given, IsUnset);
+  } else if (IsUnset || !Given.isFree()) {
+    const Code Made = attempt([&] { return make(Ty, Given, Name); });
+    if (Made)
+      add(Place + " = " + handOver(Ty, *Made) + ";");
+    if (Made && Given.Number && Ty.Kind <= Type::Enumeration)
+      Out.Facts.push_back(Place + " = " + *Made);
+  }
+}
+
+/// Private fields are left to the class, or a witness could fake a state that
+/// the class never has. Only a missing device is supplied.
+void InputWriter::adjustFields(const std::string &Place, const Type &Ty,
+                               const Datum &Given, bool IsUnset) {
+  if (!Ty.Members)
+    return;
+  // In a library's structure, zero is the usual value of all but an extent.
+  IsUnset &= Ty.Members->IsAggregate &&
+             (Ty.Members->InProject || StringRef(Ty.Name).contains("Extent"));
+  for (const Variable &Field : Ty.Members->Fields) {
+    if (Field.IsReference || Field.IsConst)
+      continue;
+    if (Field.IsPublic)
+      adjust(Place + "." + Field.Name, *Field.Ty, Given[Field.Name], Field.Name,
+             IsUnset && !Field.HasDefault);
+    else
+      fillIfNull(Place + "." + Field.Name, *Field.Ty);
+  }
+}
+
+} // namespace backend_tidy::verify

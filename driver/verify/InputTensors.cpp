@@ -1,0 +1,126 @@
+// Makes tensors, and PyTorch's other values.
+#include "checks/model/Models.h"
+#include "driver/verify/InputWriter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using backend_tidy::model::Storage;
+namespace key = backend_tidy::model::key;
+
+namespace backend_tidy::verify {
+
+static std::string shapeOf(const Datum &Sizes) {
+  if (Sizes.isFree())
+    return "{2, 3}";
+  std::vector<std::string> Listed(lengthOf(Sizes, 1));
+  for (const auto [At, Size] : enumerate(Listed))
+    Size = itostr(Sizes[static_cast<int64_t>(At)].Number.value_or(1));
+  return "{" + join(Listed, ", ") + "}";
+}
+
+bool InputWriter::isTorchValue(const Type &Ty) {
+  return is_contained({"at::Tensor", "at::TensorBase", "c10::TensorImpl",
+                       "c10::Scalar", "c10::SymInt", "c10::Device",
+                       "c10::TensorOptions", "caffe2::TypeMeta"},
+                      Ty.Name);
+}
+
+InputWriter::Code InputWriter::makeTorchValue(const Type &Ty,
+                                              const Datum &Given,
+                                              StringRef Name) {
+  if (Ty.Name == "c10::TensorImpl")
+    return "(*" + makeTensor(Given, Name) + ".unsafeGetTensorImpl())";
+  if (StringRef(Ty.Name).starts_with("at::"))
+    return makeTensor(Given, Name);
+  std::string Value = itostr(Given.Number.value_or(1));
+  if (Ty.Name == "c10::Device")
+    Value = deviceFor(Given);
+  else if (Ty.Name == "c10::TensorOptions")
+    Value = deviceFor(Given[key::Device]);
+  else if (Ty.Name == "caffe2::TypeMeta")
+    Value = "caffe2::TypeMeta::Make<float>()";
+  else if (Given.Number)
+    Out.Facts.push_back((Name + " = " + Value).str());
+  return declare(Ty.Spelling, Name, "{" + Value + "}");
+}
+
+std::string InputWriter::deviceFor(const Datum &Given) {
+  if (Given.Number && Given.Kind.empty())
+    return formatv("(c10::DeviceType){0}", *Given.Number);
+  const std::string &Device = Given.Number ? Given.Kind : Chosen.Device;
+  return "c10::DeviceType::" + (Device.empty() ? "CPU" : Device);
+}
+
+std::string InputWriter::provide(StringRef Device, bool LacksStorage) {
+  const Storage Holds =
+      LacksStorage ? Storage::None : Project.kind(Device)->Holds;
+  if (!Chosen.UsesProbes && Holds == Project.kind(Device)->Holds) {
+    if (Device == "CPU" || Device == "Meta")
+      return "";
+    // The project's kernels may take any tensor of their device for their own.
+    if (const Unit *Own =
+            Project.registering("aten::empty.memory_format", Device)) {
+      Out.Needs.push_back(Own);
+      return "";
+    }
+  }
+  constexpr std::array<StringLiteral, 3> Names{"None", "Placeholder", "Real"};
+  const std::string Arguments =
+      formatv("(c10::DeviceType::{0}, backend_tidy::shim::Storage::{1})",
+              Device, Names[static_cast<size_t>(Holds)]);
+  if (!Scope.Shared.contains(Arguments)) {
+    Out.UsesProbes = true;
+    Out.Headers.insert("backend-tidy/Probe.h");
+    Scope.Shared[Arguments] = declare("backend_tidy::shim::ProbeDevice",
+                                      Device.lower() + "_probe", Arguments);
+  }
+  return Scope.Shared[Arguments];
+}
+
+std::string InputWriter::makeTensor(const Datum &Given, StringRef Name) {
+  const std::string Shape = shapeOf(Given[key::Sizes]);
+  const std::string Element =
+      Chosen.Element.empty()
+          ? "at::kFloat"
+          : "c10::CppTypeToScalarType<" + Chosen.Element + ">::value";
+  const model::TensorKind *Layout = Project.kind(Given[key::Layout].Kind);
+  if (Layout && (Layout->Holds == Storage::Real || Layout->Conversions.empty()))
+    Layout = nullptr;
+  // Only the CPU has every layout.
+  std::string Device = Layout                      ? ""
+                       : Given[key::Device].Number ? Given[key::Device].Kind
+                                                   : Chosen.Device;
+  if (Device.empty())
+    Device = "CPU";
+  const bool LacksStorage =
+      (Given[key::HasStorage].Number.value_or(1) & 1) == 0;
+  const std::string Probe = Layout ? "" : provide(Device, LacksStorage);
+
+  std::string Value;
+  std::string Words = Device;
+  if (!Probe.empty()) {
+    Value = formatv("{0}.tensor({1}, {{}, {2})", Probe, Shape, Element);
+    Words += LacksStorage ? " storage-less probe" : " probe";
+  } else if (Device != "CPU") {
+    Out.Headers.insert("ATen/ops/empty.h");
+    Value =
+        formatv("at::empty({0}, at::device(c10::DeviceType::{1}).dtype({2}))",
+                Shape, Device, Element);
+  } else {
+    Out.Headers.insert("ATen/ops/ones.h");
+    Value = formatv("at::ones({0}, {1})", Shape, Element);
+  }
+  if (Layout) {
+    const bool HasBlocks = StringRef(Layout->Name).starts_with("SparseB");
+    Value +=
+        "." + Layout->Conversions.front() + (HasBlocks ? "({1, 1})" : "()");
+    Words = Layout->Label;
+  }
+  Out.Facts.push_back(
+      formatv("{0} = {1} tensor of sizes {2}", Name, Words, Shape));
+  return declare("at::Tensor", Name, " = " + Value);
+}
+
+} // namespace backend_tidy::verify

@@ -1,0 +1,263 @@
+#include "driver/verify/InputWriter.h"
+
+#include "checks/flow/Function.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace backend_tidy::verify {
+
+/// Elements behind a pointer that are set; the memory holds many more.
+constexpr int64_t MaxPointees = 8;
+
+int64_t lengthOf(const Datum &List, int64_t IfFree) {
+  if (const std::optional<int64_t> Length = List[flow::LengthKey].Number)
+    return std::max<int64_t>(*Length, 0);
+  int64_t Length = 0;
+  for (const StringRef Key : make_first_range(List.Parts))
+    if (int64_t Index; to_integer(Key, Index))
+      Length = std::max(Length, Index + 1);
+  return Length != 0 ? Length : IfFree;
+}
+
+Expected<Body> InputWriter::write(const Units &Project, const Unit &In,
+                                  const Plan &Calls, const Setting &Chosen) {
+  InputWriter Writer(Project, In, Chosen);
+  if (In.Holds->IsCxx)
+    Writer.Out.Headers.insert("utility");
+  if (Chosen.SetsGlobals)
+    for (const Variable &Global : In.Holds->GlobalHandles)
+      Writer.fillIfNull(Global.Name, *Global.Ty);
+  if (!Chosen.Destination.empty())
+    Writer.provide(Chosen.Destination);
+  for (const PlannedCall &Call : Calls)
+    if (Error Failed = Writer.writeCall(*findCallable(*In.Holds, Call),
+                                        Call.Arguments, &Call == &Calls.back()))
+      return Failed;
+  if (Chosen.UsesProbes) {
+    if (!Writer.Out.UsesProbes)
+      return createStringError(
+          "'" + Calls.front().Function +
+          "' takes no tensor whose copies could be watched");
+    Writer.add("backend_tidy::shim::checkShallowCopies();");
+  }
+  Writer.add("witnessEnd();");
+  return std::move(Writer.Out);
+}
+
+Error InputWriter::writeCall(const Callable &F, const Datum &Given,
+                             bool IsLast) {
+  const bool IsFirst = !is_contained(Out.Lines, "witnessBegin();");
+  const Variable *Object =
+      F.Is == Callable::Function ? nullptr : &F.Parameters.front();
+  Code Receiver = "";
+  Unmade = Object;
+  if (F.Is == Callable::Method)
+    Receiver = argument(*Object, Given[0]);
+  else if (Object && Object->Ty->Members->IsAbstract)
+    Receiver = std::nullopt;
+  const Code Passed = Receiver ? arguments(F, Given) : std::nullopt;
+  if (!Passed)
+    return createStringError("there is no way in sight to make the '" +
+                             Unmade->Ty->Spelling + "' that '" +
+                             StringRef(F.Spelling).ltrim(':') + "' needs");
+  if (IsFirst)
+    add("witnessBegin();");
+
+  if (F.Is == Callable::Constructor) {
+    remember(*Object->Ty,
+             declare(Object->Ty->Spelling, "object",
+                     Passed->empty() ? "{}" : "(" + *Passed + ")"));
+    return Error::success();
+  }
+  const std::string Call =
+      (Object ? *Receiver + "." : "") +
+      (F.Spelling == "::main" || F.Spelling == "main" ? "project_main"
+                                                      : F.Spelling) +
+      "(" + *Passed + ")";
+  // A result is kept for the next call, and to keep a shallow copy alive.
+  if (F.Result.Ty->Kind == Type::Void || (IsLast && !Chosen.UsesProbes))
+    add(Call + ";");
+  else
+    remember(*F.Result.Ty,
+             declare(Holds.IsCxx ? "auto &&" : F.Result.Ty->Spelling, "result",
+                     " = " + Call));
+  if (Object)
+    remember(*Object->Ty, *Receiver);
+  return Error::success();
+}
+
+InputWriter::Code InputWriter::arguments(const Callable &F,
+                                         const Datum &Given) {
+  const auto First = static_cast<int64_t>(F.Is != Callable::Function);
+  int64_t End = std::ssize(F.Parameters);
+  while (End > First && F.Parameters[End - 1].HasDefault &&
+         Given[End - 1].isFree())
+    --End;
+  std::vector<std::string> Passed;
+  for (int64_t Index = First; Index < End; ++Index) {
+    Code Made = argument(F.Parameters[Index], Given[Index]);
+    if (!Made) {
+      Unmade = &F.Parameters[Index];
+      return std::nullopt;
+    }
+    Passed.push_back(std::move(*Made));
+  }
+  return join(Passed, ", ");
+}
+
+/// A variable of the parameter's own type leaves no doubt among overloads.
+InputWriter::Code InputWriter::argument(const Variable &For,
+                                        const Datum &Given) {
+  const Code Made =
+      makeVariable(*For.Ty, For.IsReference ? Given[0] : Given,
+                   For.Name.empty() ? "argument" : StringRef(For.Name));
+  if (Made && For.IsRvalueReference)
+    return "std::move(" + *Made + ")";
+  return Made && !For.IsReference ? handOver(*For.Ty, *Made) : Made;
+}
+
+std::string InputWriter::handOver(const Type &Ty, std::string Value) const {
+  // The witness keeps its tensors, to see what becomes of them.
+  if (Ty.IsTriviallyCopied || isTorchValue(Ty) ||
+      Scope.Borrowed.contains(Value))
+    return Value;
+  return "std::move(" + Value + ")";
+}
+
+InputWriter::Code InputWriter::makeVariable(const Type &Ty, const Datum &Given,
+                                            StringRef Name) {
+  const Code Made = make(Ty, Given, Name);
+  if (!Made || Ty.Kind == Type::Record || Ty.Kind == Type::Array)
+    return Made;
+  if (Given.Number && Ty.Kind != Type::Pointer && Ty.Kind != Type::Handle)
+    Out.Facts.push_back((Name + " = " + *Made).str());
+  return declare(Ty.Spelling, Name, " = " + *Made);
+}
+
+InputWriter::Code InputWriter::make(const Type &Ty, const Datum &Given,
+                                    StringRef Name) {
+  switch (Ty.Kind) {
+  case Type::Boolean:
+  case Type::Integer:
+  case Type::Real:
+  case Type::Enumeration:
+    return makeNumber(Ty, Given, Name);
+  case Type::Handle:
+    return Given.Number == 0 ? "0" : makeHandle(Ty.Name);
+  case Type::Pointer:
+    return makePointer(Ty, Given, Name);
+  case Type::Array: {
+    const std::string Made =
+        declare(Ty.Spelling, Name, Holds.IsCxx ? "{}" : " = {0}");
+    adjust(Made, Ty, Given, Name, /*IsUnset=*/true);
+    return Made;
+  }
+  case Type::Record:
+    if (isTorchValue(Ty))
+      return makeTorchValue(Ty, Given, Name);
+    return isLibraryValue(Ty) ? makeLibraryValue(Ty, Given, Name)
+                              : makeObject(Ty, Given, Name);
+  default:
+    return std::nullopt;
+  }
+}
+
+/// For types whose first or smallest value would make a call invalid.
+static StringRef usualValue(const Type &Ty) {
+  return StringSwitch<StringRef>(Ty.Name.empty() ? Ty.Alias : Ty.Name)
+      .Case("c10::ScalarType", "c10::ScalarType::Float")
+      .Case("VkFormat", "VK_FORMAT_R32G32B32A32_SFLOAT")
+      .Case("vk::Format", "vk::Format::eR32G32B32A32Sfloat")
+      .Case("VkImageType", "VK_IMAGE_TYPE_2D")
+      .Case("VkBufferUsageFlags", "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT")
+      .Case("VkImageUsageFlags", "VK_IMAGE_USAGE_STORAGE_BIT")
+      .Case("VkMemoryPropertyFlags", "VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT")
+      .Default("");
+}
+
+static bool isPosition(StringRef Name) {
+  const std::string Lower = Name.lower();
+  return Lower == "dim" ||
+         any_of(
+             ArrayRef<StringRef>{"index", "idx", "offset", "axis", "family",
+                                 "flags"},
+             [&](StringRef Word) { return StringRef(Lower).contains(Word); });
+}
+
+std::string InputWriter::makeNumber(const Type &Ty, const Datum &Given,
+                                    StringRef Name) {
+  if (Ty.Name == "c10::DeviceType")
+    return deviceFor(Given);
+  if (const StringRef Usual = usualValue(Ty); !Given.Number && !Usual.empty())
+    return Usual.str();
+  const auto Cast = [&](int64_t Value) {
+    return formatv("({0}){1}", Ty.Spelling, Value).str();
+  };
+  if (Ty.Kind == Type::Enumeration)
+    return Cast(Given.Number.value_or(Ty.Number));
+  if (Ty.Kind == Type::Boolean) {
+    const bool IsSet = (Given.Number.value_or(0) & 1) != 0;
+    return Holds.IsCxx ? toStringRef(IsSet).str() : itostr(IsSet);
+  }
+  if (Ty.Kind == Type::Real && Given.Number)
+    return formatv("({0}){1:E17}", Ty.Spelling,
+                   std::ldexp(*Given.Number, -flow::FractionBits));
+  const int64_t Value = Given.Number.value_or(isPosition(Name) ? 0 : 1);
+  // Anything else might narrow between braces.
+  return isUInt<7>(Value) ? itostr(Value) : Cast(Value);
+}
+
+InputWriter::Code InputWriter::makePointer(const Type &Ty, const Datum &Given,
+                                           StringRef Name) {
+  const Type &Pointee = *Ty.Parts.front();
+  const std::string Cast = "(" + Ty.Spelling + ")";
+  if (StringRef Command = Ty.Alias; Command.consume_front("PFN_vk"))
+    return (Cast + "witnessCommand(\"vk" + Command + "\")").str();
+  const bool IsOptional = is_contained({"pNext", "pAllocator"}, Name) ||
+                          Pointee.Name == "VkAllocationCallbacks";
+  if (Given.Number == 0 || Pointee.Kind == Type::Other ||
+      (IsOptional && Given.isFree()))
+    return "0";
+  if (Pointee.Kind == Type::Record) {
+    const Code Made = attempt([&] { return make(Pointee, Given[0], Name); });
+    if (Made)
+      return Cast + "&" + *Made;
+    // The code under test may not need it.
+    return Given.isFree() ? Code("0") : std::nullopt;
+  }
+  const std::string Memory =
+      declare(Pointee.Spelling + " *", Name.str() + "_memory",
+              " = (" + Pointee.Spelling + " *)witnessMemory()");
+  for (int64_t At = 0; At < MaxPointees; ++At)
+    if (!Given[At].isFree())
+      adjust(formatv("{0}[{1}]", Memory, At), Pointee, Given[At], Name,
+             /*IsUnset=*/true);
+  return Memory;
+}
+
+std::string InputWriter::declare(const Twine &Spelling, StringRef Name,
+                                 const Twine &Initializer) {
+  std::string Unique = Name.str();
+  for (unsigned Suffix = 2; !Scope.Names.insert(Unique).second; ++Suffix)
+    Unique = (Name + "_" + Twine(Suffix)).str();
+  const std::string Head = Spelling.str();
+  add(Head + (Head.ends_with('*') || Head.ends_with('&') ? "" : " ") + Unique +
+      Initializer + ";");
+  return Unique;
+}
+
+InputWriter::Code InputWriter::attempt(function_ref<Code()> Try) {
+  auto Before = std::pair(Out, Scope);
+  Code Made = Try();
+  if (!Made)
+    std::tie(Out, Scope) = std::move(Before);
+  return Made;
+}
+
+} // namespace backend_tidy::verify

@@ -1,0 +1,128 @@
+// Writes the statements that make a call's input, and the call.
+#pragma once
+
+#include "driver/verify/Units.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <set>
+
+namespace backend_tidy::verify {
+
+/// The choices that the analysis leaves open.
+struct Setting {
+  /// Of tensors whose own is free. Empty for the CPU.
+  std::string Device = {};
+  std::string Destination = {};
+  /// The C++ type of tensors' elements. Empty for float.
+  std::string Element = {};
+  /// Even where the CPU or the project could provide the tensor.
+  bool UsesProbes = false;
+  /// Gives null global handles a value, as the project's start-up code would.
+  bool SetsGlobals = false;
+};
+
+struct Body {
+  std::vector<std::string> Lines;
+  /// What matters of the input, in words.
+  std::vector<std::string> Facts;
+  std::set<std::string> Headers;
+  /// Those that register the kernels that it relies on.
+  std::vector<const Unit *> Needs;
+  bool UsesProbes = false;
+};
+
+/// Its functions that make a value return an expression for it, which is an
+/// lvalue unless the value is a scalar, or nothing if they see no way.
+class InputWriter {
+public:
+  /// Fails, with the reason, if some argument cannot be made.
+  static llvm::Expected<Body> write(const Units &Project, const Unit &In,
+                                    const Plan &Calls, const Setting &Chosen);
+
+private:
+  using Code = std::optional<std::string>;
+
+  InputWriter(const Units &Project, const Unit &In, const Setting &Chosen)
+      : Project(Project), Holds(*In.Holds), Chosen(Chosen) {}
+
+  // InputWriter.cpp: calls, variables and scalars.
+  llvm::Error writeCall(const Callable &F, const Datum &Given, bool IsLast);
+  /// Leaves the parameter that it fails for in Unmade.
+  Code arguments(const Callable &F, const Datum &Given);
+  Code argument(const Variable &For, const Datum &Given);
+  Code make(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code makeVariable(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  std::string makeNumber(const Type &Ty, const Datum &Given,
+                         llvm::StringRef Name);
+  Code makePointer(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  /// As the argument for a parameter by value.
+  [[nodiscard]] std::string handOver(const Type &Ty, std::string Value) const;
+  /// \p Initializer follows the name directly.
+  std::string declare(const llvm::Twine &Spelling, llvm::StringRef Name,
+                      const llvm::Twine &Initializer);
+  void add(const llvm::Twine &Line) { Out.Lines.push_back(Line.str()); }
+  /// Takes back what \p Try has written if it fails.
+  Code attempt(llvm::function_ref<Code()> Try);
+
+  // InputObjects.cpp: classes and arrays.
+  Code makeObject(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code construct(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code callConstructor(const Type &Ty, llvm::StringRef Name);
+  Code listFields(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  void adjust(const std::string &Place, const Type &Ty, const Datum &Given,
+              llvm::StringRef Name, bool IsUnset);
+  void adjustFields(const std::string &Place, const Type &Ty,
+                    const Datum &Given, bool IsUnset);
+  /// Keeps \p Value, or what it points to, for the arguments of later calls.
+  void remember(const Type &Ty, const std::string &Value);
+
+  // InputLibraries.cpp: containers and wrappers.
+  [[nodiscard]] static bool isLibraryValue(const Type &Ty);
+  Code makeLibraryValue(const Type &Ty, const Datum &Given,
+                        llvm::StringRef Name);
+  Code makeList(const llvm::Twine &Spelling, const Type &Element,
+                const Datum &Given, llvm::StringRef Name,
+                llvm::StringRef Suffix = "");
+  Code makeView(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code makeKeyed(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code makeOwner(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code makeOptional(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+
+  // InputHandles.cpp: Vulkan and VMA.
+  /// Also true for Vulkan-Hpp's plain wrappers.
+  [[nodiscard]] static bool isHandle(const Type &Ty);
+  std::string makeHandle(llvm::StringRef Name);
+  std::string makeAllocator();
+  /// Only a device and its like: other null handles mean "not made yet".
+  void fillIfNull(const std::string &Place, const Type &Ty);
+
+  // InputTensors.cpp: PyTorch.
+  [[nodiscard]] static bool isTorchValue(const Type &Ty);
+  Code makeTorchValue(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  std::string makeTensor(const Datum &Given, llvm::StringRef Name);
+  std::string deviceFor(const Datum &Given);
+  /// The variable of a probe device; empty where real tensors can be had.
+  std::string provide(llvm::StringRef Device, bool LacksStorage = false);
+
+  const Units &Project;
+  const Catalogue &Holds;
+  const Setting &Chosen;
+  Body Out;
+  const Variable *Unmade = nullptr;
+
+  struct Declared {
+    std::set<std::string> Names;
+    /// Devices and allocators, which all arguments share.
+    std::map<std::string, std::string> Shared;
+    /// What earlier calls have touched, with its class.
+    std::vector<std::pair<const Class *, std::string>> Objects;
+    std::set<std::string> Borrowed; ///< Not to be moved from.
+  } Scope;
+  llvm::SmallSetVector<const Class *, 8> UnderConstruction;
+};
+
+/// The length of a list: as given, or else enough for the elements given.
+int64_t lengthOf(const Datum &List, int64_t IfFree);
+
+} // namespace backend_tidy::verify

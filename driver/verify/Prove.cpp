@@ -1,0 +1,178 @@
+// Tries each finding's witnesses in turn, until one confirms it.
+#include "driver/verify/Reproducer.h"
+#include "driver/verify/Trial.h"
+#include "driver/verify/Verify.h"
+
+using namespace llvm;
+
+namespace backend_tidy::verify {
+namespace {
+
+/// A finding on its way to a verdict.
+struct Claim {
+  Finding *Found;
+  std::vector<Witness> Witnesses;
+  size_t Next = 0;
+  std::optional<Outcome> Best = {};
+  const Witness *BestWitness = nullptr;
+  std::shared_ptr<const Program> BestProgram = {};
+};
+
+/// The witnesses around one unit share a program, as its headers cost the most.
+struct Group {
+  std::vector<const Witness *> Held;
+  /// Units whose kernels a run has asked for.
+  SetVector<const Unit *> Kernels;
+  std::shared_ptr<const Program> Built;
+};
+
+class Prover {
+public:
+  Prover(const Units &Project, Builder &Builds, Trial &Trials,
+         ThreadPoolInterface &Workers)
+      : Project(Project), Builds(Builds), Trials(Trials), Workers(Workers) {}
+
+  void open(Finding &Found) {
+    Expected<std::vector<Witness>> Written = writeWitnesses(Project, Found);
+    if (!Written) {
+      Found.Verified = {Verdict::NotRun, toString(Written.takeError())};
+      return;
+    }
+    for (const Witness &One :
+         Claims.emplace_back(Claim{&Found, std::move(*Written)}).Witnesses)
+      Groups[One.Around].Held.push_back(&One);
+  }
+
+  /// Tries the next witness of each claim. Returns false if none had one.
+  bool runRound() {
+    struct Try {
+      Claim &For;
+      std::shared_ptr<const Program> Built;
+      Outcome Result = {};
+    };
+    std::vector<Try> Tries;
+    for (Claim &Open : Claims)
+      if (Open.Next < Open.Witnesses.size())
+        Tries.push_back({Open, build(Open.Witnesses[Open.Next])});
+    for (Try &One : Tries) {
+      const Witness &Tried = One.For.Witnesses[One.For.Next];
+      if (const auto Failed = Unbuilt.find(&Tried); Failed != Unbuilt.end())
+        One.Result = Failed->second;
+      else
+        Workers.async([&] { One.Result = Trials.judge(*One.Built, Tried); });
+    }
+    Workers.wait();
+    for (Try &One : Tries)
+      advance(One.For, std::move(One.Result), std::move(One.Built));
+    return !Tries.empty();
+  }
+
+  Expected<Shortfalls> finish(StringRef KeepFolder) {
+    Shortfalls Lacking;
+    for (Claim &Done : Claims) {
+      Evidence &Seen = Done.Found->Verified.emplace(Done.Best->Seen);
+      if (const std::string &Lacks = Done.Best->Lacks;
+          !Lacks.empty() && !is_contained(Lacking, Lacks))
+        Lacking.push_back(Lacks);
+      if (!KeepFolder.empty() && Done.BestProgram)
+        if (Error Failed =
+                keepReproducer(KeepFolder, *Done.BestWitness, *Done.BestProgram,
+                               Project.interceptions())
+                    .moveInto(Seen.Reproducer))
+          return createStringError("cannot keep a reproducer: " +
+                                   toString(std::move(Failed)));
+    }
+    return Lacking;
+  }
+
+private:
+  /// If \p Wanted is in Unbuilt afterwards, the result is at most a recipe.
+  std::shared_ptr<const Program> build(const Witness &Wanted) {
+    Group &Its = Groups[Wanted.Around];
+    while (!Its.Built && !Unbuilt.contains(&Wanted)) {
+      Attempt Made = Builds.build(Its.Held, Its.Kernels.getArrayRef());
+      auto Recipe = std::make_shared<const Program>(std::move(Made.Recipe));
+      if (Made.Failure.empty()) {
+        Its.Built = Recipe;
+        break;
+      }
+      erase_if(Its.Held, [&](const Witness *One) {
+        if (Made.Blamed && Made.Blamed != One)
+          return false;
+        Unbuilt[One] = {.Seen = {Verdict::NotRun, Made.Failure},
+                        .Lacks = Made.IsMachinesFault ? Made.Failure : ""};
+        Recipes[One] = Made.Blamed ? Recipe : nullptr;
+        return true;
+      });
+    }
+    return Unbuilt.contains(&Wanted) ? Recipes[&Wanted] : Its.Built;
+  }
+
+  void advance(Claim &Open, Outcome Result,
+               std::shared_ptr<const Program> Built) {
+    const Witness &Tried = Open.Witnesses[Open.Next];
+    // Only a static constructor refers to a kernel, so no linker asks for it.
+    Group &Its = Groups[Tried.Around];
+    if (const Unit *Has = Project.registering(Result.MissingKernel.first,
+                                              Result.MissingKernel.second);
+        Has && Its.Kernels.insert(Has))
+      Its.Built = nullptr;
+    if (!Result.MissingKernel.first.empty() && Built != Its.Built)
+      return;
+
+    do
+      ++Open.Next;
+    while (Open.Next < Open.Witnesses.size() &&
+           (Result.Seen.Reached == Verdict::Confirmed ||
+            (Result.ReachedTheLine &&
+             Open.Witnesses[Open.Next].From == Tried.From)));
+    const auto Rank = [](const Outcome &Of) {
+      return std::tuple(Of.Seen.Reached, Of.ReachedTheLine, Of.IsMasked);
+    };
+    if (Open.Best && Rank(*Open.Best) >= Rank(Result))
+      return;
+    Open.Best = std::move(Result);
+    Open.BestWitness = &Tried;
+    Open.BestProgram = std::move(Built);
+  }
+
+  const Units &Project;
+  Builder &Builds;
+  Trial &Trials;
+  ThreadPoolInterface &Workers;
+  std::deque<Claim> Claims;
+  std::map<const Unit *, Group> Groups;
+  std::map<const Witness *, Outcome> Unbuilt;
+  std::map<const Witness *, std::shared_ptr<const Program>> Recipes;
+};
+
+} // namespace
+
+Expected<Shortfalls> proveFindings(Survey &Whole, const Configuration &Config,
+                                   const Options &Chosen, unsigned Jobs) {
+  if (Whole.Findings.empty())
+    return Shortfalls();
+  Expected<std::unique_ptr<Scratch>> Folders = Scratch::create();
+  if (!Folders)
+    return Folders.takeError();
+  Expected<std::unique_ptr<BuildCache>> Cache = BuildCache::open(
+      Chosen.CacheFolder.empty() ? (*Folders)->folder()
+                                 : joinPath(Chosen.CacheFolder, "witnesses"));
+  if (!Cache)
+    return Cache.takeError();
+
+  const Units Project(std::move(Whole.Units), Config.Settings);
+  const Toolchain Tools(Chosen.Prefix, Chosen.Libraries);
+  DefaultThreadPool Workers(hardware_concurrency(Jobs));
+  Builder Builds(Project, Tools, **Cache, Workers);
+  Attribution Stacks(Config, Whole.Calls);
+  Trial Trials(Stacks, **Folders, Chosen.Within);
+  Prover All(Project, Builds, Trials, Workers);
+  for (Finding &Found : Whole.Findings)
+    All.open(Found);
+  while (All.runRound())
+    continue;
+  return All.finish(Chosen.KeepFolder);
+}
+
+} // namespace backend_tidy::verify

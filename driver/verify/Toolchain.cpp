@@ -1,0 +1,211 @@
+#include "driver/verify/Toolchain.h"
+
+#include "clang/Tooling/ArgumentsAdjusters.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace backend_tidy::verify {
+
+/// With any optimisation, a tail call would blame its caller's line. Sections
+/// let the linker drop what a witness does not reach, and so need less.
+static void appendOwnFlags(Words &Flags, bool IsCxx, std::string Source) {
+  append_values(Flags, "-O0", "-g", "-w", "-fPIC", "-ffunction-sections",
+                "-fdata-sections", "-c", "-x", IsCxx ? "c++" : "c",
+                std::move(Source));
+}
+
+static bool startsWithAny(StringRef Flag,
+                          std::initializer_list<StringRef> Prefixes) {
+  return any_of(Prefixes, [&](StringRef P) { return Flag.starts_with(P); });
+}
+
+/// Whether a flag would spoil the stacks, or need more than a witness links.
+static bool isUnwanted(StringRef Flag) {
+  return is_contained({"-c", "--", "-fsyntax-only", "--coverage"}, Flag) ||
+         (Flag.starts_with("-g") && !Flag.starts_with("-gcc")) ||
+         startsWithAny(Flag, {"-O", "-x", "-Werror", "--driver-mode=", "-flto",
+                              "-fsanitize", "-fprofile", "-ftest-coverage",
+                              "-fcoverage", "-fdebug-", "-ffile-prefix-map",
+                              "-ffile-compilation-dir", "-fdiagnostics-color",
+                              "-fcolor-diagnostics", "-fno-unwind-tables",
+                              "-fno-asynchronous-unwind-tables",
+                              "-fmodule-mapper", "-fmodules-ts", "-fdeps-"});
+}
+
+static Words flagsOf(const Unit &Source) {
+  using namespace clang::tooling;
+  const SourceFile &File = Source.File;
+  const Words Command = getClangStripDependencyFileAdjuster()(
+      getClangStripOutputAdjuster()(File.Command, File.Path), File.Path);
+  Words Flags;
+  for (size_t At = 1; At < Command.size(); ++At) {
+    const StringRef Flag = Command[At];
+    if (Flag == "-x" || Flag == "-include-pch")
+      ++At;
+    // A precompiled header was made with other flags, and may not be there.
+    else if (Flag == "-Xclang" && At + 1 < Command.size() &&
+             Command[At + 1] == "-include-pch")
+      At += 3;
+    else if (!isUnwanted(Flag) &&
+             canonicalPath(Flag, File.Directory) != File.Path)
+      Flags.push_back(Flag.str());
+  }
+  return Flags;
+}
+
+Expected<std::string> Toolchain::compilerOf(const Unit &Of) {
+  std::string Name = Of.File.Command.front();
+  // Flags that come without a compiler are Clang's.
+  if (sys::path::filename(Name) == "clang-tool")
+    Name = LLVM_TOOLS_FOLDER "/clang++";
+  SmallString<128> Path(Name);
+  if (const ErrorOr<std::string> Found = sys::findProgramByName(Name))
+    Path = *Found;
+  sys::path::make_absolute(Of.File.Directory, Path);
+  if (sys::fs::can_execute(Path))
+    return Path.str().str();
+  StringRef Package = sys::path::filename(Name);
+  Package = Package.contains("clang") ? "clang"
+            : Package.contains("++")  ? "g++"
+                                      : "gcc";
+  return createStringError("the project's compiler '" + Name +
+                           "' is not installed; the package " + Package +
+                           " provides one");
+}
+
+Step Toolchain::compile(const Unit &Source, std::string Compiler) {
+  Step Made{Step::Compiler, Source.File.Directory, {std::move(Compiler)}};
+  append_range(Made.Arguments, flagsOf(Source));
+  if (Source.Holds->Symbols.contains("main"))
+    Made.Arguments.emplace_back("-Dmain=other_main");
+  appendOwnFlags(Made.Arguments, Source.Holds->IsCxx, Source.File.Path);
+  return Made;
+}
+
+Step Toolchain::compileWitness(const Unit &Around, std::string Compiler,
+                               std::string Source) const {
+  Step Made{Step::Compiler, Around.File.Directory, {std::move(Compiler)}};
+  append_range(Made.Arguments, flagsOf(Around));
+  append_values(Made.Arguments, "-idirafter", Prefix + "/include");
+  if (Around.Holds->IsCxx)
+    Made.Arguments.emplace_back("-fno-access-control");
+  appendOwnFlags(Made.Arguments, Around.Holds->IsCxx, std::move(Source));
+  return Made;
+}
+
+/// The flags that decide how a library is found and laid out. Only include
+/// folders that hold one of \p Headers count.
+static Words libraryFlagsOf(const Unit &Like, ArrayRef<StringRef> Headers) {
+  const Words All = flagsOf(Like);
+  Words Kept;
+  for (size_t At = 0; At < All.size(); ++At) {
+    StringRef Flag = All[At];
+    const StringRef Option =
+        Flag.take_front(Flag.starts_with("-isystem") ? 8 : 2);
+    if (!is_contained({"-isystem", "-I", "-D"}, Option)) {
+      if (startsWithAny(Flag, {"-std=c++2", "-std=gnu++2", "-stdlib=",
+                               "--sysroot=", "--gcc-", "--target="}))
+        Kept.push_back(Flag.str());
+      continue;
+    }
+    Flag = Flag == Option && At + 1 < All.size()
+               ? StringRef(All[++At])
+               : Flag.drop_front(Option.size());
+    const std::string Folder = canonicalPath(Flag, Like.File.Directory);
+    if (Option == "-D") {
+      if (startsWithAny(Flag,
+                        {"_GLIBCXX_", "_LIBCPP_", "C10_", "GLOG_", "NDEBUG"}))
+        Kept.push_back(("-D" + Flag).str());
+    } else if (any_of(Headers, [&](StringRef Header) {
+                 return sys::fs::exists(joinPath(Folder, Header));
+               })) {
+      append_values(Kept, Option.str(), Folder);
+    }
+  }
+  return Kept;
+}
+
+std::vector<Step> Toolchain::compileProbe(const Unit &Like,
+                                          const std::string &Compiler) const {
+  const std::string Shared = Prefix + "/share/backend-tidy";
+  Words Flags{Compiler, "-std=c++17", "-I" + Prefix + "/include",
+              "-I" + Shared};
+  append_range(Flags,
+               libraryFlagsOf(Like, {"ATen", "c10", "caffe2", "torch", "glog",
+                                     "gflags", "vulkan/vulkan_core.h"}));
+  std::vector<Step> Steps;
+  for (const char *Name : {"Operators", "ProbeImpl", "ShallowCopies"})
+    appendOwnFlags(
+        Steps.emplace_back(Step{Step::Compiler, "/", Flags}).Arguments,
+        /*IsCxx=*/true, Shared + "/runtime/probe/" + Name + ".cpp");
+  return Steps;
+}
+
+Step Toolchain::compileVma(const Unit &Including, std::string Compiler) {
+  Step Made{Step::Compiler,
+            "/",
+            {std::move(Compiler), "-std=c++17", "-DVMA_IMPLEMENTATION"}};
+  append_range(Made.Arguments, libraryFlagsOf(Including, {"vulkan/vulkan.h"}));
+  appendOwnFlags(Made.Arguments, /*IsCxx=*/true, Including.Holds->VmaHeader);
+  return Made;
+}
+
+Expected<Words> Toolchain::torchLibraries(const Catalogue &Of) const {
+  Words Flags;
+  // As installed, and in PyTorch's own build folder.
+  for (const char *Relative : {"../lib", "lib"})
+    if (const std::string Folder = canonicalPath(Relative, Of.TorchHeaders);
+        Flags.empty() && sys::fs::exists(Folder + "/libc10.so"))
+      Flags = {"-L" + Folder, "-Xlinker", "-rpath=" + Folder};
+  // Any other libtorch on the linker's path would not match the headers.
+  if (Flags.empty() && Of.TorchHeaders != "/usr/include") {
+    if (!UserLibraries.empty())
+      return Flags;
+    return createStringError("there is no libc10.so beside the headers in '" +
+                             Of.TorchHeaders +
+                             "'; name libtorch's libraries with --link");
+  }
+  append_values(Flags, "-ltorch_cpu", "-lc10");
+  if (Of.UsesGlog)
+    Flags.emplace_back("-lglog");
+  if (Of.UsesGflags)
+    Flags.emplace_back("-lgflags");
+  return Flags;
+}
+
+Expected<Words> Toolchain::linkFlags(ArrayRef<const Unit *> Linked,
+                                     ArrayRef<Interception> Wrapped) const {
+  // LLD wraps a function even in the object that defines it. A symbol that
+  // stays undefined matters only if the run gets there.
+  Words Flags{"-B" LLVM_TOOLS_FOLDER, "-fuse-ld=lld",
+              "-Wl,--gc-sections,--no-as-needed,--allow-shlib-undefined",
+              "-Wl,--warn-unresolved-symbols,--no-demangle,-z,lazy"};
+  for (const Interception &One : Wrapped)
+    Flags.push_back("-Wl,--wrap=" + One.Symbol);
+  append_values(Flags, "-Wl,--whole-archive",
+                Prefix + "/lib/libBackendTidyWitness.a",
+                "-Wl,--no-whole-archive", Prefix + "/lib/libBackendTidyShim.so",
+                "-Xlinker", "-rpath=" + Prefix + "/lib");
+  append_range(Flags, UserLibraries);
+  if (const auto *UsesTorch = find_if(
+          Linked,
+          [](const Unit *One) { return !One->Holds->TorchHeaders.empty(); });
+      UsesTorch != Linked.end()) {
+    Expected<Words> Torch = torchLibraries(*(*UsesTorch)->Holds);
+    if (!Torch)
+      return Torch.takeError();
+    append_range(Flags, *Torch);
+  }
+  for (const Unit *One : Linked)
+    for (const std::string &Flag : One->File.Command)
+      if (StringRef(Flag).starts_with("-fopenmp") && !is_contained(Flags, Flag))
+        Flags.push_back(Flag);
+  append_values(Flags, "-l:libvulkan.so.1", "-lstdc++", "-lm", "-pthread");
+  return Flags;
+}
+
+} // namespace backend_tidy::verify

@@ -1,0 +1,41 @@
+// The commands that build a witness, made from the project's own.
+#pragma once
+
+#include "driver/verify/BuildCache.h"
+#include "driver/verify/Units.h"
+
+namespace backend_tidy::verify {
+
+class Toolchain {
+public:
+  /// \p Prefix holds the shim. \p UserLibraries are those of `--link`.
+  Toolchain(std::string Prefix, Words UserLibraries)
+      : Prefix(std::move(Prefix)), UserLibraries(std::move(UserLibraries)) {}
+
+  /// Fails, with the cure, if this machine lacks the compiler of \p Of.
+  [[nodiscard]] static llvm::Expected<std::string> compilerOf(const Unit &Of);
+
+  // In each step to compile, the source is the last argument.
+  [[nodiscard]] static Step compile(const Unit &Source, std::string Compiler);
+  /// \p Source includes the file of \p Around.
+  [[nodiscard]] Step compileWitness(const Unit &Around, std::string Compiler,
+                                    std::string Source) const;
+  /// With only the flags that choose a libtorch, so that projects share them.
+  [[nodiscard]] std::vector<Step>
+  compileProbe(const Unit &Like, const std::string &Compiler) const;
+  [[nodiscard]] static Step compileVma(const Unit &Including,
+                                       std::string Compiler);
+
+  /// What follows the objects. Fails if a libtorch is needed and not found.
+  [[nodiscard]] llvm::Expected<Words>
+  linkFlags(llvm::ArrayRef<const Unit *> Linked,
+            llvm::ArrayRef<Interception> Wrapped) const;
+
+private:
+  [[nodiscard]] llvm::Expected<Words> torchLibraries(const Catalogue &Of) const;
+
+  std::string Prefix;
+  Words UserLibraries;
+};
+
+} // namespace backend_tidy::verify

@@ -1,0 +1,38 @@
+// Runs a witness and its control, and judges what they did.
+#pragma once
+
+#include "driver/verify/Attribution.h"
+#include "driver/verify/Builder.h"
+#include "driver/verify/Scratch.h"
+
+namespace backend_tidy::verify {
+
+struct Outcome {
+  Evidence Seen;
+  /// Other ways to call the same origin would add nothing.
+  bool ReachedTheLine = false;
+  bool IsMasked = false;
+  /// What this machine lacks, if that is why it did not run.
+  std::string Lacks = {};
+  /// The operator and device that PyTorch found no kernel for, if any.
+  std::pair<std::string, std::string> MissingKernel = {};
+};
+
+class Trial {
+public:
+  Trial(Attribution &Stacks, Scratch &Folders, const Limits &Within)
+      : Stacks(Stacks), Folders(Folders), Within(Within) {}
+
+  /// May be called from several threads at once.
+  Outcome judge(const Program &Built, const Witness &One);
+
+private:
+  struct Observation;
+  Observation observe(const Program &Built, const Witness &One, bool IsControl);
+
+  Attribution &Stacks;
+  Scratch &Folders;
+  const Limits &Within;
+};
+
+} // namespace backend_tidy::verify
