@@ -27,6 +27,8 @@ add_library(commands STATIC
   Fixes.cpp
   Parser.cpp
   Survey.cpp
+  cache/ParseCache.cpp
+  cache/Store.cpp
   verify/Attribution.cpp
   verify/BuildCache.cpp
   verify/Builder.cpp

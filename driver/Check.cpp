@@ -44,6 +44,16 @@ static Expected<Configuration> configure(const CheckOptions &Options,
   return Config;
 }
 
+/// A cache only saves time, so the run goes on without one.
+static std::unique_ptr<cache::Store> openCache(StringRef Folder) {
+  std::unique_ptr<cache::Store> Cache;
+  if (!Folder.empty())
+    if (Error Failed = cache::Store::open(Folder).moveInto(Cache))
+      errs() << "backend-tidy: warning: " << toString(std::move(Failed))
+             << '\n';
+  return Cache;
+}
+
 static bool wantsColour(const raw_ostream &Out) {
   return Out.has_colors() &&
          sys::Process::GetEnv("NO_COLOR").value_or("").empty();
@@ -155,15 +165,18 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   SourceText Text;
   const unsigned Jobs =
       hardware_concurrency(Options.Jobs).compute_thread_count();
-  Survey Whole = survey(*Config, *Sources, *Paths, Jobs, Text,
-                        Options.Verifies.has_value());
+  const std::unique_ptr<cache::Store> Cache = openCache(Options.CacheFolder);
+  Survey Whole =
+      survey(*Config, *Sources,
+             {*Paths, Jobs, Cache.get(), Options.Verifies.has_value()}, Text);
   verify::Shortfalls Lacking;
   Error Failures = Error::success();
   if (const std::optional<verify::Options> &Chosen = Options.Verifies)
     Failures = joinErrors(
         std::move(Failures),
-        (Chosen->Command ? watchCommand(Whole, *Config, *Chosen, *Paths, Text)
-                         : proveFindings(Whole, *Config, *Chosen, Jobs))
+        (Chosen->Command
+             ? watchCommand(Whole, *Config, *Chosen, *Paths, Text)
+             : proveFindings(Whole, *Config, *Chosen, Jobs, Cache.get()))
             .moveInto(Lacking));
   Failures = joinErrors(std::move(Failures),
                         writeReport(Options, Whole, Lacking, Text));

@@ -18,6 +18,7 @@ struct CheckOptions {
   std::string Checks;
   std::string ConfigurationFile;
   std::string OutputFile;
+  std::string CacheFolder; ///< Empty for none.
   std::optional<std::vector<std::string>> CompilerFlags;
   Format Style = Format::Text;
   unsigned Jobs = 0; ///< 0 for one per core.

@@ -68,7 +68,8 @@ Expected<Configuration> loadConfiguration(StringRef Start, StringRef File) {
   if (!Text)
     return createStringError("cannot read the configuration '" + Path +
                              "': " + Text.getError().message());
-  if (Error Invalid = readConfiguration(Path, (*Text)->getBuffer(), Loaded))
+  Loaded.Text = (*Text)->getBuffer();
+  if (Error Invalid = readConfiguration(Path, Loaded.Text, Loaded))
     return Invalid;
   return Loaded;
 }

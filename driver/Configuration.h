@@ -12,6 +12,7 @@ inline constexpr llvm::StringLiteral ConfigurationName = ".backend-tidy.yaml";
 struct Configuration {
   /// The project's code lies under these; patterns start from the first.
   std::vector<std::string> Roots;
+  std::string Text; ///< Of the user's file.
   std::vector<const Rule *> Rules;
   model::Settings Settings;
   std::vector<PathPattern> Excluded;

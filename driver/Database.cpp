@@ -107,7 +107,8 @@ void Database::addSourcesUnder(StringRef Path) {
        It != End; It.increment(Ignored)) {
     const std::string &Found = It->path();
     if (sys::path::filename(Found).starts_with(".") ||
-        sys::fs::exists(joinPath(Found, "CMakeCache.txt")))
+        sys::fs::exists(joinPath(Found, "CMakeCache.txt")) ||
+        sys::fs::exists(joinPath(Found, ReproducerMarker)))
       It.no_push();
     else if (isSource(Found))
       add(Commands->getCompileCommands(Found).front());

@@ -14,6 +14,9 @@ struct SourceFile {
   std::vector<std::string> Command;
 };
 
+/// Marks a folder that `verify --keep` has written, which is not project code.
+inline constexpr llvm::StringLiteral ReproducerMarker = ".reproducer";
+
 bool isHeader(llvm::StringRef Path);
 
 class Database {

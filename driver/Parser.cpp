@@ -1,6 +1,7 @@
 #include "driver/Parser.h"
 
 #include "driver/IncludeStubs.h"
+#include "driver/WatchedDisk.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -11,19 +12,13 @@
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
 
 namespace backend_tidy {
 namespace {
 
-struct Job {
-  const SourceFile &File;
-  const Configuration &Config;
-  const Analysis &Rules;
-  const llvm::StringSet<> &KnownBodies;
-  bool WantsCatalogue;
+struct Job : ParseJob {
   ParsedFile Result = {};
   bool HasAST = false;
 
@@ -155,14 +150,11 @@ static std::vector<std::string> parsingCommand(const SourceFile &File) {
   return Command;
 }
 
-ParsedFile parse(const SourceFile &File, const Configuration &Config,
-                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies,
-                 bool WantsCatalogue) {
-  Job Current{File, Config, Rules, KnownBodies, WantsCatalogue};
+ParsedFile parse(const ParseJob &Wanted) {
+  const SourceFile &File = Wanted.File;
+  Job Current{Wanted};
   ErrorCollector Errors(Current);
-  // Its own file system gives each thread its own working directory.
-  const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
-      llvm::vfs::createPhysicalFileSystem();
+  const auto Disk = llvm::makeIntrusiveRefCnt<WatchedDisk>();
   if (!llvm::sys::fs::exists(File.Path)) {
     Errors.CommandError = "it does not exist";
   } else if (Disk->setCurrentWorkingDirectory(File.Directory)) {
@@ -185,6 +177,8 @@ ParsedFile parse(const SourceFile &File, const Configuration &Config,
                                   "; generate the compilation database again, "
                                   "or change its flags under 'compile'"};
   }
+  Current.Result.Consulted.assign(Disk->Consulted.begin(),
+                                  Disk->Consulted.end());
   return std::move(Current.Result);
 }
 

@@ -19,12 +19,20 @@ struct ParsedFile {
   std::vector<std::string> HeaderBodies;
   /// Only if it was asked for, and Clang could start on the file.
   std::shared_ptr<verify::Catalogue> Catalogue;
+  /// Every path that Clang looked at, those that it did not find too.
+  std::vector<std::string> Consulted;
 };
 
-/// Skips \p KnownBodies, which other files have provided. May be called from
-/// several threads at once.
-ParsedFile parse(const SourceFile &File, const Configuration &Config,
-                 const Analysis &Rules, const llvm::StringSet<> &KnownBodies,
-                 bool WantsCatalogue);
+struct ParseJob {
+  const SourceFile &File;
+  const Configuration &Config;
+  const Analysis &Rules;
+  /// Those that other files have provided, which are skipped.
+  const llvm::StringSet<> &KnownBodies;
+  bool WantsCatalogue;
+};
+
+/// May be called from several threads at once.
+ParsedFile parse(const ParseJob &Wanted);
 
 } // namespace backend_tidy

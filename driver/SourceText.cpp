@@ -1,9 +1,10 @@
 #include "driver/SourceText.h"
 
+#include "driver/Files.h"
+
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace clang;
 
@@ -28,11 +29,8 @@ SourceText::~SourceText() = default;
 
 SourceText::File &SourceText::open(StringRef Path) {
   std::unique_ptr<File> &Known = Files[Path];
-  if (!Known) {
-    const auto Read = llvm::MemoryBuffer::getFile(Path);
-    Known = std::make_unique<File>("source",
-                                   Read ? (*Read)->getBuffer().str() : "");
-  }
+  if (!Known)
+    Known = std::make_unique<File>("source", readFile(Path).value_or(""));
   return *Known;
 }
 

@@ -1,8 +1,8 @@
 #include "driver/Survey.h"
 
-#include "driver/Parser.h"
 #include "driver/Progress.h"
 #include "driver/SourceText.h"
+#include "driver/cache/ParseCache.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/thread.h"
@@ -16,12 +16,12 @@ namespace {
 
 constexpr size_t SampleStride = 14;
 
-class Surveyor {
+class Surveyor : SurveyOptions {
 public:
-  Surveyor(const Configuration &Config, ArrayRef<std::string> Paths,
-           unsigned Jobs, size_t Total, bool KeepsUnits)
-      : Config(Config), Paths(Paths), Jobs(Jobs), Total(Total),
-        KeepsUnits(KeepsUnits), Rules(Config.Settings, Config.Rules) {}
+  Surveyor(const Configuration &Config, const SurveyOptions &Options,
+           size_t Total)
+      : SurveyOptions(Options), Config(Config), Total(Total),
+        Rules(Config.Settings, Config.Rules) {}
 
   void parseAll(ArrayRef<SourceFile> Files) {
     const size_t FirstRank = Out.Analysed + Out.Failed;
@@ -34,8 +34,9 @@ public:
                     Twine(std::max(Total, FirstRank + Files.size())) + "] " +
                     displayPath(Files[Index].Path));
         Held.unlock();
-        ParsedFile Parsed =
-            parse(Files[Index], Config, Rules, KnownBodies, KeepsUnits);
+        const ParseJob Wanted{Files[Index], Config, Rules, KnownBodies,
+                              KeepsUnits};
+        ParsedFile Parsed = Cache ? parseWith(*Cache, Wanted) : parse(Wanted);
         Held.lock();
         keep(Files[Index], std::move(Parsed), FirstRank + Index);
       }
@@ -102,10 +103,7 @@ private:
   }
 
   const Configuration &Config;
-  ArrayRef<std::string> Paths;
-  unsigned Jobs;
   size_t Total;
-  bool KeepsUnits;
   Analysis Rules;
   Progress Status;
   std::set<std::string> Seen;
@@ -118,9 +116,8 @@ private:
 } // namespace
 
 Survey survey(const Configuration &Config, const Database &Sources,
-              ArrayRef<std::string> Paths, unsigned Jobs, SourceText &Text,
-              bool KeepsUnits) {
-  Surveyor Whole(Config, Paths, Jobs, Sources.files().size(), KeepsUnits);
+              const SurveyOptions &Options, SourceText &Text) {
+  Surveyor Whole(Config, Options, Sources.files().size());
   // A sample goes first, and provides the bodies in the common headers.
   std::array<std::vector<SourceFile>, 2> Batches;
   for (const auto [Index, File] : enumerate(Sources.files()))
@@ -129,7 +126,7 @@ Survey survey(const Configuration &Config, const Database &Sources,
     Whole.parseAll(Batch);
   // A header is analysed through the files that include it, if there are any.
   std::vector<SourceFile> Headers;
-  for (const std::string &Path : Paths)
+  for (const std::string &Path : Options.Paths)
     if (isHeader(Path) && Config.isProjectFile(Path) && !Whole.hasSeen(Path))
       if (std::optional<SourceFile> Header = Sources.infer(Path))
         Headers.push_back(std::move(*Header));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/Finding.h"
+#include "driver/cache/Store.h"
 #include "driver/verify/Units.h"
 
 namespace backend_tidy {
@@ -26,9 +27,14 @@ struct Survey {
   size_t Suppressed = 0;
 };
 
-/// \p Paths are canonical. Parses \p Jobs files at a time.
+struct SurveyOptions {
+  llvm::ArrayRef<std::string> Paths; ///< Canonical.
+  unsigned Jobs;                     ///< Files to parse at a time.
+  cache::Store *Cache;               ///< May be null.
+  bool KeepsUnits;
+};
+
 Survey survey(const Configuration &Config, const Database &Sources,
-              llvm::ArrayRef<std::string> Paths, unsigned Jobs,
-              SourceText &Text, bool KeepsUnits);
+              const SurveyOptions &Options, SourceText &Text);
 
 } // namespace backend_tidy

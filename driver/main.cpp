@@ -55,6 +55,12 @@ struct CommandLine {
   cl::opt<std::string> Output{
       "o", cl::sub(Both), cl::cat(Category), cl::value_desc("file"),
       cl::desc("Write findings there instead of to standard output")};
+  cl::opt<std::string> CacheFolder{
+      "cache-dir", cl::sub(Both), cl::cat(Category), cl::value_desc("folder"),
+      cl::desc("Where to keep parsed files and builds (default: "
+               "~/.cache/backend-tidy)")};
+  cl::opt<bool> NoCache{"no-cache", cl::sub(Both), cl::cat(Category),
+                        cl::desc("Do everything anew, and keep nothing")};
 
   cl::opt<std::string> Command{
       "run", cl::sub(Verify), cl::cat(Category), cl::value_desc("command"),
@@ -81,11 +87,6 @@ struct CommandLine {
       cl::value_desc("MB"),
       cl::init(verify::Limits().Megabytes),
       cl::desc("For one run of a witness (default: 4096)")};
-  cl::opt<std::string> CacheFolder{
-      "cache-dir", cl::sub(Verify), cl::cat(Category), cl::value_desc("folder"),
-      cl::desc("For witnesses' builds (default: ~/.cache/backend-tidy)")};
-  cl::opt<bool> NoCache{"no-cache", cl::sub(Verify), cl::cat(Category),
-                        cl::desc("Build everything anew, and keep nothing")};
 
   cl::opt<std::string> RuleName{cl::Positional, cl::Required, cl::sub(Explain),
                                 cl::desc("RULE")};
@@ -125,8 +126,6 @@ static Expected<verify::Options> verifyOptions(const CommandLine &Given,
     if (Watches && ForWitnesses->getNumOccurrences() != 0)
       return createStringError("--" + ForWitnesses->ArgStr +
                                " is for witnesses, and --run builds none");
-  if (Given.NoCache && !Given.CacheFolder.empty())
-    return createStringError("give --cache-dir or --no-cache, not both");
   if (Given.Seconds == 0 || Given.Megabytes == 0)
     return createStringError("a limit must be greater than 0");
 
@@ -136,7 +135,6 @@ static Expected<verify::Options> verifyOptions(const CommandLine &Given,
       .Command =
           Watches ? std::optional(Given.Command.getValue()) : std::nullopt,
       .KeepFolder = Given.Keep,
-      .CacheFolder = Given.CacheFolder,
       .Within = {Given.Seconds, Given.Megabytes},
       .FailsOnlyIfConfirmed = Given.OnlyConfirmed,
       .Prefix = sys::path::parent_path(sys::path::parent_path(Own)).str()};
@@ -144,9 +142,6 @@ static Expected<verify::Options> verifyOptions(const CommandLine &Given,
     return createStringError("verify needs lib/libBackendTidyShim.so in '" +
                              Chosen.Prefix +
                              "'; build or install the whole project");
-  if (SmallString<128> Usual; !Given.NoCache && Chosen.CacheFolder.empty() &&
-                              sys::path::cache_directory(Usual))
-    Chosen.CacheFolder = joinPath(Usual, "backend-tidy");
   BumpPtrAllocator Arena;
   StringSaver Saver(Arena);
   SmallVector<const char *> Libraries;
@@ -186,10 +181,16 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
                        .Checks = Given.Checks,
                        .ConfigurationFile = Given.Config,
                        .OutputFile = Given.Output,
+                       .CacheFolder = Given.CacheFolder,
                        .CompilerFlags = {},
                        .Style = Given.Style,
                        .Jobs = Given.Jobs,
                        .AppliesFixes = Given.Fix};
+  if (Given.NoCache && !Given.CacheFolder.empty())
+    return createStringError("give --cache-dir or --no-cache, not both");
+  if (SmallString<128> Usual; !Given.NoCache && Given.CacheFolder.empty() &&
+                              sys::path::cache_directory(Usual))
+    Options.CacheFolder = joinPath(Usual, "backend-tidy");
   if (Own.size() != Arguments.size())
     Options.CompilerFlags.emplace(Own.end() + 1, Arguments.end());
   if (Given.Verify)

@@ -1,14 +1,19 @@
 add_executable(tests
+  CacheTest.cpp
   CasesTest.cpp
   CommandLineTest.cpp
   ConfigurationTest.cpp
   FixTest.cpp
   Project.cpp
+  VerifyCasesTest.cpp
+  VerifyTest.cpp
+  WatchTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/EngineTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/ProgramGenerator.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/SolverTest.cpp)
 target_compile_definitions(tests PRIVATE
   BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+  CMAKE_PROGRAM="${CMAKE_COMMAND}"
   LLVM_TOOLS_FOLDER="${LLVM_TOOLS_BINARY_DIR}"
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(tests PRIVATE -O0)

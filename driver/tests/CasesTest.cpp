@@ -15,7 +15,6 @@ namespace backend_tidy::tests {
 namespace {
 
 constexpr const char *CasesFolder = SOURCE_FOLDER "/testdata/cases";
-constexpr const char *VmaFolder = BUILD_FOLDER "/vma/include";
 
 Strings allCases() {
   std::set<std::string> Cases;
@@ -32,17 +31,10 @@ protected:
     P.copy(Source.string());
     P.write("compile_flags.txt",
             Twine("-I") + CasesFolder + "\n-isystem" + VmaFolder + "\n");
-    for (const fs::path &File : fs::directory_iterator(P.path(""))) {
-      const std::string Text = P.read(File.filename().string());
-      if (StringRef(Text).contains("vk_mem_alloc.h") && !fs::exists(VmaFolder))
-        GTEST_SKIP() << "no Vulkan Memory Allocator in " << VmaFolder;
-      unsigned Number = 0;
-      for (const StringRef Line : split(Text, '\n'))
-        if (const StringRef Name = Line.split("// expect: ").second;
-            ++Number, !Name.empty())
-          Wanted.push_back(File.filename().string() + ":" + utostr(Number) +
-                           " " + Name.split(',').first.str());
-    }
+    if (P.lacksVma())
+      GTEST_SKIP() << "no Vulkan Memory Allocator in " << VmaFolder;
+    for (const Expectation &One : P.expectations())
+      Wanted.push_back(One.Place);
     ASSERT_FALSE(Wanted.empty());
   }
 
@@ -55,6 +47,7 @@ TEST_P(Case, OnTheCommandLine) {
   const Outcome Result = P.check();
   EXPECT_EQ(Result.Status, 1) << Result.Err;
   EXPECT_THAT(Result.Err, testing::Not(testing::HasSubstr("warning")));
+  EXPECT_EQ(P.check().Out, Result.Out) << "from the cache";
   EXPECT_THAT(Result.places(/*WithRule=*/true),
               testing::UnorderedElementsAreArray(Wanted));
 }
@@ -74,15 +67,9 @@ Strings oneFileCases() {
   return Cases;
 }
 
-std::string nameOf(const testing::TestParamInfo<std::string> &Info) {
-  std::string Name = Info.param;
-  std::ranges::replace_if(Name, std::not_fn(isAlnum), '_');
-  return Name;
-}
-
-INSTANTIATE_TEST_SUITE_P(All, Case, testing::ValuesIn(allCases()), nameOf);
+INSTANTIATE_TEST_SUITE_P(All, Case, testing::ValuesIn(allCases()), nameOfCase);
 INSTANTIATE_TEST_SUITE_P(All, OneFileCase, testing::ValuesIn(oneFileCases()),
-                         nameOf);
+                         nameOfCase);
 
 TEST(Example, HasThreeBugsAndNoneOnceMended) {
   const Project P;
@@ -99,17 +86,12 @@ TEST(Example, HasThreeBugsAndNoneOnceMended) {
       testing::HasSubstr(
           "with sizes = {0}, in the kernel for aten::empty.memory_format"));
 
-  const auto Mend = [&](StringRef File, StringRef Old, StringRef New) {
-    const std::string Text = P.read(File);
-    const auto [Head, Tail] = StringRef(Text).split(Old);
-    P.write(File, Head + New + Tail);
-  };
-  Mend("buffer.cpp", "  VkBufferCreateInfo",
-       "  if (bytes == 0) return;\n  VkBufferCreateInfo");
-  Mend("ops.cpp", "0, true)",
-       "self.unsafeGetTensorImpl()->version_counter(), true)");
-  Mend("ops.cpp", "return a.storage()",
-       "return a.has_storage() && a.storage()");
+  P.edit("buffer.cpp", "  VkBufferCreateInfo",
+         "  if (bytes == 0) return;\n  VkBufferCreateInfo");
+  P.edit("ops.cpp", "0, true)",
+         "self.unsafeGetTensorImpl()->version_counter(), true)");
+  P.edit("ops.cpp", "return a.storage()",
+         "return a.has_storage() && a.storage()");
   const Outcome After = P.check();
   EXPECT_EQ(After.Status, 0) << After.Out << After.Err;
 }

@@ -35,6 +35,31 @@ Strings Outcome::places(bool WithRule) const {
   return Places;
 }
 
+Strings Outcome::verdicts() const {
+  Strings All;
+  for (const json::Value &Found : findings()) {
+    const json::Object &Keys = *Found.getAsObject();
+    All.push_back((*Keys.getString("path") + ":" +
+                   Twine(*Keys.getInteger("line")) + " " +
+                   Keys.getString("verdict").value_or("none"))
+                      .str());
+  }
+  return All;
+}
+
+std::string Outcome::evidence(StringRef Key, size_t Index) const {
+  const json::Array All = findings();
+  if (Index >= All.size())
+    return "there is no such finding: " + Err;
+  return All[Index].getAsObject()->getObject("evidence")->getString(Key)->str();
+}
+
+std::string nameOfCase(const testing::TestParamInfo<std::string> &Info) {
+  std::string Name = Info.param;
+  std::ranges::replace_if(Name, std::not_fn(isAlnum), '_');
+  return Name;
+}
+
 Project::Project() {
   SmallString<128> Made;
   EXPECT_FALSE(sys::fs::createUniqueDirectory("backend-tidy-test", Made));
@@ -68,13 +93,45 @@ void Project::copy(StringRef From) const {
            fs::copy_options::recursive | fs::copy_options::overwrite_existing);
 }
 
+void Project::edit(StringRef Name, StringRef Old, StringRef New) const {
+  const std::string Text = read(Name);
+  ASSERT_THAT(Text, testing::HasSubstr(Old.str()));
+  const auto [Head, Tail] = StringRef(Text).split(Old);
+  write(Name, Head + New + Tail);
+}
+
+std::vector<Expectation> Project::expectations() const {
+  std::vector<Expectation> All;
+  for (const fs::path &File : fs::directory_iterator(path(""))) {
+    const std::string Text = read(File.filename().string());
+    unsigned Number = 0;
+    for (const StringRef Line : split(Text, '\n'))
+      if (const auto [Rule, Details] =
+              Line.split("// expect: ").second.split(", ");
+          ++Number, !Rule.empty())
+        All.push_back(
+            {File.filename().string() + ":" + utostr(Number) + " " + Rule.str(),
+             Details.str()});
+  }
+  return All;
+}
+
+bool Project::lacksVma() const {
+  return !fs::exists(VmaFolder) &&
+         any_of(fs::directory_iterator(path("")), [&](const fs::path &File) {
+           return StringRef(read(File.filename().string()))
+               .contains("vk_mem_alloc.h");
+         });
+}
+
 Outcome Project::execute(const Strings &Command) const {
   const std::string Root = path("");
   const std::string Out = path("../out");
   const std::string Err = path("../err");
   remove("../out");
   remove("../err");
-  SmallVector<StringRef> Arguments{"env", "-C", Root};
+  const std::string Cache = "XDG_CACHE_HOME=" + Folder + "/cache";
+  SmallVector<StringRef> Arguments{"env", "-C", Root, Cache};
   append_range(Arguments, Command);
   const int Status =
       sys::ExecuteAndWait("/usr/bin/env", Arguments, std::nullopt,
@@ -89,6 +146,11 @@ Outcome Project::run(Strings Arguments) const {
 
 Outcome Project::check(Strings Arguments) const {
   Arguments.insert(Arguments.begin(), "check");
+  return run(std::move(Arguments));
+}
+
+Outcome Project::verify(Strings Arguments) const {
+  Arguments.insert(Arguments.begin(), {"verify", "--format=json"});
   return run(std::move(Arguments));
 }
 

@@ -22,7 +22,20 @@ struct Outcome {
   [[nodiscard]] llvm::json::Array findings() const;
   /// "path:line" of each warning in text output, with " rule" if asked.
   [[nodiscard]] Strings places(bool WithRule = false) const;
+  /// "path:line verdict" of each finding in JSON output.
+  [[nodiscard]] Strings verdicts() const;
+  /// A key of the evidence for a finding in JSON output.
+  [[nodiscard]] std::string evidence(llvm::StringRef Key,
+                                     size_t Index = 0) const;
 };
+
+/// A line that ends in `// expect: RULE, DETAILS`.
+struct Expectation {
+  std::string Place; ///< "file:line rule"
+  std::string Details;
+};
+
+inline constexpr const char *VmaFolder = BUILD_FOLDER "/vma/include";
 
 class Project {
 public:
@@ -38,20 +51,32 @@ public:
   void remove(llvm::StringRef Name) const;
   /// Copies a file, or the files of a folder.
   void copy(llvm::StringRef From) const;
+  /// Replaces the first \p Old, which must be there.
+  void edit(llvm::StringRef Name, llvm::StringRef Old,
+            llvm::StringRef New) const;
+  [[nodiscard]] std::vector<Expectation> expectations() const;
+  /// Whether a file includes VMA, which this machine does not have.
+  [[nodiscard]] bool lacksVma() const;
   void configure(const llvm::Twine &Yaml) const {
     write(".backend-tidy.yaml", Yaml);
   }
 
+  /// Commands have a cache of the project's own.
   [[nodiscard]] Outcome execute(const Strings &Command) const;
   /// Runs backend-tidy.
   [[nodiscard]] Outcome run(Strings Arguments) const;
   [[nodiscard]] Outcome check(Strings Arguments = {}) const;
+  /// With JSON output.
+  [[nodiscard]] Outcome verify(Strings Arguments = {}) const;
   /// Runs clang-tidy with the plugin.
   [[nodiscard]] Outcome tidy(Strings Arguments) const;
 
 private:
   std::string Folder;
 };
+
+/// Names a test after its parameter.
+std::string nameOfCase(const testing::TestParamInfo<std::string> &Info);
 
 /// A line that gives a file `Floats` and `ALLOCATE(bytes)`, a sink at each use.
 inline constexpr llvm::StringLiteral Prelude =

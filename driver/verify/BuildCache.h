@@ -1,12 +1,8 @@
 // Runs a compiler or linker, unless it has run on the same inputs before.
 #pragma once
 
+#include "driver/cache/Store.h"
 #include "driver/verify/Process.h"
-
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Error.h"
-
-#include <mutex>
 
 namespace backend_tidy::verify {
 
@@ -24,14 +20,10 @@ struct Product {
   std::string Log;
 };
 
-/// An entry's name is a hash of the step and of every file that it read, so
-/// entries never change, and several runs can share the folder.
+/// A product's name is a hash of the step and of every file that it read.
 class BuildCache {
 public:
-  static llvm::Expected<std::unique_ptr<BuildCache>>
-  open(llvm::StringRef Folder);
-  /// Removes what has long been unused, and the oldest above a size.
-  ~BuildCache();
+  explicit BuildCache(cache::Store &Entries) : Entries(Entries) {}
 
   /// These may be called from several threads at once.
   /// @{
@@ -41,18 +33,11 @@ public:
   /// @}
 
 private:
-  explicit BuildCache(std::string Folder) : Folder(std::move(Folder)) {}
-
-  [[nodiscard]] std::string entry(llvm::StringRef Key,
-                                  llvm::StringRef Suffix = "") const;
-  std::string stamp(const std::string &Path);
   /// \p Rule is the list of dependencies that the tool wrote, as for make.
-  std::string keyWithInputs(std::string Key, llvm::StringRef Directory,
-                            llvm::StringRef Rule);
+  std::string productOf(std::string Key, llvm::StringRef Directory,
+                        llvm::StringRef Rule);
 
-  std::string Folder;
-  std::mutex Lock;
-  llvm::StringMap<std::string> Stamps;
+  cache::Store &Entries;
 };
 
 /// The prerequisites of the first rule in a makefile.

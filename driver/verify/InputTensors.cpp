@@ -102,7 +102,9 @@ std::string InputWriter::makeTensor(const Datum &Given, StringRef Name) {
   std::string Words = Device;
   if (!Probe.empty()) {
     Value = formatv("{0}.tensor({1}, {{}, {2})", Probe, Shape, Element);
-    Words += LacksStorage ? " storage-less probe" : " probe";
+    Words += LacksStorage && Project.kind(Device)->Holds != Storage::None
+                 ? " storage-less probe"
+                 : " probe";
   } else if (Device != "CPU") {
     Out.Headers.insert("ATen/ops/empty.h");
     Value =

@@ -26,7 +26,8 @@ int64_t lengthOf(const Datum &List, int64_t IfFree) {
 }
 
 Expected<Body> InputWriter::write(const Units &Project, const Unit &In,
-                                  const Plan &Calls, const Setting &Chosen) {
+                                  ArrayRef<PlannedCall> Calls,
+                                  const Setting &Chosen) {
   InputWriter Writer(Project, In, Chosen);
   if (In.Holds->IsCxx)
     Writer.Out.Headers.insert("utility");

@@ -38,7 +38,8 @@ class InputWriter {
 public:
   /// Fails, with the reason, if some argument cannot be made.
   static llvm::Expected<Body> write(const Units &Project, const Unit &In,
-                                    const Plan &Calls, const Setting &Chosen);
+                                    llvm::ArrayRef<PlannedCall> Calls,
+                                    const Setting &Chosen);
 
 private:
   using Code = std::optional<std::string>;

@@ -149,22 +149,24 @@ private:
 } // namespace
 
 Expected<Shortfalls> proveFindings(Survey &Whole, const Configuration &Config,
-                                   const Options &Chosen, unsigned Jobs) {
+                                   const Options &Chosen, unsigned Jobs,
+                                   cache::Store *Cache) {
   if (Whole.Findings.empty())
     return Shortfalls();
   Expected<std::unique_ptr<Scratch>> Folders = Scratch::create();
   if (!Folders)
     return Folders.takeError();
-  Expected<std::unique_ptr<BuildCache>> Cache = BuildCache::open(
-      Chosen.CacheFolder.empty() ? (*Folders)->folder()
-                                 : joinPath(Chosen.CacheFolder, "witnesses"));
+  std::unique_ptr<cache::Store> Temporary;
   if (!Cache)
-    return Cache.takeError();
+    if (Error Failed =
+            cache::Store::open((*Folders)->folder()).moveInto(Temporary))
+      return Failed;
 
+  BuildCache Products(Cache ? *Cache : *Temporary);
   const Units Project(std::move(Whole.Units), Config.Settings);
   const Toolchain Tools(Chosen.Prefix, Chosen.Libraries);
   DefaultThreadPool Workers(hardware_concurrency(Jobs));
-  Builder Builds(Project, Tools, **Cache, Workers);
+  Builder Builds(Project, Tools, Products, Workers);
   Attribution Stacks(Config, Whole.Calls);
   Trial Trials(Stacks, **Folders, Chosen.Within);
   Prover All(Project, Builds, Trials, Workers);

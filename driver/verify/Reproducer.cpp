@@ -1,5 +1,7 @@
 #include "driver/verify/Reproducer.h"
 
+#include "driver/Files.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -46,13 +48,6 @@ trap 'rm -rf "$out"' EXIT
   return Script + "\ncd \"$out\" && ./witness \"$@\"\n";
 }
 
-static Error writeFile(const std::string &Path, StringRef Text) {
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Text;
-    return Error::success();
-  });
-}
-
 Expected<std::string> keepReproducer(StringRef Folder, const Witness &One,
                                      const Program &Recipe,
                                      ArrayRef<Interception> Wrapped) {
@@ -66,10 +61,23 @@ Expected<std::string> keepReproducer(StringRef Folder, const Witness &One,
     return createFileError(Own, Failed);
   const StringRef SourceName =
       One.Around->Holds->IsCxx ? "witness.cpp" : "witness.c";
+  const std::string Source = joinPath(Own, SourceName);
+  const std::string Marker = joinPath(Own, ReproducerMarker);
   std::string Script = joinPath(Own, "run");
-  if (Error Failed = joinErrors(
-          writeFile(joinPath(Own, SourceName), WitnessFile(&One, Wrapped).Text),
-          writeFile(Script, scriptFor(Recipe, SourceName))))
+  const auto HashNow = [&] {
+    return cache::hashOf(readFile(Source).value_or("") +
+                         readFile(Script).value_or(""));
+  };
+  if (sys::fs::exists(Source) && readFile(Marker) != HashNow()) {
+    errs() << "backend-tidy: warning: the reproducer in '" << displayPath(Own)
+           << "' has been edited, so it stays as it is\n";
+    return Script;
+  }
+  if (Error Failed = writeFile(Source, WitnessFile(&One, Wrapped).Text))
+    return Failed;
+  if (Error Failed = writeFile(Script, scriptFor(Recipe, SourceName)))
+    return Failed;
+  if (Error Failed = writeFile(Marker, HashNow()))
     return Failed;
   if (const std::error_code Failed = sys::fs::setPermissions(
           Script, sys::fs::all_read | sys::fs::all_exe | sys::fs::owner_write))

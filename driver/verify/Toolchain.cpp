@@ -57,6 +57,24 @@ static Words flagsOf(const Unit &Source) {
   return Flags;
 }
 
+/// A witness runs in another folder, and must find its libraries from there.
+Toolchain::Toolchain(std::string Prefix, ArrayRef<std::string> Libraries)
+    : Prefix(std::move(Prefix)) {
+  for (size_t At = 0; At < Libraries.size(); ++At)
+    if (StringRef Flag = Libraries[At]; Flag.consume_front("-L")) {
+      const std::string Folder = canonicalPath(
+          Flag.empty() && At + 1 < Libraries.size() ? Libraries[++At] : Flag);
+      append_values(UserLibraries, "-L" + Folder, "-Xlinker",
+                    "-rpath=" + Folder);
+    } else if (sys::fs::is_regular_file(Flag)) {
+      const std::string File = canonicalPath(Flag);
+      append_values(UserLibraries, File, "-Xlinker",
+                    ("-rpath=" + sys::path::parent_path(File)).str());
+    } else {
+      UserLibraries.emplace_back(Flag);
+    }
+}
+
 Expected<std::string> Toolchain::compilerOf(const Unit &Of) {
   std::string Name = Of.File.Command.front();
   // Flags that come without a compiler are Clang's.

@@ -8,9 +8,8 @@ namespace backend_tidy::verify {
 
 class Toolchain {
 public:
-  /// \p Prefix holds the shim. \p UserLibraries are those of `--link`.
-  Toolchain(std::string Prefix, Words UserLibraries)
-      : Prefix(std::move(Prefix)), UserLibraries(std::move(UserLibraries)) {}
+  /// \p Prefix holds the shim. \p Libraries are those of `--link`.
+  Toolchain(std::string Prefix, llvm::ArrayRef<std::string> Libraries);
 
   /// Fails, with the cure, if this machine lacks the compiler of \p Of.
   [[nodiscard]] static llvm::Expected<std::string> compilerOf(const Unit &Of);

@@ -56,7 +56,8 @@ static KernelCounts countsIn(const Record &Event) {
 /// How a program ended that neither returned nor threw, with its last words.
 static std::string describeDeath(const Ending &Ended,
                                  const std::string &LogFile) {
-  const auto Read = MemoryBuffer::getFile(LogFile);
+  const auto Read = MemoryBuffer::getFile(LogFile, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
   const StringRef Log = Read ? (*Read)->getBuffer().rtrim() : "";
   const StringRef Last = Log.drop_front(Log.rfind('\n') + 1);
   if (const StringRef Symbol = Last.split("undefined symbol: ").second;
@@ -97,6 +98,8 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
                                       Next.Detail);
       break;
     case Event::Violation:
+      if (IsAtLine && Next.Code != trace::VersionCounterCode)
+        Seen.ValidCall.clear();
       if (IsAtLine && Next.Code == codeOf(One.From->Trigger))
         KeepFirst(Seen.Fault, Next.Detail);
       else if (!Blamed.Path.empty() && Next.Code != trace::VersionCounterCode)
@@ -126,73 +129,92 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
   return Seen;
 }
 
-Outcome Trial::judge(const Program &Built, const Witness &One) {
-  const Observation Faulty = observe(Built, One, /*IsControl=*/false);
+/// The fault has shown for the faulty input.
+void Trial::compareWithControl(const Program &Built, const Witness &One,
+                               Evidence &Seen) {
+  const Observation Control = observe(Built, One, /*IsControl=*/true);
+  const std::string Input = One.Control->Facts.empty()
+                                ? "a harmless input"
+                                : join(One.Control->Facts, ", ");
+  if (Control.Fault.empty()) {
+    Seen.Control =
+        "with " + Input + ", the fault did not show, and it " + Control.End;
+    return;
+  }
+  Seen.Reached = Verdict::NotReproduced;
+  Seen.Control = "with " + Input + ", " + Control.Fault;
+  Seen.Observed = "the line fails for a harmless input too, so the witness may "
+                  "be to blame, and not this input";
+}
+
+/// What a run that returned without any fault has shown.
+static std::string describeQuietRun(Symptom Shows, bool ReachedTheLine) {
+  switch (Shows) {
+  case Symptom::InvalidCall:
+    return "it returned without making this call";
+  case Symptom::MissingStorage:
+    return "it returned, and the line did not throw";
+  case Symptom::MissedWrite:
+    return ReachedTheLine
+               ? "the copy was made, and no tensor that is still alive missed "
+                 "a write through it"
+               : "it returned without copying a probe tensor at this line";
+  }
+  llvm_unreachable("every symptom has its words");
+}
+
+/// The fault has not shown.
+void Trial::explainAbsence(const Observation &Run, const Witness &One,
+                           Outcome &Out) {
   const Symptom Shows = One.From->Trigger.Shows;
-  Outcome Out{{.Called = join(map_range(One.From->Trigger.Faulty,
-                                        [](const PlannedCall &Call) {
-                                          return Call.Function;
-                                        }),
-                              ", then "),
-               .Input = join(One.Faulty.Facts, ", "),
-               .Kernels = Faulty.Kernels}};
-  const auto Conclude = [&](Verdict Reached, const Twine &Observed) {
-    Out.Seen.Reached = Reached;
-    Out.Seen.Observed = Observed.str();
-    return Out;
-  };
-  Out.ReachedTheLine = !Faulty.Fault.empty() || !Faulty.ValidCall.empty();
-
-  if (!Faulty.Fault.empty()) {
-    if (!One.Control)
-      return Conclude(Verdict::Confirmed, Faulty.Fault);
-    const Observation Control = observe(Built, One, /*IsControl=*/true);
-    const std::string Input = One.Control->Facts.empty()
-                                  ? "a harmless input"
-                                  : join(One.Control->Facts, ", ");
-    Out.Seen.Control =
-        "with " + Input + ", " +
-        (Control.Fault.empty() ? "the fault did not show, and it " + Control.End
-                               : Control.Fault);
-    if (Control.Fault.empty())
-      return Conclude(Verdict::Confirmed, Faulty.Fault);
-    return Conclude(Verdict::NotReproduced,
-                    "the line fails for a harmless input too, so the witness "
-                    "may be to blame, and not this input");
-  }
-
-  if (!Faulty.NoDevice.empty() &&
-      (!Faulty.HasReturned || Shows == Symptom::InvalidCall))
-    return Conclude(Verdict::NotRun, Out.Lacks = Faulty.NoDevice);
-  if (!Faulty.OtherFault.empty()) {
+  const bool WasValid = Shows == Symptom::InvalidCall && !Run.ValidCall.empty();
+  std::string &Observed = Out.Seen.Observed;
+  if (!Run.NoDevice.empty() &&
+      (!Run.HasReturned || Shows == Symptom::InvalidCall)) {
+    Observed = Out.Lacks = Run.NoDevice;
+  } else if (!Run.OtherFault.empty() && !(WasValid && Run.HasReturned)) {
     Out.IsMasked = true;
-    return Conclude(Verdict::NotRun, "it is masked by an earlier fault at " +
-                                         Faulty.OtherFault +
-                                         "; mend that first");
+    Observed = "it is masked by an earlier fault at " + Run.OtherFault +
+               "; mend that first";
+  } else if (One.Calls < One.From->Trigger.Faulty.size()) {
+    Observed = "the value goes on to '" +
+               One.From->Trigger.Faulty[One.Calls].Function +
+               "', which the file of the first call cannot call; cover both "
+               "with a test, and use --run";
+  } else if (WasValid || Run.HasReturned) {
+    Out.Seen.Reached = Verdict::NotReproduced;
+    Observed = WasValid ? Run.ValidCall + ", which is valid"
+                        : describeQuietRun(Shows, Out.ReachedTheLine);
+  } else {
+    Observed = (Run.HasBegun ? "before any fault showed, it "
+                             : "while its input was being made, the witness ") +
+               Run.End;
   }
-  if (Shows == Symptom::InvalidCall && Out.ReachedTheLine)
-    return Conclude(Verdict::NotReproduced,
-                    Faulty.ValidCall + ", which is valid");
-  if (Faulty.HasReturned)
-    return Conclude(
-        Verdict::NotReproduced,
-        Shows == Symptom::MissingStorage
-            ? "it returned, and the line did not throw"
-        : Out.ReachedTheLine ? "the copy was made, and no tensor that is still "
-                               "alive missed a write through it"
-        : Shows == Symptom::MissedWrite
-            ? "it returned without copying a probe tensor at this line"
-            : "it returned without making this call");
 
   static const Regex NoKernel(
       "^Could not run '([^']+)' with arguments from the '([^']+)' backend");
-  if (SmallVector<StringRef> Parts; NoKernel.match(Faulty.Thrown, &Parts))
+  if (SmallVector<StringRef> Parts; NoKernel.match(Run.Thrown, &Parts))
     Out.MissingKernel = {Parts[1].str(), Parts[2].str()};
-  return Conclude(Verdict::NotRun,
-                  (Faulty.HasBegun
-                       ? "before any fault showed, it "
-                       : "while its input was being made, the witness ") +
-                      Faulty.End);
+}
+
+Outcome Trial::judge(const Program &Built, const Witness &One) {
+  const Observation Run = observe(Built, One, /*IsControl=*/false);
+  const auto Names =
+      map_range(ArrayRef(One.From->Trigger.Faulty).take_front(One.Calls),
+                [](const PlannedCall &Call) { return Call.Function; });
+  Outcome Out{.Seen = {.Called = join(Names, ", then "),
+                       .Input = join(One.Faulty.Facts, ", "),
+                       .Kernels = Run.Kernels},
+              .ReachedTheLine = !Run.Fault.empty() || !Run.ValidCall.empty()};
+  if (Run.Fault.empty()) {
+    explainAbsence(Run, One, Out);
+    return Out;
+  }
+  Out.Seen.Reached = Verdict::Confirmed;
+  Out.Seen.Observed = Run.Fault;
+  if (One.Control)
+    compareWithControl(Built, One, Out.Seen);
+  return Out;
 }
 
 } // namespace backend_tidy::verify

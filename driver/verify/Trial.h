@@ -29,6 +29,10 @@ public:
 private:
   struct Observation;
   Observation observe(const Program &Built, const Witness &One, bool IsControl);
+  void compareWithControl(const Program &Built, const Witness &One,
+                          Evidence &Seen);
+  static void explainAbsence(const Observation &Run, const Witness &One,
+                             Outcome &Out);
 
   Attribution &Stacks;
   Scratch &Folders;

@@ -44,7 +44,7 @@ const Unit *Units::at(StringRef Path) const {
   return first(All, [&](const Unit &One) { return One.File.Path == Path; });
 }
 
-const Unit *Units::calling(const Plan &Calls) const {
+const Unit *Units::calling(ArrayRef<PlannedCall> Calls) const {
   return first(All, [&](const Unit &One) {
     bool DefinesOne = false;
     for (const PlannedCall &Call : Calls) {

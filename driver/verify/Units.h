@@ -20,7 +20,7 @@ public:
 
   [[nodiscard]] const Unit *at(llvm::StringRef Path) const;
   /// One in which all of \p Calls can be written.
-  [[nodiscard]] const Unit *calling(const Plan &Calls) const;
+  [[nodiscard]] const Unit *calling(llvm::ArrayRef<PlannedCall> Calls) const;
   /// Where several executables define \p Symbol, the one nearest \p From.
   [[nodiscard]] const Unit *defining(llvm::StringRef Symbol,
                                      const Unit &From) const;

@@ -13,7 +13,6 @@ struct Options {
   std::optional<std::string> Command;
   Words Libraries;
   std::string KeepFolder;
-  std::string CacheFolder; ///< Empty for none.
   Limits Within;
   bool FailsOnlyIfConfirmed = false;
   /// The installation or build folder, which holds the shim.
@@ -24,10 +23,11 @@ struct Options {
 /// command that failed.
 using Shortfalls = std::vector<std::string>;
 
-/// Builds and runs witnesses, \p Jobs at a time.
+/// Builds and runs witnesses, \p Jobs at a time. \p Cache may be null.
 llvm::Expected<Shortfalls> proveFindings(Survey &Whole,
                                          const Configuration &Config,
-                                         const Options &Chosen, unsigned Jobs);
+                                         const Options &Chosen, unsigned Jobs,
+                                         cache::Store *Cache);
 
 /// Runs the user's command under the layer. A violation that no finding
 /// explains becomes one, if its stack passes through one of \p Paths or has no

@@ -35,7 +35,11 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
   const Trigger &Planned = From.Trigger;
   if (!Planned.Obstacle.empty())
     return createStringError(Planned.Obstacle);
-  const Unit *Around = Project.calling(Planned.Faulty);
+  // The first calls alone may show the fault, or one that masks it.
+  ArrayRef<PlannedCall> Calls = Planned.Faulty;
+  while (Calls.size() > 1 && !Project.calling(Calls))
+    Calls = Calls.drop_back();
+  const Unit *Around = Project.calling(Calls);
   if (!Around)
     return createStringError("no other code can call '" +
                              Planned.Faulty.front().Function +
@@ -47,8 +51,7 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
     return createStringError("no #include can name its file; rename that");
 
   for (Setting &Chosen : settingsFor(Project, *Around, Planned)) {
-    Expected<Body> Faulty =
-        InputWriter::write(Project, *Around, Planned.Faulty, Chosen);
+    Expected<Body> Faulty = InputWriter::write(Project, *Around, Calls, Chosen);
     if (!Faulty)
       return createStringError(toString(Faulty.takeError()) +
                                "; add a caller that has one, or use --run");
@@ -57,12 +60,14 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
       Chosen.Device = Chosen.Destination = "";
     if (!Planned.Control.empty())
       if (Error Failed =
-              InputWriter::write(Project, *Around, Planned.Control, Chosen)
+              InputWriter::write(
+                  Project, *Around,
+                  ArrayRef(Planned.Control).take_front(Calls.size()), Chosen)
                   .moveInto(Control))
         return createStringError("for a harmless input to compare with, " +
                                  toString(std::move(Failed)));
-    Out.push_back(
-        {&Found, &From, Around, std::move(*Faulty), std::move(Control)});
+    Out.push_back({&Found, &From, Around, Calls.size(), std::move(*Faulty),
+                   std::move(Control)});
   }
   return Error::success();
 }

@@ -11,6 +11,8 @@ struct Witness {
   const Origin *From;
   /// Its file is included, so that static functions can be called.
   const Unit *Around;
+  /// How many of the planned calls it makes: all that one file can.
+  size_t Calls;
   Body Faulty;
   std::optional<Body> Control;
 };

@@ -13,7 +13,8 @@ at::Tensor make_tensor(at::IntArrayRef sizes) {
 }
 
 float *values(const at::Tensor &tensor) {
-  const auto *impl = static_cast<TensorImpl *>(tensor.unsafeGetTensorImpl());
+  const auto *impl = dynamic_cast<TensorImpl *>(tensor.unsafeGetTensorImpl());
+  TORCH_CHECK(impl != nullptr, "expected a glint tensor");
   return static_cast<float *>(impl->opaque_handle()->mapped());
 }
 

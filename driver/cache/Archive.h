@@ -1,0 +1,159 @@
+// Writes values as bytes and reads them back, by one description of each type.
+#pragma once
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/LEB128.h"
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace backend_tidy::cache {
+
+/// Specialised for each structure, by DESCRIBE.
+template <class Structure> struct Fields;
+
+/// It stops compiling when the structure gains a field that is not listed.
+#define DESCRIBE(Structure, ...)                                               \
+  template <> struct Fields<Structure> {                                       \
+    static void transfer(Archive &With, Structure &Whole) {                    \
+      auto &[__VA_ARGS__] = Whole;                                             \
+      With(__VA_ARGS__);                                                       \
+    }                                                                          \
+  }
+
+/// A reader trusts its bytes: they must come from a writer in the same program,
+/// with their checksum intact.
+class Archive {
+public:
+  Archive() = default;
+  explicit Archive(llvm::StringRef Bytes) : Unread(Bytes), Reads(true) {}
+
+  template <class... Values> void operator()(Values &...All) {
+    (transfer(All), ...);
+  }
+  [[nodiscard]] const std::string &bytes() const { return Written; }
+
+  /// Lets pointers to the elements be transferred, before the elements are.
+  template <class Element> void declare(std::deque<Element> &Targets) {
+    Targets.resize(number(Targets.size()));
+    for (const Element &Target : Targets) {
+      Declared.push_back(&Target);
+      Numbers[&Target] = Declared.size();
+    }
+  }
+
+private:
+  uint64_t number(uint64_t Value) {
+    if (!Reads) {
+      llvm::raw_string_ostream Out(Written);
+      llvm::encodeULEB128(Value, Out);
+      return Value;
+    }
+    unsigned Length = 0;
+    Value =
+        llvm::decodeULEB128(Unread.bytes_begin(), &Length, Unread.bytes_end());
+    Unread = Unread.drop_front(Length);
+    return Value;
+  }
+
+  template <class Value> void transfer(Value &One) {
+    if constexpr (std::is_scalar_v<Value>)
+      One = static_cast<Value>(number(static_cast<uint64_t>(One)));
+    else
+      Fields<Value>::transfer(*this, One);
+  }
+
+  /// Each text is written once.
+  void transfer(std::string &Text) {
+    const size_t Count = Reads ? Texts.size() : TextNumbers.size();
+    const uint64_t Index =
+        number(Reads ? 0 : TextNumbers.try_emplace(Text, Count).first->second);
+    if (Index == Count) {
+      const uint64_t Length = number(Text.size());
+      if (Reads)
+        Texts.push_back(Unread.take_front(Length));
+      else
+        Written += Text;
+      Unread = Unread.substr(Length);
+    }
+    if (Reads)
+      Text = Texts.at(Index);
+  }
+
+  template <class Target> void transfer(const Target *&Pointer) {
+    const uint64_t Index = number(Numbers.lookup(Pointer));
+    Pointer = Index == 0 ? nullptr
+                         : static_cast<const Target *>(Declared.at(Index - 1));
+  }
+
+  /// What was shared stays shared.
+  template <class Target> void transfer(std::shared_ptr<Target> &Pointer) {
+    using Plain = std::remove_const_t<Target>;
+    if (number(Pointer != nullptr) == 0)
+      return;
+    const uint64_t Index = number(
+        Reads ? 0
+              : Numbers.try_emplace(Pointer.get(), Owned.size()).first->second);
+    const bool IsNew = Index == Owned.size();
+    if (IsNew)
+      Owned.push_back(Reads ? std::make_shared<Plain>()
+                            : std::const_pointer_cast<Plain>(Pointer));
+    const auto Shared = std::static_pointer_cast<Plain>(Owned.at(Index));
+    if (IsNew)
+      transfer(*Shared);
+    Pointer = Shared;
+  }
+
+  template <class Value> void transfer(std::optional<Value> &Maybe) {
+    if (number(Maybe.has_value()) != 0)
+      transfer(Maybe ? *Maybe : Maybe.emplace());
+  }
+
+  template <class First, class Second>
+  void transfer(std::pair<First, Second> &Both) {
+    (*this)(Both.first, Both.second);
+  }
+
+  template <class Element> void transfer(std::vector<Element> &List) {
+    List.resize(number(List.size()));
+    for (Element &One : List)
+      transfer(One);
+  }
+
+  /// Its size is known from declare().
+  template <class Element> void transfer(std::deque<Element> &List) {
+    for (Element &One : List)
+      transfer(One);
+  }
+
+  template <class Key, class Value, class Less>
+  void transfer(std::map<Key, Value, Less> &Map) {
+    std::vector<Key> Keys;
+    for (const auto &Entry : Map)
+      Keys.push_back(Entry.first);
+    transfer(Keys);
+    for (const Key &One : Keys)
+      transfer(Map[One]);
+  }
+
+  void transfer(llvm::StringSet<> &Set) {
+    std::vector<std::string> Keys(Set.keys().begin(), Set.keys().end());
+    transfer(Keys);
+    Set.insert_range(Keys);
+  }
+
+  std::string Written;
+  llvm::StringRef Unread;
+  bool Reads = false;
+  llvm::StringMap<size_t> TextNumbers;
+  std::vector<llvm::StringRef> Texts;
+  llvm::DenseMap<const void *, size_t> Numbers;
+  std::vector<const void *> Declared;
+  std::vector<std::shared_ptr<void>> Owned;
+};
+
+} // namespace backend_tidy::cache

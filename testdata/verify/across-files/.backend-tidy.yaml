@@ -1,0 +1,1 @@
+sinks: [{function: vendor::allocate, argument: 1}]

@@ -1,0 +1,3 @@
+#include "pool.h"
+
+Pool::~Pool() = default;
