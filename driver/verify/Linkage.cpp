@@ -126,8 +126,10 @@ static void findLibraries(ASTContext &AST, Catalogue &Out) {
   for (const auto &[Entry, Contents] :
        make_range(Manager.fileinfo_begin(), Manager.fileinfo_end())) {
     StringRef Path = Manager.getFileManager().getCanonicalName(Entry);
-    // libtorch's build writes this one, and every other header reads it.
-    if (Path.consume_back("/c10/macros/cmake_macros.h"))
+    // libtorch's build writes this header, which has moved, and all others read
+    // it.
+    if (Path.consume_back("/c10/macros/cmake_macros.h") ||
+        Path.consume_back("/torch/headeronly/macros/cmake_macros.h"))
       Out.TorchHeaders = Path;
     else if (Path.ends_with("/vk_mem_alloc.h"))
       Out.VmaHeader = Path;

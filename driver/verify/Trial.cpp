@@ -187,7 +187,7 @@ void Trial::explainAbsence(const Observation &Run, const Witness &One,
                         : describeQuietRun(Shows, Out.ReachedTheLine);
   } else {
     Observed = (Run.HasBegun ? "before any fault showed, it "
-                             : "while its input was being made, the witness ") +
+                             : "before it could make the call, the witness ") +
                Run.End;
   }
 
