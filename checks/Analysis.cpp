@@ -21,7 +21,7 @@ Facts Analysis::gather(clang::ASTContext &AST,
   Facts Gathered;
   Gathered.Code = Lowered.run();
   Gathered.Torch = model::readTorchFacts(AST, Lowered);
-  Inspection Unit{{}, AST, Files, Lowered, Gathered};
+  Inspection Unit{{}, AST, Files, Lowered, Configured, Gathered};
   for (const Rule *R : Enabled) {
     Unit.Rule = R->Name;
     if (R->Inspect)

@@ -21,6 +21,7 @@ target_link_libraries(flow PUBLIC clang-libraries PRIVATE ${Z3_LIBRARY})
 add_library(checks STATIC
   Analysis.cpp
   Finding.cpp
+  Inspection.cpp
   Investigation.cpp
   flow/lower/FunctionLowering.cpp
   flow/lower/LowerCalls.cpp
@@ -32,6 +33,7 @@ add_library(checks STATIC
   flow/lower/Recovery.cpp
   flow/lower/Signatures.cpp
   flow/lower/Sources.cpp
+  lifetime/Loans.cpp
   model/Algorithms.cpp
   model/Arithmetic.cpp
   model/Containers.cpp

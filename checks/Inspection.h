@@ -11,7 +11,14 @@ struct Inspection {
   clang::ASTContext &AST;
   flow::Sources &Files;
   flow::Lowering &Lowered;
+  const model::Settings &Configured;
   Facts &Out;
+
+  /// A finding at \p Where, which lies in or is the declaration \p In.
+  Finding &report(clang::SourceLocation Where, const clang::NamedDecl &In,
+                  const llvm::Twine &Message);
+  /// The project's functions that have a body, templates' instantiations too.
+  [[nodiscard]] std::vector<const clang::FunctionDecl *> functions() const;
 };
 
 } // namespace backend_tidy

@@ -46,6 +46,12 @@ void Investigation::run(function_ref<std::unique_ptr<Case>(
   }
 }
 
+void Investigation::filterFindings(function_ref<bool(const Origin &)> Accept) {
+  erase_if(Out.Findings, [&](const Finding &Found) {
+    return Found.Rule == Rule && !Accept(Found.lead());
+  });
+}
+
 void Investigation::noteGap(const Location &Where, std::string Reason) {
   Out.Gaps.insert({Where, std::move(Reason) + " [" + Rule.str() + "]"});
 }

@@ -36,6 +36,9 @@ public:
   /// The origin of \p Way, with a note for each step. \p Input may be empty.
   [[nodiscard]] Origin originOf(const flow::Trail &Way, std::string Message,
                                 std::string Input) const;
+  /// Those that the rule's look at the syntax has made, and \p Accept turns
+  /// down, go.
+  void filterFindings(llvm::function_ref<bool(const Origin &)> Accept);
   void noteGap(const Location &Where, std::string Reason);
 
 private:

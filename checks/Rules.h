@@ -17,19 +17,16 @@ struct Rule {
 
 #define SYNTAX_RULE(Name, Function) void Function(Inspection &);
 #define FLOW_RULE(Name, Function) void Function(Investigation &);
+#define MIXED_RULE(Name, First, Second)                                        \
+  void First(Inspection &);                                                    \
+  void Second(Investigation &);
 #include "checks/Rules.def"
 
 inline constexpr std::array AllRules{
 #define SYNTAX_RULE(Name, Function) Rule{Name, Function, nullptr},
 #define FLOW_RULE(Name, Function) Rule{Name, nullptr, Function},
+#define MIXED_RULE(Name, First, Second) Rule{Name, First, Second},
 #include "checks/Rules.def"
 };
-
-/// Names kept for rules to come. A configuration may turn them off already.
-inline constexpr std::array<llvm::StringLiteral, 8> ReservedRuleNames{
-    "torch-as-strided-support",    "torch-dangling-array-ref",
-    "torch-dangling-data-ptr",     "torch-preserve-memory-format",
-    "torch-shallow-copy-override", "vulkan-dangling-create-info",
-    "vulkan-null-resource",        "vulkan-zero-size-range"};
 
 } // namespace backend_tidy

@@ -44,10 +44,18 @@ struct PlannedCall {
 using Plan = std::vector<PlannedCall>;
 
 /// How a fault shows when it happens.
-enum class Symptom : uint8_t { InvalidCall, MissingStorage, MissedWrite };
+enum class Symptom : uint8_t {
+  None, ///< No run can show it; the trigger has an obstacle.
+  InvalidCall,
+  MissingStorage,
+  MissedWrite,
+  UnsupportedStrides,
+  ChangedStrides,
+  FaultyCopy, ///< Its plan names a class.
+};
 
 struct Trigger {
-  Symptom Shows = Symptom::InvalidCall;
+  Symptom Shows = Symptom::None;
   std::string Vuid = {}; ///< Of an invalid call, if it has one.
   Plan Faulty = {};
   /// With a harmless input. Empty where no input makes a difference.
@@ -58,6 +66,10 @@ struct Trigger {
   std::string Destination = {};
   /// The C++ type that tensors' elements must have, if any.
   std::string Element = {};
+  /// Of a faulty copy: `Detach`, `DetachMoving` or `Assign`, if one method is
+  /// at fault, and a field that it loses.
+  std::string Method = {};
+  std::string Field = {};
   /// Why no run can show this fault, if none can.
   std::string Obstacle = {};
 };

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/configs/*.yaml ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
+  ${PROJECT_SOURCE_DIR}/configs/*.yaml ${PROJECT_SOURCE_DIR}/docs/rules/*.md
+  ${PROJECT_SOURCE_DIR}/checks/python/*.py)
 foreach(path IN LISTS embedded)
   file(READ ${PROJECT_SOURCE_DIR}/${path} text)
   string(APPEND embedded_entries "{\"${path}\", R\"embedded(${text})embedded\"},\n")
@@ -26,6 +27,8 @@ add_library(commands STATIC
   Database.cpp
   Fixes.cpp
   Parser.cpp
+  Process.cpp
+  Python.cpp
   Survey.cpp
   cache/ParseCache.cpp
   cache/Store.cpp
@@ -33,13 +36,13 @@ add_library(commands STATIC
   verify/BuildCache.cpp
   verify/Builder.cpp
   verify/Declarations.cpp
+  verify/InputContracts.cpp
   verify/InputHandles.cpp
   verify/InputLibraries.cpp
   verify/InputObjects.cpp
   verify/InputTensors.cpp
   verify/InputWriter.cpp
   verify/Linkage.cpp
-  verify/Process.cpp
   verify/Prove.cpp
   verify/Reproducer.cpp
   verify/Toolchain.cpp

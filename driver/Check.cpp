@@ -157,8 +157,12 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   Expected<Configuration> Config = configure(Options, *Paths);
   if (!Config)
     return Config.takeError();
-  Expected<Database> Sources = Database::open(
-      *Config, *Paths, Options.BuildFolder, Options.CompilerFlags);
+  const PythonFiles Python = findPython(*Config, *Paths);
+  Expected<Database> Sources =
+      Python.areAllThereIs()
+          ? Database(*Config)
+          : Database::open(*Config, *Paths, Options.BuildFolder,
+                           Options.CompilerFlags);
   if (!Sources)
     return Sources.takeError();
 
@@ -166,9 +170,9 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   const unsigned Jobs =
       hardware_concurrency(Options.Jobs).compute_thread_count();
   const std::unique_ptr<cache::Store> Cache = openCache(Options.CacheFolder);
-  Survey Whole =
-      survey(*Config, *Sources,
-             {*Paths, Jobs, Cache.get(), Options.Verifies.has_value()}, Text);
+  Survey Whole = survey(
+      *Config, *Sources,
+      {*Paths, Jobs, Cache.get(), Options.Verifies.has_value(), Python}, Text);
   verify::Shortfalls Lacking;
   Error Failures = Error::success();
   if (const std::optional<verify::Options> &Chosen = Options.Verifies)

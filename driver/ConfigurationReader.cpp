@@ -163,20 +163,45 @@ static Reader intoKinds(std::vector<model::TensorKind> &Kinds,
   };
 }
 
-static model::Structure structure(const Node &Map) {
-  model::Structure Read;
-  const auto ReadRequirement = [&](const Node &Item) {
-    model::Requirement &Need = Read.Requirements.emplace_back();
-    readMap(Item, {{"field", into(Need.Field)},
-                   {"label", into(Need.Label)},
-                   {"vuid", into(Need.Vuid)}});
+static Reader intoRequirements(std::vector<model::Requirement> &Needs) {
+  return eachItem([&Needs](const Node &Item) {
+    model::Requirement &Need = Needs.emplace_back();
+    readMap(Item,
+            {{"field", into(Need.Field)},
+             {"label", into(Need.Label)},
+             {"vuid", into(Need.Vuid)},
+             {"descriptor-types", into(Need.DescriptorTypes)},
+             {"unless-null-descriptors", into(Need.AllowsNullDescriptors)}});
     if (Need.Field.empty())
       fail(Item, "name the 'field' that must not be zero");
     if (Need.Label.empty())
       Need.Label = Need.Field;
-  };
+  });
+}
+
+static model::Command command(const Node &Map) {
+  model::Command Read;
   readMap(Map, {{"names", into(Read.Names)},
-                {"nonzero", eachItem(ReadRequirement)},
+                {"parameters", into(Read.Parameters)},
+                {"nonzero", intoRequirements(Read.Sizes)},
+                {"nonnull", intoRequirements(Read.Handles)}});
+  if (Read.Names.empty())
+    fail(Map, "a command needs its 'names'");
+  for (const model::Requirement &Need :
+       concat<model::Requirement>(Read.Sizes, Read.Handles))
+    if (const StringRef First = StringRef(Need.Field).take_until([](char C) {
+          return C == '.' || C == '[';
+        });
+        !is_contained(Read.Parameters, First))
+      fail(Map, unknownName("parameter", First,
+                            to_vector_of<StringRef>(Read.Parameters)));
+  return Read;
+}
+
+static model::Structure structure(const Node &Map) {
+  model::Structure Read;
+  readMap(Map, {{"names", into(Read.Names)},
+                {"nonzero", intoRequirements(Read.Requirements)},
                 {"unless-chained", into(Read.ExemptingTypes)}});
   if (Read.Names.empty() || Read.Requirements.empty())
     fail(Map, "a structure needs its 'names' and its 'nonzero' fields");
@@ -259,6 +284,8 @@ static void readDocument(const Node &Map, Configuration &Into) {
        {"sinks", eachItem([&](const Node &N) { S.Sinks.push_back(sink(N)); })},
        {"structures",
         eachItem([&](const Node &N) { S.Structures.push_back(structure(N)); })},
+       {"commands",
+        eachItem([&](const Node &N) { S.Commands.push_back(command(N)); })},
        {"guards", into(S.Guards)},
        {"entry-points", into(S.EntryPoints)}});
 }

@@ -15,7 +15,7 @@ using namespace clang::tooling;
 
 namespace backend_tidy {
 
-static bool isSource(StringRef Path) {
+bool isSource(StringRef Path) {
   return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"},
                       sys::path::extension(Path).lower());
 }
@@ -99,20 +99,36 @@ Error Database::load(StringRef File, StringRef Start) {
   return Error::success();
 }
 
-void Database::addSourcesUnder(StringRef Path) {
+void forEachFileIn(StringRef Path,
+                   function_ref<void(const std::string &)> Visit) {
+  if (!sys::fs::is_directory(Path))
+    return Visit(Path.str());
+  const auto IsForeign = [](const std::string &Found) {
+    const StringRef Name = sys::path::filename(Found);
+    return Name.starts_with(".") || Name == "site-packages" ||
+           any_of(ArrayRef<StringRef>{"CMakeCache.txt", "pyvenv.cfg",
+                                      "conda-meta", ReproducerMarker},
+                  [&](StringRef Marker) {
+                    return sys::fs::exists(joinPath(Found, Marker));
+                  });
+  };
   std::error_code Ignored;
   for (sys::fs::recursive_directory_iterator
            It(Path, Ignored, /*follow_symlinks=*/false),
        End;
-       It != End; It.increment(Ignored)) {
-    const std::string &Found = It->path();
-    if (sys::path::filename(Found).starts_with(".") ||
-        sys::fs::exists(joinPath(Found, "CMakeCache.txt")) ||
-        sys::fs::exists(joinPath(Found, ReproducerMarker)))
+       It != End; It.increment(Ignored))
+    if (IsForeign(It->path()))
       It.no_push();
-    else if (isSource(Found))
-      add(Commands->getCompileCommands(Found).front());
-  }
+    else
+      Visit(It->path());
+}
+
+void Database::addSourcesUnder(StringRef Path) {
+  if (sys::fs::is_directory(Path))
+    forEachFileIn(Path, [&](const std::string &Found) {
+      if (isSource(Found))
+        add(Commands->getCompileCommands(Found).front());
+    });
 }
 
 SourceFile Database::adjust(const CompileCommand &Entry) const {

@@ -17,10 +17,17 @@ struct SourceFile {
 /// Marks a folder that `verify --keep` has written, which is not project code.
 inline constexpr llvm::StringLiteral ReproducerMarker = ".reproducer";
 
+bool isSource(llvm::StringRef Path);
 bool isHeader(llvm::StringRef Path);
+/// Leaves out hidden folders, build folders and installed packages.
+void forEachFileIn(llvm::StringRef Path,
+                   llvm::function_ref<void(const std::string &)> Visit);
 
 class Database {
 public:
+  /// With no files, for a run on Python alone.
+  explicit Database(const Configuration &Config) : Config(&Config) {}
+
   /// Uses \p Flags if there are any; else the database in \p BuildFolder, or in
   /// or above the first of \p Paths, which are canonical.
   static llvm::Expected<Database>
@@ -36,8 +43,6 @@ public:
   [[nodiscard]] std::optional<SourceFile> infer(llvm::StringRef Path) const;
 
 private:
-  explicit Database(const Configuration &Config) : Config(&Config) {}
-
   llvm::Error load(llvm::StringRef File, llvm::StringRef Start);
   void addSourcesUnder(llvm::StringRef Path);
   void add(const clang::tooling::CompileCommand &Entry);

@@ -1,4 +1,4 @@
-// The tables in configs/ and the pages in docs/rules/, compiled in.
+// The tables in configs/, the rules' pages and their Python code, compiled in.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

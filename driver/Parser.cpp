@@ -1,5 +1,6 @@
 #include "driver/Parser.h"
 
+#include "checks/model/Syntax.h"
 #include "driver/IncludeStubs.h"
 #include "driver/WatchedDisk.h"
 
@@ -80,6 +81,10 @@ public:
     const auto *F = dyn_cast<FunctionDecl>(D);
     const Location Where = Files.locate(D->getLocation());
     if (!F || Where.File == Current.File.Path || model::takesLibrary(*F))
+      return false;
+    // A rule follows these into each other, in whichever file it meets them.
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
+        Method && model::isTensorImpl(*Method->getParent()))
       return false;
     std::string Key = (Where.File + ":" + Twine(Where.Line) + ":" +
                        Twine(Where.Column) + ":" + F->getNameAsString())

@@ -44,9 +44,7 @@ selectRules(StringRef Globs, ArrayRef<const Rule *> Inherited) {
     Expected<GlobPattern> Glob = GlobPattern::create(Item);
     if (!Glob)
       return Glob.takeError();
-    bool IsKnown = TurnsOff && any_of(ReservedRuleNames, [&](StringRef Name) {
-                     return Glob->match(Name);
-                   });
+    bool IsKnown = false;
     for (const Rule &R : AllRules) {
       if (!Glob->match(R.Name))
         continue;

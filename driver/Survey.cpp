@@ -56,6 +56,7 @@ public:
   Survey finish(SourceText &Text) {
     Status.show("following values through the project");
     Results Whole = Rules.finish();
+    addPython(Whole.Findings);
     Status.clear();
     Out.Sinks = Whole.Sinks.size();
     Out.Calls = std::move(Whole.Sinks);
@@ -72,7 +73,7 @@ public:
       if (!Found.Origins.empty())
         Out.Findings.push_back(std::move(Found));
     }
-    Out.Suppressed = dropSuppressed(Out.Findings, Text);
+    Out.Suppressed += dropSuppressed(Out.Findings, Text);
     copy_if(Paths, std::back_inserter(Out.Unseen),
             [&](StringRef Path) { return !hasSeen(Path); });
     return std::move(Out);
@@ -94,12 +95,28 @@ private:
       NewBodies.insert(Parsed.HeaderBodies.begin(), Parsed.HeaderBodies.end());
       return;
     }
+    noteFailure(File.Path, std::move(*Parsed.Failure));
+  }
+
+  void noteFailure(StringRef File, Gap Failure) {
     ++Out.Failed;
-    const StringRef At = Parsed.Failure->Where.File;
-    const bool IsError = (isAskedFor(File.Path) || isAskedFor(At)) &&
-                         !Config.mayFailToParse(File.Path) &&
+    const StringRef At = Failure.Where.File;
+    const bool IsError = (isAskedFor(File) || isAskedFor(At)) &&
+                         !Config.mayFailToParse(File) &&
                          !Config.mayFailToParse(At);
-    (IsError ? Out.Errors : Out.Warnings).push_back(std::move(*Parsed.Failure));
+    (IsError ? Out.Errors : Out.Warnings).push_back(std::move(Failure));
+  }
+
+  void addPython(std::vector<Finding> &Findings) {
+    const PythonResults Checked = checkPython(Config, Python.Relevant);
+    Seen.insert(Python.Relevant.begin(), Python.Relevant.end());
+    Seen.insert(Python.Others.begin(), Python.Others.end());
+    Out.Analysed += Python.Relevant.size() - Checked.Failures.size();
+    Out.Suppressed += Checked.Suppressed;
+    for (const Gap &Failure : Checked.Failures)
+      noteFailure(Failure.Where.File, Failure);
+    append_range(Findings, Checked.Findings);
+    settle(Findings);
   }
 
   const Configuration &Config;

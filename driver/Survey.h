@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/Finding.h"
+#include "driver/Python.h"
 #include "driver/cache/Store.h"
 #include "driver/verify/Units.h"
 
@@ -32,6 +33,7 @@ struct SurveyOptions {
   unsigned Jobs;                     ///< Files to parse at a time.
   cache::Store *Cache;               ///< May be null.
   bool KeepsUnits;
+  const PythonFiles &Python;
 };
 
 Survey survey(const Configuration &Config, const Database &Sources,

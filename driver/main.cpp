@@ -78,14 +78,14 @@ struct CommandLine {
                             cl::sub(Verify),
                             cl::cat(Category),
                             cl::value_desc("seconds"),
-                            cl::init(verify::Limits().Seconds),
+                            cl::init(Limits().Seconds),
                             cl::desc("For one run of a witness (default: 60)")};
   cl::opt<unsigned> Megabytes{
       "memory-limit",
       cl::sub(Verify),
       cl::cat(Category),
       cl::value_desc("MB"),
-      cl::init(verify::Limits().Megabytes),
+      cl::init(Limits().Megabytes),
       cl::desc("For one run of a witness (default: 4096)")};
 
   cl::opt<std::string> RuleName{cl::Positional, cl::Required, cl::sub(Explain),

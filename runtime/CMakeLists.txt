@@ -41,13 +41,15 @@ target_include_directories(shim
 target_link_options(shim PRIVATE LINKER:-z,nodelete)
 target_link_libraries(shim PUBLIC Vulkan::Vulkan PRIVATE ${CMAKE_DL_LIBS})
 
-add_library(witness STATIC witness/Handles.cpp witness/Throws.cpp witness/Witness.cpp)
+add_library(witness STATIC 
+  witness/Handles.cpp witness/Signals.cpp witness/Throws.cpp witness/Witness.cpp)
 set_target_properties(witness PROPERTIES
   OUTPUT_NAME BackendTidyWitness ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(witness PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(witness PRIVATE shim)
 
-set(probe_sources probe/Operators.cpp probe/ProbeImpl.cpp probe/ShallowCopies.cpp)
+set(probe_sources
+  probe/Contracts.cpp probe/Operators.cpp probe/ProbeImpl.cpp probe/ShallowCopies.cpp)
 set(shared share/backend-tidy)
 add_library(probe INTERFACE)
 foreach(source IN LISTS probe_sources)

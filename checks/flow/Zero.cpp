@@ -203,4 +203,33 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
   return Found;
 }
 
+ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
+  constexpr int64_t SomeSize = 256;
+  SmallSetVector<Term, 4> Sizes;
+  walk(Value, [&](Term Part) {
+    Term Size = Part->is(Op::Source) ? (*Part)[0] : Part;
+    if (Size->isVariable() && counts(Size, /*IsMarked=*/Size != Part))
+      Sizes.insert(Size);
+    return Part->Kind >= Op::Source;
+  });
+  const Operands Arms = classify(Value);
+  Sizes.set_subtract(Arms.Sources);
+  if (Sizes.empty())
+    return {};
+
+  Term Given = areSmall(Sizes.getArrayRef());
+  for (Term Arm : concat<const Term>(Arms.Sources, Arms.Unknowns))
+    Given = T.both(Given, T.truth(Arm));
+  DenseMap<Term, Term> Filled;
+  for (Term Size : Sizes)
+    Filled[Size] = T.choice(T.truth(Size), Size, T.constant(SomeSize));
+  Given = T.both(Given, T.truth(T.replace(Value, std::move(Filled))));
+  ZeroAnswer Found{solveDespiteUnseenGuards(
+      T, Solve, T.both(T.equal(Value, T.False), Condition), Sizes.getArrayRef(),
+      Given)};
+  copy_if(Sizes, std::back_inserter(Found.Causes),
+          [&](Term Size) { return Found.Values.lookup_or(Size, 1) == 0; });
+  return Found;
+}
+
 } // namespace backend_tidy::flow

@@ -23,6 +23,9 @@ public:
   /// Whether callers, or the writers of fields, could yet make \p Value zero.
   bool isPossible(Term Condition, Term Value);
   ZeroAnswer find(Term Condition, Term Value);
+  /// Finds a literal zero that \p Value takes because some source is zero, and
+  /// would not take otherwise.
+  ZeroAnswer findChosenByEmptiness(Term Condition, Term Value);
 
 private:
   struct Operands {

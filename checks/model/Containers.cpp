@@ -9,7 +9,8 @@ namespace backend_tidy::model {
 
 static bool isSequence(const flow::Type &Ty) {
   return is_contained({"std::vector", "std::deque", "std::list", "std::array",
-                       "std::span", "std::initializer_list", "c10::List"},
+                       "std::span", "std::initializer_list", "c10::List",
+                       "vk::ArrayProxy"},
                       Ty.Name) ||
          StringRef(Ty.Name).starts_with("c10::SmallVector") ||
          Ty.Name == "c10::ArrayRef" || Ty.Name == "c10::HeaderOnlyArrayRef";
@@ -17,7 +18,7 @@ static bool isSequence(const flow::Type &Ty) {
 
 static bool isImmutable(const flow::Type &Ty) {
   return StringRef(Ty.Name).ends_with("ArrayRef") ||
-         Ty.Name == "std::initializer_list";
+         Ty.Name == "vk::ArrayProxy" || Ty.Name == "std::initializer_list";
 }
 
 static bool holdsIntegers(const flow::Type &Ty) {
@@ -100,7 +101,11 @@ static Term listFromArguments(Invocation &I, unsigned First) {
       (!IsView || Ty.Name != I.type(0).Element))
     return listIn(I, First);
   if (End == First + 1 && IsView)
-    return T.list(I.value(First));
+    return StringRef(Ty.Name).ends_with("nullptr_t") ? T.False
+                                                     : T.list(I.value(First));
+  if (End == First + 2 && IsView && isPosition(I.type(First + 1)) &&
+      Ty.Kind == flow::Type::Integer)
+    return copyRange(I, I.value(First + 1), I.value(First));
   if (End == First + 2 && isPosition(Ty))
     return copyRange(I, I.value(First),
                      isPosition(I.type(First + 1))

@@ -160,6 +160,12 @@ flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
     };
   if (!IsLibrary)
     return nullptr;
+  if (Callee.Class == "vk::ArrayProxy")
+    return modelContainer;
+  if (StringRef(Callee.Name).starts_with("vk::") &&
+      !Callee.Parameters.empty() &&
+      isVulkanResource(Callee.Parameters.front().Type))
+    return modelVulkanResource;
   if (StringRef(Callee.Class).starts_with("vk::"))
     return modelVulkanStructure;
   constexpr std::array<StringLiteral, 6> Namespaces{

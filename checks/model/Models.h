@@ -50,14 +50,21 @@ Term place(Invocation &I, Term Placed, unsigned First);
 
 /// A Vulkan-Hpp structure has the fields of its C twin.
 bool modelVulkanStructure(Invocation &I);
+/// Vulkan-Hpp's plain wrapper of a buffer, image, view or memory is its handle.
+bool isVulkanResource(const flow::Type &Ty);
+bool modelVulkanResource(Invocation &I);
 
 namespace key {
 inline constexpr llvm::StringLiteral Engaged = "(engaged)";
 inline constexpr llvm::StringLiteral Value = "(value)";
 inline constexpr llvm::StringLiteral Sizes = "(sizes)";
+inline constexpr llvm::StringLiteral Strides = "(strides)";
 inline constexpr llvm::StringLiteral ItemSize = "(item size)";
 inline constexpr llvm::StringLiteral Device = "(device)";
 inline constexpr llvm::StringLiteral Layout = "(layout)";
+/// Options say whether they were given these.
+inline constexpr llvm::StringLiteral HasDevice = "(has device)";
+inline constexpr llvm::StringLiteral HasLayout = "(has layout)";
 inline constexpr llvm::StringLiteral HasStorage = "(has storage)";
 } // namespace key
 

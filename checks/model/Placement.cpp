@@ -10,10 +10,9 @@ namespace backend_tidy::model {
 
 /// Both enumerations are 8 bits wide.
 constexpr flow::IntegerType EnumType{8, true};
-/// Options say whether they were given a device, and a layout.
 constexpr std::array<StringLiteral, 2> Keys{key::Device, key::Layout};
-constexpr std::array<StringLiteral, 2> GivenKeys{"(has device)",
-                                                 "(has layout)"};
+constexpr std::array<StringLiteral, 2> GivenKeys{key::HasDevice,
+                                                 key::HasLayout};
 
 Term deviceOf(flow::Terms &T, Term Tensor) {
   return T.convert(T.select(Tensor, key::Device), EnumType);
@@ -142,6 +141,14 @@ bool modelPlacement(Invocation &I, const Settings &Configured,
     Term Left = deviceOf(T, Placed);
     Term Result = applyOperator(I, Left, T.convert(I.value(1), EnumType), true);
     return Result && I.yield(Result);
+  }
+  if (Name == "supports_as_strided" || Name == "support_as_strided") {
+    Term Lacks = T.False;
+    for (const TensorKind &Kind : Configured.Kinds)
+      if (Term Is =
+              Kind.HasStrides ? nullptr : isOfKind(T, Placed, Kind, Torch))
+        Lacks = T.either(Lacks, Is);
+    return I.yield(T.negate(Lacks));
   }
   for (const TensorKind &Kind : Configured.Kinds)
     if (Term Test = is_contained(Kind.Tests, Name)

@@ -35,6 +35,16 @@ struct Requirement {
   std::string Field; ///< A path such as `extent.width`; may be empty.
   std::string Label;
   std::string Vuid;
+  /// For a command's, as configs/vulkan.yaml explains.
+  std::vector<int64_t> DescriptorTypes;
+  bool AllowsNullDescriptors = false;
+};
+
+struct Command {
+  std::vector<std::string> Names;
+  std::vector<std::string> Parameters;
+  std::vector<Requirement> Sizes;
+  std::vector<Requirement> Handles;
 };
 
 struct Structure {
@@ -59,6 +69,7 @@ struct Settings {
   std::vector<NamePattern> CrossDeviceOperators;
   std::vector<Structure> Structures;
   std::vector<Sink> Sinks;
+  std::vector<Command> Commands;
   std::vector<NamePattern> Sources;
   std::vector<NamePattern> Guards;
   std::vector<NamePattern> EntryPoints;

@@ -61,6 +61,8 @@ bool modelTensor(Invocation &I) {
     return I.yield(I.argument(0));
   if (Name == "sizes")
     return I.yield(sizesOf(T, Tensor));
+  if (Name == "strides")
+    return I.yield(T.select(Tensor, key::Strides));
   if (Name == "size" && I.size() == 2 && I.type(1).Kind == flow::Type::Integer)
     return modelSize(I, Tensor);
   if (Name == "dim" || Name == "ndimension")

@@ -136,6 +136,26 @@ static void readRegistrations(const FunctionDecl &Registrar, const Block &In,
   });
 }
 
+std::vector<const CXXRecordDecl *> tensorImplsIn(ASTContext &AST,
+                                                 flow::Lowering &Lowered) {
+  std::vector<const CXXRecordDecl *> Found;
+  const auto Add = [&](const CXXRecordDecl *Class) {
+    if (Class && Class->isThisDeclarationADefinition() &&
+        Class->getNumBases() != 0 && !Class->isInvalidDecl() &&
+        isTensorImpl(*Class) && !Class->isAbstract() &&
+        Lowered.isProjects(*Class))
+      Found.push_back(Class);
+  };
+  forEachDeclaration(*AST.getTranslationUnitDecl(), [&](const NamedDecl &D) {
+    if (const auto *Template = dyn_cast<ClassTemplateDecl>(&D);
+        Template && Template->isFirstDecl())
+      for_each(Template->specializations(), Add);
+    else
+      Add(dyn_cast<CXXRecordDecl>(&D));
+  });
+  return Found;
+}
+
 TorchFacts readTorchFacts(ASTContext &AST, flow::Lowering &Lowered) {
   TorchFacts Facts;
   readEnumerators(AST, Facts);

@@ -11,6 +11,7 @@ class Lowering;
 } // namespace backend_tidy::flow
 namespace clang {
 class ASTContext;
+class CXXRecordDecl;
 class FunctionDecl;
 } // namespace clang
 
@@ -42,6 +43,10 @@ struct TorchFacts {
 
 /// Whether \p F may register kernels.
 bool takesLibrary(const clang::FunctionDecl &F);
+
+/// The project's subclasses of TensorImpl that can have objects.
+std::vector<const clang::CXXRecordDecl *>
+tensorImplsIn(clang::ASTContext &AST, flow::Lowering &Lowered);
 
 TorchFacts readTorchFacts(clang::ASTContext &AST, flow::Lowering &Lowered);
 

@@ -1,5 +1,6 @@
-// The model of Vulkan-Hpp's structures. Their generated constructors and
-// setters name each parameter after its field, with an underscore added.
+// Models of Vulkan-Hpp's handles and structures. The latter's generated
+// constructors and setters name each parameter after its field, with an
+// underscore added.
 #include "checks/model/Models.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,6 +8,31 @@
 using namespace llvm;
 
 namespace backend_tidy::model {
+
+bool isVulkanResource(const flow::Type &Ty) {
+  return Ty.Kind == flow::Type::Record &&
+         is_contained({"vk::Buffer", "vk::BufferView", "vk::DeviceMemory",
+                       "vk::Image", "vk::ImageView"},
+                      Ty.Name);
+}
+
+bool modelVulkanResource(Invocation &I) {
+  flow::Terms &T = I.T;
+  const StringRef Name = I.Callee.baseName();
+  if (I.Callee.IsConstructor || Name == "operator=") {
+    I.store(I.argument(0), I.size() == 1 ? T.False : I.value(1));
+    return I.yieldObject(I.argument(0));
+  }
+  if (Name == "operator cast")
+    return I.yield(I.value(0));
+  if (Name == "operator bool")
+    return I.yield(T.truth(I.value(0)));
+  if (Name == "operator!")
+    return I.yield(T.equal(I.value(0), T.False));
+  Term Compared =
+      I.size() == 2 ? applyOperator(I, I.value(0), I.value(1), false) : nullptr;
+  return Compared && I.yield(Compared);
+}
 
 bool modelVulkanStructure(Invocation &I) {
   flow::Terms &T = I.T;
@@ -31,6 +57,10 @@ bool modelVulkanStructure(Invocation &I) {
       I.Callee.IsConstructor ? T.unknown(Ignorance::Derived) : I.value(0);
   for (unsigned Index = 1; Index < I.size(); ++Index) {
     StringRef Field = I.Callee.Parameters[Index].Name;
+    // A proxy sets a pointer and a count, whose names it does not give.
+    if (!I.Callee.IsConstructor &&
+        StringRef(I.type(Index).Name).starts_with("vk::ArrayProxy"))
+      return false;
     if (Field.consume_back("_"))
       Structure = T.update(Structure, Field, I.value(Index));
     else if (Index == 1 &&

@@ -175,18 +175,13 @@ private:
   }
 
   Finding &report(const Twine &Message) {
-    const Location Where = Unit.Files.locate(Copy.Name);
-    const std::string Function = flow::qualifiedName(In);
-    Origin From{
-        Function, Unit.Files.locate(In.getLocation()), {Where}, Message.str()};
-    From.Trigger = {
-        .Shows = Symptom::MissedWrite,
-        .Faulty = {{Unit.Lowered.idOf(In), Function, From.Declared}}};
+    Finding &Found = Unit.report(Copy.Name, In, Message);
+    Found.Origins.front().Trigger.Shows = Symptom::MissedWrite;
     Unit.Out.Reported.try_emplace(
-        Where, CallSite{Unit.Files.span({Copy.Name, Copy.Call->getEndLoc()}),
-                        "shallow_copy_and_detach", Function});
-    return Unit.Out.Findings.emplace_back(
-        Finding{Unit.Rule.str(), Where, Function, {std::move(From)}});
+        Found.Where,
+        CallSite{Unit.Files.span({Copy.Name, Copy.Call->getEndLoc()}),
+                 "shallow_copy_and_detach", Found.Function});
+    return Found;
   }
 
   void reportUnstated() {

@@ -30,25 +30,18 @@ static std::optional<Storage> storageNeededBy(const Signature &Method) {
   return std::nullopt;
 }
 
-static std::string listOf(ArrayRef<const TensorKind *> Kinds, StringRef Last) {
-  std::string List;
-  for (const auto [Index, Kind] : enumerate(Kinds)) {
-    if (Index != 0)
-      List += Index + 1 == Kinds.size() ? " " + Last.str() + " " : ", ";
-    List += Kind->Label;
-  }
-  return List;
-}
-
 namespace {
 
 class Access final : public Investigation::Case {
 public:
   Access(Investigation &Whole, const Signature &Method, Storage Needed)
       : Whole(Whole), Method(Method),
-        Evidence(Whole, [Needed](const TensorKind &Kind) {
-          return Kind.Holds < Needed;
-        }) {}
+        Evidence(
+            Whole,
+            [Needed](const TensorKind &Kind) { return Kind.Holds < Needed; },
+            [](const TensorKind &Kind) {
+              return Kind.Holds != Storage::Real;
+            }) {}
 
   SmallVector<Term, 4> observe(const Site &AtSink) override {
     SmallVector<Term, 4> Values;

@@ -16,6 +16,16 @@ namespace backend_tidy {
 constexpr std::array<int64_t, 2> Unnamed{127, 0};
 constexpr unsigned MaxArms = 16;
 
+std::string listOf(ArrayRef<const TensorKind *> Kinds, StringRef Last) {
+  std::string List;
+  for (const auto [Index, Kind] : enumerate(Kinds)) {
+    if (Index != 0)
+      List += Index + 1 == Kinds.size() ? " " + Last.str() + " " : ", ";
+    List += Kind->Label;
+  }
+  return List;
+}
+
 static bool mentions(Term Condition, Term Wanted) {
   bool Found = false;
   walk(Condition, [&](Term Part) {
@@ -141,8 +151,7 @@ TensorEvidence::findList(Term Condition, const Traits &Tensor) {
   Verdict List;
   for (const TensorKind &Kind : Whole.Configured.Kinds)
     if (Term Is = isOf(Kind, Tensor);
-        Is && Kind.Holds != model::Storage::Real && !Is->isConstant() &&
-        mentions(Condition, Is))
+        Is && IsListed(Kind) && !Is->isConstant() && mentions(Condition, Is))
       List.Excluded.push_back(&Kind);
   if (List.Excluded.size() < 2)
     return std::nullopt;

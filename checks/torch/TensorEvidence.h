@@ -29,9 +29,12 @@ public:
     flow::Assignment Values = flow::Assignment();
   };
 
-  TensorEvidence(Investigation &Whole,
-                 std::function<bool(const model::TensorKind &)> IsUnfit)
-      : Whole(Whole), T(Whole.W.T), IsUnfit(std::move(IsUnfit)) {}
+  using Predicate = std::function<bool(const model::TensorKind &)>;
+
+  /// \p IsListed tells the kinds whose exclusion shows what a list is for.
+  TensorEvidence(Investigation &Whole, Predicate IsUnfit, Predicate IsListed)
+      : Whole(Whole), T(Whole.W.T), IsUnfit(std::move(IsUnfit)),
+        IsListed(std::move(IsListed)) {}
 
   static Traits observe(flow::Terms &T, flow::Term Tensor);
   /// The variable or constant that a trait is read from.
@@ -41,6 +44,10 @@ public:
   /// Judges a path that starts in \p Start.
   std::optional<Verdict> find(const flow::Function &Start, flow::Term Condition,
                               const Traits &Tensor);
+  /// Whether a tensor of an unfit \p Kind can take the path, with or without
+  /// evidence.
+  bool reaches(flow::Term Condition, const model::TensorKind &Kind,
+               const Traits &Tensor);
   /// For the last verdict of find(), of the kind with the least storage.
   [[nodiscard]] const Example &example() const { return Best; }
   /// Whether a budget left a question open since the last call.
@@ -60,17 +67,20 @@ private:
 
   /// Null for a kind that the project's PyTorch does not have.
   flow::Term isOf(const model::TensorKind &Kind, const Traits &Tensor);
-  bool reaches(flow::Term Condition, const model::TensorKind &Kind,
-               const Traits &Tensor);
   bool holds(flow::Term Condition, const Traits &Tensor,
              const model::TensorKind *Kind = nullptr);
   bool mayHold(flow::Term Condition);
 
   Investigation &Whole;
   flow::Terms &T;
-  std::function<bool(const model::TensorKind &)> IsUnfit;
+  Predicate IsUnfit;
+  Predicate IsListed;
   Example Best;
   bool IsUndecided = false;
 };
+
+/// "A, B and C", where \p Last is "and".
+std::string listOf(llvm::ArrayRef<const model::TensorKind *> Kinds,
+                   llvm::StringRef Last);
 
 } // namespace backend_tidy

@@ -29,12 +29,13 @@ DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Bindings,
 DESCRIBE(flow::Unit, Functions, UnparsedNames, HasErrors);
 DESCRIBE(model::Kernel, Id, Operator, DispatchKey);
 DESCRIBE(model::TorchFacts, Kernels, Enumerators);
-DESCRIBE(model::Requirement, Field, Label, Vuid);
+DESCRIBE(model::Requirement, Field, Label, Vuid, DescriptorTypes,
+         AllowsNullDescriptors);
 
 DESCRIBE(Datum, Number, Kind, Parts);
 DESCRIBE(PlannedCall, Id, Function, Declared, Arguments);
 DESCRIBE(Trigger, Shows, Vuid, Faulty, Control, Device, Destination, Element,
-         Obstacle);
+         Method, Field, Obstacle);
 DESCRIBE(Note, Where, Message);
 DESCRIBE(Edit, File, Offset, Replaces, Text);
 DESCRIBE(Fix, Description, Edits, KeepsBehaviour);
@@ -46,7 +47,7 @@ DESCRIBE(verify::Variable, Name, Ty, IsReference, IsRvalueReference, IsConst,
          HasDefault, IsPublic, IsInherited);
 DESCRIBE(verify::Callable, Is, Spelling, Parameters, Result, Declared, IsPublic,
          IsDefinedHere);
-DESCRIBE(verify::Class, Members, Constructors, Source, Implementation, Bases,
+DESCRIBE(verify::Class, Members, Constructors, Source, Factory, Implementation, Bases,
          InProject, IsAggregate, IsAbstract, HasDefaultConstructor);
 DESCRIBE(verify::Type, Kind, Spelling, Name, Alias, Parts, Number, Members,
          IsTriviallyCopied);

@@ -63,7 +63,9 @@ TEST_P(OneFileCase, InClangTidy) {
 
 Strings oneFileCases() {
   Strings Cases = allCases();
-  erase_if(Cases, [](const fs::path &Name) { return !Name.has_extension(); });
+  erase_if(Cases, [](const fs::path &Name) {
+    return !Name.has_extension() || Name.extension() == ".py";
+  });
   return Cases;
 }
 

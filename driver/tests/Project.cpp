@@ -107,7 +107,9 @@ std::vector<Expectation> Project::expectations() const {
     unsigned Number = 0;
     for (const StringRef Line : split(Text, '\n'))
       if (const auto [Rule, Details] =
-              Line.split("// expect: ").second.split(", ");
+              Line.split(File.extension() == ".py" ? "# expect: "
+                                                   : "// expect: ")
+                  .second.split(", ");
           ++Number, !Rule.empty())
         All.push_back(
             {File.filename().string() + ":" + utostr(Number) + " " + Rule.str(),

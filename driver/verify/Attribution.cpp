@@ -1,10 +1,38 @@
 #include "driver/verify/Attribution.h"
 
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 
 using namespace llvm;
 
 namespace backend_tidy::verify {
+
+std::string addressesOf(StringRef Program, const Location &Line) {
+  const auto Object =
+      expectedToOptional(object::ObjectFile::createObjectFile(Program));
+  if (!Object)
+    return "";
+  std::string Addresses;
+  const std::unique_ptr<DWARFContext> Debug =
+      DWARFContext::create(*Object->getBinary());
+  for (const std::unique_ptr<DWARFUnit> &Unit : Debug->compile_units())
+    if (const DWARFDebugLine::LineTable *Table =
+            Debug->getLineTableForUnit(Unit.get()))
+      for (const DWARFDebugLine::Sequence &Code : Table->Sequences)
+        // Code that the linker has dropped starts at 0.
+        for (unsigned At = Code.FirstRowIndex;
+             Code.LowPC != 0 && At < Code.LastRowIndex; ++At)
+          if (std::string File;
+              Table->Rows[At].Line == Line.Line &&
+              !Table->Rows[At].EndSequence &&
+              Table->getFileNameByIndex(
+                  Table->Rows[At].File, Unit->getCompilationDir(),
+                  DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
+                  File) &&
+              canonicalPath(File) == Line.File)
+            Addresses += std::to_string(Table->Rows[At].Address.Address) + " ";
+  return Addresses;
+}
 
 Attribution::Attribution(const Configuration &Config, const CallSites &Known)
     : Config(Config), Known(Known),

@@ -26,6 +26,9 @@ struct Blame {
   std::vector<Frame> Path;
 };
 
+/// Where the statements on a line start in \p Program, separated by spaces.
+std::string addressesOf(llvm::StringRef Program, const Location &Line);
+
 class Attribution {
 public:
   Attribution(const Configuration &Config, const CallSites &Known);

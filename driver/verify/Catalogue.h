@@ -32,7 +32,12 @@ struct Variable {
 };
 
 struct Callable {
-  enum Form : uint8_t { Function, Method, Constructor };
+  enum Form : uint8_t {
+    Function,
+    Method,
+    Constructor,
+    Subject, ///< No function: a TensorImpl subclass, which is its object.
+  };
 
   Form Is = Function;
   /// Qualified, with template arguments; for a method, its own name alone.
@@ -41,6 +46,7 @@ struct Callable {
   std::vector<Variable> Parameters = {};
   Variable Result = {};
   Location Declared = {};
+  /// An override counts, as it is called through its interface.
   bool IsPublic = true;
   bool IsDefinedHere = false;
 };
@@ -51,6 +57,8 @@ struct Class {
   /// The project's function without parameters that gives one, as for a
   /// singleton.
   std::optional<Callable> Source;
+  /// A static method with parameters that does.
+  std::optional<Callable> Factory;
   const Type *Implementation = nullptr; ///< Of an abstract class.
   unsigned Bases = 0;
   bool InProject = false;
@@ -69,6 +77,7 @@ struct Type {
     Enumeration,
     Handle, ///< Of Vulkan or VMA.
     Pointer,
+    Function, ///< Its part is its result.
     Array,
     Record,
   };

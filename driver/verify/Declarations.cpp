@@ -1,11 +1,12 @@
 // Describes the project's functions, and the types that it takes to call them.
 #include "checks/Inspection.h"
+#include "checks/model/Syntax.h"
 #include "driver/verify/Catalogue.h"
-#include "driver/verify/Walk.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
@@ -30,6 +31,13 @@ static bool canBeNamed(const FunctionDecl &F) {
          !(Method && Method->getParent()->isLambda());
 }
 
+static bool isPublic(const Decl &Member) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Member);
+  return (Member.getAccess() != AS_private &&
+          Member.getAccess() != AS_protected) ||
+         (Method && Method->size_overridden_methods() != 0);
+}
+
 namespace {
 
 class Describer {
@@ -41,25 +49,38 @@ public:
   }
 
   void run() {
-    forEachDeclaration(*AST.getTranslationUnitDecl(), [&](const NamedDecl &D) {
-      if (!Unit.Files.isInProject(D.getLocation()))
-        return;
-      if (const auto *F = dyn_cast<FunctionDecl>(&D))
-        noteSource(*F);
-      else if (const auto *Derived = dyn_cast<CXXRecordDecl>(&D))
-        noteImplementation(*Derived);
-      else if (const auto *Global = dyn_cast<VarDecl>(&D))
-        noteGlobal(*Global);
-    });
+    model::forEachDeclaration(
+        *AST.getTranslationUnitDecl(), [&](const NamedDecl &D) {
+          if (!Unit.Files.isInProject(D.getLocation()))
+            return;
+          if (const auto *F = dyn_cast<FunctionDecl>(&D))
+            noteSource(*F);
+          else if (const auto *Derived = dyn_cast<CXXRecordDecl>(&D))
+            noteImplementation(*Derived);
+          else if (const auto *Global = dyn_cast<VarDecl>(&D))
+            noteGlobal(*Global);
+        });
     for (const Decl *Defined : Unit.Lowered.definitions())
       if (const auto *F = dyn_cast<FunctionDecl>(Defined);
           F && Unit.Lowered.isProjects(*F))
         addDefinition(*F);
+    for (const CXXRecordDecl *Impl : model::tensorImplsIn(AST, Unit.Lowered))
+      Out.Functions[Unit.Lowered.idOf(*Impl)] = {
+          .Is = Callable::Subject,
+          .Spelling = spell(*Impl),
+          .Parameters = {describe("object", AST.getCanonicalTagType(Impl))},
+          .Declared = Unit.Files.locate(Impl->getLocation()),
+          .IsDefinedHere = true};
+    for (const FunctionDecl *Source : llvm::make_second_range(Sources))
+      if (const QualType Given = Source->getReturnType();
+          Source->isReferenced() && Given->isLValueReferenceType())
+        noteHandles(spell(*Source) + "()", Given.getNonReferenceType());
   }
 
 private:
   void noteSource(const FunctionDecl &F) {
-    if (F.getNumParams() != 0 || F.isCXXInstanceMember() || !canBeNamed(F))
+    const bool IsFactory = F.getNumParams() != 0;
+    if (F.isCXXInstanceMember() || !canBeNamed(F) || !isPublic(F))
       return;
     QualType Given = F.getReturnType();
     if (const auto *Owner =
@@ -71,8 +92,10 @@ private:
                   : Given;
     else if (Given->isPointerOrReferenceType())
       Given = Given->getPointeeType();
-    if (const RecordDecl *Made = Given->getAsRecordDecl())
-      Sources.try_emplace(Made->getCanonicalDecl(), &F);
+    const RecordDecl *Made = Given->getAsRecordDecl();
+    if (Made && (!IsFactory || F.getDeclContext() == Made))
+      (IsFactory ? Factories : Sources)
+          .try_emplace(Made->getCanonicalDecl(), &F);
   }
 
   void noteImplementation(const CXXRecordDecl &Derived) {
@@ -84,10 +107,22 @@ private:
   }
 
   void noteGlobal(const VarDecl &Global) {
-    if (Global.isFirstDecl() && Global.isReferenced() &&
-        !Global.getType().isConstQualified() &&
-        !handleName(Global.getType()).empty())
-      Out.GlobalHandles.push_back({spell(Global), &describe(Global.getType())});
+    if (Global.isFirstDecl() && Global.isReferenced())
+      noteHandles(spell(Global), Global.getType());
+  }
+
+  /// \p Place itself, or its fields.
+  void noteHandles(const std::string &Place, QualType Ty) {
+    const RecordDecl *Record = Ty->getAsRecordDecl();
+    if (Ty.isConstQualified())
+      return;
+    if (!handleName(Ty).empty())
+      Out.GlobalHandles.push_back({Place, &describe(Ty)});
+    else if (Record && Record->isCompleteDefinition() &&
+             Unit.Lowered.isProjects(*Record))
+      for (const FieldDecl *Field : Record->fields())
+        if (!Field->getName().empty())
+          noteHandles(Place + "." + Field->getName().str(), Field->getType());
   }
 
   void addDefinition(const FunctionDecl &F) {
@@ -130,11 +165,13 @@ private:
     Callable Made{.Is = isa<CXXConstructorDecl>(F) ? Callable::Constructor
                         : F.isCXXInstanceMember()  ? Callable::Method
                                                    : Callable::Function,
-                  .Spelling = spell(F, !F.isCXXInstanceMember()),
+                  // A friend is found through its arguments.
+                  .Spelling =
+                      spell(F, !F.isCXXInstanceMember() &&
+                                   !F.getFirstDecl()->getFriendObjectKind()),
                   .Result = describe("", F.getReturnType()),
                   .Declared = Unit.Files.locate(F.getLocation()),
-                  .IsPublic = F.getAccess() != AS_private &&
-                              F.getAccess() != AS_protected};
+                  .IsPublic = isPublic(F)};
     if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
         Method && Method->isImplicitObjectMemberFunction()) {
       const QualType Object = AST.getCanonicalTagType(Method->getParent());
@@ -150,7 +187,8 @@ private:
   }
 
   const Type &describe(QualType Ty) {
-    Ty = Ty.getUnqualifiedType();
+    Qualifiers Dropped;
+    Ty = AST.getUnqualifiedArrayType(Ty, Dropped);
     if (const Type *Known = Types.lookup(Ty.getAsOpaquePtr()))
       return *Known;
     Type &Made = Out.Types.emplace_back();
@@ -164,7 +202,9 @@ private:
       Made.Alias = Alias->getDecl()->getName();
     if (const TagDecl *Tag = Ty->getAsTagDecl())
       Made.Name = flow::qualifiedName(*Tag);
-    classify(Ty, Made);
+    // Nothing can spell such a type.
+    if (!StringRef(Made.Spelling).contains("(unnamed"))
+      classify(Ty, Made);
     return Made;
   }
 
@@ -188,6 +228,10 @@ private:
     } else if (Ty->isPointerType()) {
       Made.Kind = Type::Pointer;
       Made.Parts = {&describe(Ty->getPointeeType())};
+    } else if (const auto *Called = Ty->getAs<FunctionProtoType>();
+               Called && !Called->getReturnType()->isReferenceType()) {
+      Made.Kind = Type::Function;
+      Made.Parts = {&describe(Called->getReturnType())};
     } else if (const ConstantArrayType *Array =
                    AST.getAsConstantArrayType(Ty)) {
       Made.Kind = Type::Array;
@@ -227,6 +271,9 @@ private:
     if (const FunctionDecl *Source = Sources.lookup(Record.getCanonicalDecl());
         Source && Made.InProject)
       Made.Source = describe(*Source);
+    if (const FunctionDecl *Factory =
+            Factories.lookup(Record.getCanonicalDecl()))
+      Made.Factory = describe(*Factory);
     addFields(Record, Made, /*IsInherited=*/false);
     return Made;
   }
@@ -239,15 +286,22 @@ private:
                                  !Record.hasUninitializedReferenceMember();
     // The insides of other libraries lead far, and to nothing of use.
     const bool IsOfUse =
-        Made.InProject ||
+        Made.InProject || model::isTensorImpl(Record) ||
         StringRef(flow::qualifiedName(Record)).starts_with("vk::");
     for (const CXXConstructorDecl *Constructor : Record.ctors()) {
-      if (!canBeNamed(*Constructor) || Constructor->isCopyOrMoveConstructor())
+      if (!canBeNamed(*Constructor) || !isPublic(*Constructor) ||
+          Constructor->isCopyOrMoveConstructor())
         continue;
       Made.HasDefaultConstructor |= Constructor->isDefaultConstructor();
       if (IsOfUse)
         Made.Constructors.push_back(describe(*Constructor));
     }
+    if (Record.hasInheritedConstructor())
+      for (const CXXBaseSpecifier &Base : Record.bases())
+        llvm::append_range(
+            Made.Constructors,
+            describe(*Base.getType()->castAsRecordDecl()->getDefinition())
+                .Constructors);
     if (const CXXRecordDecl *Derived =
             Made.IsAbstract ? Implementations.lookup(Record.getCanonicalDecl())
                             : nullptr)
@@ -260,8 +314,7 @@ private:
         if (Base.getAccessSpecifier() == AS_public)
           addFields(*Base.getType()->castAsRecordDecl(), Made, true);
     for (const FieldDecl *Field : Record.fields()) {
-      const bool IsPublic = Field->getAccess() != AS_private &&
-                            Field->getAccess() != AS_protected;
+      const bool IsPublic = isPublic(*Field);
       if (Record.isUnion() || Field->getName().empty() ||
           (!IsPublic && !Made.InProject))
         continue;
@@ -279,7 +332,7 @@ private:
   PrintingPolicy Policy;
   llvm::DenseMap<void *, const Type *> Types;
   llvm::DenseMap<const Decl *, const Class *> Classes;
-  llvm::DenseMap<const Decl *, const FunctionDecl *> Sources;
+  llvm::MapVector<const Decl *, const FunctionDecl *> Sources, Factories;
   llvm::DenseMap<const Decl *, const CXXRecordDecl *> Implementations;
   llvm::DenseSet<const Decl *> Owners;
 };

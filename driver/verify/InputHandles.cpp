@@ -10,8 +10,9 @@ namespace backend_tidy::verify {
 constexpr std::array<StringLiteral, 6> DeviceHandles{
     "VkInstance", "VkPhysicalDevice", "VkDevice",
     "VkQueue",    "VkCommandPool",    "VmaAllocator"};
-constexpr std::array<StringLiteral, 3> ResourceHandles{
-    "VkCommandBuffer", "VkBuffer", "VkDeviceMemory"};
+constexpr std::array<StringLiteral, 6> ResourceHandles{
+    "VkCommandBuffer", "VkBuffer",        "VkDeviceMemory",
+    "VkImage",         "VkDescriptorSet", "VkPipelineLayout"};
 
 /// Code that calls through volk or Vulkan-Hpp's dispatcher loads them first.
 constexpr std::array<StringLiteral, 8> LoadCommands{

@@ -21,6 +21,8 @@ enum class Family : uint8_t {
   Owner,
   Optional,
   Pair,
+  Callback,
+  Null,
 };
 
 } // namespace
@@ -35,7 +37,7 @@ static Family familyOf(const Type &Ty) {
     return Family::None;
   return StringSwitch<Family>(Ty.Name)
       .Cases({"std::vector", "std::deque", "std::list", "c10::List",
-              "c10::SmallVector"},
+              "c10::SmallVector", "std::initializer_list"},
              Family::Sequence)
       .Cases({"c10::ArrayRef", "c10::HeaderOnlyArrayRef", "c10::IListRef",
               "std::span", "vk::ArrayProxy"},
@@ -52,6 +54,8 @@ static Family familyOf(const Type &Ty) {
       .Cases({"std::optional", "c10::optional", "c10::OptionalArrayRef"},
              Family::Optional)
       .Case("std::pair", Family::Pair)
+      .Case("std::function", Family::Callback)
+      .Case("vk::Optional", Family::Null)
       .Default(Family::None);
 }
 
@@ -72,8 +76,17 @@ InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
     const int64_t Length = lengthOf(Given, UsualLength);
     if (!Given.isFree())
       Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
-    return declare(Ty.Spelling, Name, "(\"" + std::string(Length, 'w') + "\")");
+    return declare(Ty.Spelling, Name,
+                   Ty.Name == "std::basic_string"
+                       ? "(" + itostr(Length) + ", 'w')"
+                       : "(\"" + std::string(Length, 'w') + "\")");
   }
+  case Family::Callback:
+    return declare(Ty.Spelling, Name,
+                   "([](auto &&...) { return " + Ty.Spelling +
+                       "::result_type(); })");
+  case Family::Null:
+    return declare(Ty.Spelling, Name, "(nullptr)");
   case Family::Keyed:
     return makeKeyed(Ty, Given, Name);
   case Family::Owner:
@@ -81,8 +94,9 @@ InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
   case Family::Optional:
     return makeOptional(Ty, Given, Name);
   case Family::Pair: {
-    const Code First = make(Element, Given["first"], Name);
-    const Code Second = make(*Ty.Parts.back(), Given["second"], Name);
+    const Code First = make(Element, Given["first"], (Name + "_first").str());
+    const Code Second =
+        make(*Ty.Parts.back(), Given["second"], (Name + "_second").str());
     if (!First || !Second)
       return std::nullopt;
     return declare(Ty.Spelling, Name,
@@ -160,7 +174,8 @@ InputWriter::Code InputWriter::makeKeyed(const Type &Ty, const Datum &Given,
   for (int64_t At = 0; At < Length; ++At) {
     std::string Entry = IsText ? "\"" + itostr(At) + "\"" : itostr(At);
     if (StringRef(Ty.Name).ends_with("map")) {
-      const Code Value = make(*Ty.Parts[1], {}, (Name + "_value").str());
+      const Code Value =
+          make(*Ty.Parts[1], Given[At]["second"], (Name + "_value").str());
       if (!Value)
         return std::nullopt;
       Entry += ", " + handOver(*Ty.Parts[1], *Value);

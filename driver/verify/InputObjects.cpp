@@ -44,21 +44,35 @@ InputWriter::Code InputWriter::makeObject(const Type &Ty, const Datum &Given,
   const scope_exit Done([&] { UnderConstruction.pop_back(); });
 
   // The project's own is set up properly, but is not ours to make empty.
-  if (Members->Source && !holdsZero(Given)) {
-    const Type &Result = *Members->Source->Result.Ty;
-    const std::string Held =
-        declare(Holds.IsCxx ? "auto &&" : Result.Spelling, Name,
-                " = " + Members->Source->Spelling + "()");
-    std::string Made = &targetOf(Result) == &Result ? Held : "(*" + Held + ")";
-    if (Members->Source->Result.IsConst)
-      Made = "const_cast<" + Ty.Spelling + " &>(" + Made + ")";
-    return *Scope.Borrowed.insert(Made).first;
-  }
+  if (Members->Source && !holdsZero(Given))
+    return callFactory(Ty, *Members->Source, Name);
   if (Members->IsAbstract)
     return Members->Implementation
                ? makeObject(*Members->Implementation, Given, Name)
                : std::nullopt;
-  return construct(Ty, Given, Name);
+  if (const Code Made = attempt([&] { return construct(Ty, Given, Name); }))
+    return Made;
+  const std::optional<Callable> &Factory =
+      Members->Factory ? Members->Factory : Members->Source;
+  return Factory ? callFactory(Ty, *Factory, Name) : std::nullopt;
+}
+
+InputWriter::Code InputWriter::callFactory(const Type &Ty,
+                                           const Callable &Factory,
+                                           StringRef Name) {
+  const Code Passed = arguments(Factory, {});
+  if (!Passed)
+    return std::nullopt;
+  const Type &Result = *Factory.Result.Ty;
+  const std::string Held =
+      declare(Holds.IsCxx ? "auto &&" : Result.Spelling, Name,
+              " = " + Factory.Spelling + "(" + *Passed + ")");
+  std::string Made = &targetOf(Result) == &Result ? Held : "(*" + Held + ")";
+  if (Factory.Result.IsConst)
+    Made = "const_cast<" + Ty.Spelling + " &>(" + Made + ")";
+  else if (Result.Kind != Type::Pointer)
+    adjustFields(Made, Ty, {}, /*IsUnset=*/false);
+  return *Scope.Borrowed.insert(Made).first;
 }
 
 InputWriter::Code InputWriter::construct(const Type &Ty, const Datum &Given,
@@ -72,7 +86,10 @@ InputWriter::Code InputWriter::construct(const Type &Ty, const Datum &Given,
       }))
     return listFields(Ty, Given, Name);
   Code Made = callConstructor(Ty, Name);
-  if (!Made && (Members.IsAggregate || Members.HasDefaultConstructor))
+  // The standard library's default constructors are often templates.
+  if (!Made &&
+      (Members.IsAggregate || Members.HasDefaultConstructor ||
+       is_contained({"std::tuple", "std::variant", "std::weak_ptr"}, Ty.Name)))
     Made = declare(Ty.Spelling, Name, Holds.IsCxx ? "{}" : " = {0}");
   if (Made)
     adjustFields(*Made, Ty, Given, /*IsUnset=*/true);
@@ -98,14 +115,13 @@ InputWriter::Code InputWriter::callConstructor(const Type &Ty, StringRef Name) {
   const bool InProject = Ty.Members->InProject;
   SmallVector<const Callable *> Ranked;
   for (const Callable &One : Ty.Members->Constructors)
-    if (InProject || (One.IsPublic && (!Ty.Members->HasDefaultConstructor ||
-                                       any_of(One.Parameters, [](auto &P) {
-                                         return P.Ty->Kind == Type::Handle;
-                                       }))))
+    if (InProject || !Ty.Members->HasDefaultConstructor ||
+        any_of(drop_begin(One.Parameters),
+               [](const Variable &P) { return isHandle(*P.Ty); }))
       Ranked.push_back(&One);
   stable_sort(Ranked, [](const Callable *A, const Callable *B) {
-    return std::tuple(A->IsPublic, worthOf(*A), B->Parameters.size()) >
-           std::tuple(B->IsPublic, worthOf(*B), A->Parameters.size());
+    return std::pair(worthOf(*A), B->Parameters.size()) >
+           std::pair(worthOf(*B), A->Parameters.size());
   });
   for (const Callable *One : Ranked)
     if (const Code Passed = attempt([&] { return arguments(*One, {}); }))

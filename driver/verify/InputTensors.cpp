@@ -2,6 +2,7 @@
 #include "checks/model/Models.h"
 #include "driver/verify/InputWriter.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,19 +12,39 @@ namespace key = backend_tidy::model::key;
 
 namespace backend_tidy::verify {
 
-static std::string shapeOf(const Datum &Sizes) {
+using Numbers = SmallVector<int64_t>;
+
+static std::string listOf(const Numbers &All) {
+  return "{" + join(map_range(All, itostr), ", ") + "}";
+}
+
+/// An axis of size 1 has no stride that matters.
+static Numbers shapeOf(const Datum &Sizes, bool IsStrided) {
   if (Sizes.isFree())
-    return "{2, 3}";
-  std::vector<std::string> Listed(lengthOf(Sizes, 1));
+    return IsStrided ? Numbers{2, 3, 4, 5} : Numbers{2, 3};
+  Numbers Listed(lengthOf(Sizes, 1));
   for (const auto [At, Size] : enumerate(Listed))
-    Size = itostr(Sizes[static_cast<int64_t>(At)].Number.value_or(1));
-  return "{" + join(Listed, ", ") + "}";
+    Size = Sizes[static_cast<int64_t>(At)].Number.value_or(IsStrided ? 2 : 1);
+  return Listed;
+}
+
+/// Channels last for an image, else with the axes in reverse.
+static Numbers unusualStrides(const Numbers &Shape) {
+  Numbers Strides(Shape.size());
+  const Numbers Order = Shape.size() == 4
+                            ? Numbers{1, 3, 2, 0}
+                            : to_vector(seq<int64_t>(std::ssize(Shape)));
+  int64_t Next = 1;
+  for (const int64_t Axis : Order)
+    Strides[Axis] = std::exchange(Next, Next * Shape[Axis]);
+  return Strides;
 }
 
 bool InputWriter::isTorchValue(const Type &Ty) {
   return is_contained({"at::Tensor", "at::TensorBase", "c10::TensorImpl",
                        "c10::Scalar", "c10::SymInt", "c10::Device",
-                       "c10::TensorOptions", "caffe2::TypeMeta"},
+                       "c10::TensorOptions", "caffe2::TypeMeta",
+                       "c10::DispatchKeySet", "c10::Storage"},
                       Ty.Name);
 }
 
@@ -39,6 +60,11 @@ InputWriter::Code InputWriter::makeTorchValue(const Type &Ty,
     Value = deviceFor(Given);
   else if (Ty.Name == "c10::TensorOptions")
     Value = deviceFor(Given[key::Device]);
+  else if (Ty.Name == "c10::DispatchKeySet")
+    Value = "c10::DispatchKey::CPU";
+  else if (Ty.Name == "c10::Storage")
+    Value =
+        "c10::Storage::use_byte_size_t(), 0, c10::DataPtr(nullptr, c10::kCPU)";
   else if (Ty.Name == "caffe2::TypeMeta")
     Value = "caffe2::TypeMeta::Make<float>()";
   else if (Given.Number)
@@ -68,8 +94,9 @@ std::string InputWriter::provide(StringRef Device, bool LacksStorage) {
   }
   constexpr std::array<StringLiteral, 3> Names{"None", "Placeholder", "Real"};
   const std::string Arguments =
-      formatv("(c10::DeviceType::{0}, backend_tidy::shim::Storage::{1})",
-              Device, Names[static_cast<size_t>(Holds)]);
+      formatv("(c10::DeviceType::{0}, backend_tidy::shim::Storage::{1}{2})",
+              Device, Names[static_cast<size_t>(Holds)],
+              Project.kind(Device)->HasStrides ? "" : ", /*HasStrides=*/false");
   if (!Scope.Shared.contains(Arguments)) {
     Out.UsesProbes = true;
     Out.Headers.insert("backend-tidy/Probe.h");
@@ -80,7 +107,10 @@ std::string InputWriter::provide(StringRef Device, bool LacksStorage) {
 }
 
 std::string InputWriter::makeTensor(const Datum &Given, StringRef Name) {
-  const std::string Shape = shapeOf(Given[key::Sizes]);
+  const Numbers Sizes = shapeOf(Given[key::Sizes], Chosen.IsStrided);
+  const std::string Shape = listOf(Sizes);
+  const std::string Strides =
+      listOf(Chosen.IsStrided ? unusualStrides(Sizes) : Numbers());
   const std::string Element =
       Chosen.Element.empty()
           ? "at::kFloat"
@@ -101,7 +131,8 @@ std::string InputWriter::makeTensor(const Datum &Given, StringRef Name) {
   std::string Value;
   std::string Words = Device;
   if (!Probe.empty()) {
-    Value = formatv("{0}.tensor({1}, {{}, {2})", Probe, Shape, Element);
+    Value =
+        formatv("{0}.tensor({1}, {2}, {3})", Probe, Shape, Strides, Element);
     Words += LacksStorage && Project.kind(Device)->Holds != Storage::None
                  ? " storage-less probe"
                  : " probe";
@@ -121,8 +152,13 @@ std::string InputWriter::makeTensor(const Datum &Given, StringRef Name) {
     Words = Layout->Label;
   }
   Out.Facts.push_back(
-      formatv("{0} = {1} tensor of sizes {2}", Name, Words, Shape));
-  return declare("at::Tensor", Name, " = " + Value);
+      formatv("{0} = {1} tensor of sizes {2}{3}{4}", Name, Words, Shape,
+              Chosen.IsStrided ? " and strides " + Strides : "",
+              Chosen.Element.empty() ? "" : " and type " + Chosen.Element));
+  const std::string Made = declare("at::Tensor", Name, " = " + Value);
+  if (!std::exchange(Out.HasTensors, true))
+    FirstTensor = Made;
+  return Made;
 }
 
 } // namespace backend_tidy::verify

@@ -40,19 +40,18 @@ Expected<Body> InputWriter::write(const Units &Project, const Unit &In,
     if (Error Failed = Writer.writeCall(*findCallable(*In.Holds, Call),
                                         Call.Arguments, &Call == &Calls.back()))
       return Failed;
-  if (Chosen.UsesProbes) {
-    if (!Writer.Out.UsesProbes)
-      return createStringError(
-          "'" + Calls.front().Function +
-          "' takes no tensor whose copies could be watched");
-    Writer.add("backend_tidy::shim::checkShallowCopies();");
-  }
   Writer.add("witnessEnd();");
   return std::move(Writer.Out);
 }
 
 Error InputWriter::writeCall(const Callable &F, const Datum &Given,
                              bool IsLast) {
+  if (F.Is == Callable::Subject)
+    return writeCopy(*F.Parameters.front().Ty);
+  if (!F.IsPublic)
+    return createStringError(
+        "'" + StringRef(F.Spelling).ltrim(':') +
+        "' is not public, and the callers that may guard it are out of sight");
   const bool IsFirst = !is_contained(Out.Lines, "witnessBegin();");
   const Variable *Object =
       F.Is == Callable::Function ? nullptr : &F.Parameters.front();
@@ -74,7 +73,7 @@ Error InputWriter::writeCall(const Callable &F, const Datum &Given,
     remember(*Object->Ty,
              declare(Object->Ty->Spelling, "object",
                      Passed->empty() ? "{}" : "(" + *Passed + ")"));
-    return Error::success();
+    return IsLast ? writeCheck(F, "") : Error::success();
   }
   const std::string Call =
       (Object ? *Receiver + "." : "") +
@@ -82,15 +81,16 @@ Error InputWriter::writeCall(const Callable &F, const Datum &Given,
                                                       : F.Spelling) +
       "(" + *Passed + ")";
   // A result is kept for the next call, and to keep a shallow copy alive.
+  std::string Result;
   if (F.Result.Ty->Kind == Type::Void || (IsLast && !Chosen.UsesProbes))
     add(Call + ";");
   else
     remember(*F.Result.Ty,
-             declare(Holds.IsCxx ? "auto &&" : F.Result.Ty->Spelling, "result",
-                     " = " + Call));
+             Result = declare(Holds.IsCxx ? "auto &&" : F.Result.Ty->Spelling,
+                              "result", " = " + Call));
   if (Object)
     remember(*Object->Ty, *Receiver);
-  return Error::success();
+  return IsLast ? writeCheck(F, Result) : Error::success();
 }
 
 InputWriter::Code InputWriter::arguments(const Callable &F,
@@ -222,8 +222,13 @@ InputWriter::Code InputWriter::makePointer(const Type &Ty, const Datum &Given,
     return (Cast + "witnessCommand(\"vk" + Command + "\")").str();
   const bool IsOptional = is_contained({"pNext", "pAllocator"}, Name) ||
                           Pointee.Name == "VkAllocationCallbacks";
+  if (Given.Number != 0 && Pointee.Name == "_IO_FILE")
+    return "tmpfile()";
+  if (Given.Number != 0 && Pointee.Kind == Type::Function && Holds.IsCxx)
+    return "[](auto...) { return (" + Pointee.Parts.front()->Spelling + ")" +
+           (Pointee.Parts.front()->Kind == Type::Record ? "{}" : "0") + "; }";
   if (Given.Number == 0 || Pointee.Kind == Type::Other ||
-      (IsOptional && Given.isFree()))
+      Pointee.Kind == Type::Function || (IsOptional && Given.isFree()))
     return "0";
   if (Pointee.Kind == Type::Record) {
     const Code Made = attempt([&] { return make(Pointee, Given[0], Name); });

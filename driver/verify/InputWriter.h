@@ -11,13 +11,17 @@ namespace backend_tidy::verify {
 
 /// The choices that the analysis leaves open.
 struct Setting {
-  /// Of tensors whose own is free. Empty for the CPU.
-  std::string Device = {};
-  std::string Destination = {};
-  /// The C++ type of tensors' elements. Empty for float.
-  std::string Element = {};
+  const Trigger *Planned;
+  /// These start as the trigger's.
+  /// @{
+  std::string Device = Planned->Device;
+  std::string Destination = Planned->Destination;
+  std::string Element = Planned->Element;
+  /// @}
   /// Even where the CPU or the project could provide the tensor.
   bool UsesProbes = false;
+  /// Tensors are not contiguous.
+  bool IsStrided = false;
   /// Gives null global handles a value, as the project's start-up code would.
   bool SetsGlobals = false;
 };
@@ -30,6 +34,7 @@ struct Body {
   /// Those that register the kernels that it relies on.
   std::vector<const Unit *> Needs;
   bool UsesProbes = false;
+  bool HasTensors = false;
 };
 
 /// Its functions that make a value return an expression for it, which is an
@@ -66,10 +71,16 @@ private:
   /// Takes back what \p Try has written if it fails.
   Code attempt(llvm::function_ref<Code()> Try);
 
+  // InputContracts.cpp: checks of results.
+  llvm::Error writeCheck(const Callable &F, llvm::StringRef Result);
+  llvm::Error writeCopy(const Type &Impl);
+
   // InputObjects.cpp: classes and arrays.
   Code makeObject(const Type &Ty, const Datum &Given, llvm::StringRef Name);
   Code construct(const Type &Ty, const Datum &Given, llvm::StringRef Name);
   Code callConstructor(const Type &Ty, llvm::StringRef Name);
+  Code callFactory(const Type &Ty, const Callable &Factory,
+                   llvm::StringRef Name);
   Code listFields(const Type &Ty, const Datum &Given, llvm::StringRef Name);
   void adjust(const std::string &Place, const Type &Ty, const Datum &Given,
               llvm::StringRef Name, bool IsUnset);
@@ -111,6 +122,7 @@ private:
   const Setting &Chosen;
   Body Out;
   const Variable *Unmade = nullptr;
+  std::string FirstTensor;
 
   struct Declared {
     std::set<std::string> Names;

@@ -1,7 +1,7 @@
 // Describes what a translation unit defines, and which libraries it uses.
 #include "checks/Inspection.h"
+#include "checks/model/Syntax.h"
 #include "driver/verify/Catalogue.h"
-#include "driver/verify/Walk.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Mangle.h"
@@ -143,8 +143,8 @@ static void findLibraries(ASTContext &AST, Catalogue &Out) {
 void describeLinkage(const Inspection &Unit, const model::Settings &Configured,
                      Catalogue &Out) {
   Describer Symbols(Unit.AST, Configured, Out);
-  forEachDeclaration(*Unit.AST.getTranslationUnitDecl(),
-                     [&](const NamedDecl &D) { Symbols.add(D); });
+  model::forEachDeclaration(*Unit.AST.getTranslationUnitDecl(),
+                            [&](const NamedDecl &D) { Symbols.add(D); });
   for (const Decl *Defined : Unit.Lowered.definitions())
     if (const auto *F = dyn_cast<FunctionDecl>(Defined);
         F && !F->isInvalidDecl() &&

@@ -120,12 +120,15 @@ private:
     if (!Result.MissingKernel.first.empty() && Built != Its.Built)
       return;
 
+    const auto IsPointless = [&](const Witness &Later) {
+      return Result.Seen.Reached == Verdict::Confirmed ||
+             (Later.From == Tried.From &&
+              (Result.ReachedTheLine || (Later.IsAfterThrow && !Result.Threw)));
+    };
     do
       ++Open.Next;
     while (Open.Next < Open.Witnesses.size() &&
-           (Result.Seen.Reached == Verdict::Confirmed ||
-            (Result.ReachedTheLine &&
-             Open.Witnesses[Open.Next].From == Tried.From)));
+           IsPointless(Open.Witnesses[Open.Next]));
     const auto Rank = [](const Outcome &Of) {
       return std::tuple(Of.Seen.Reached, Of.ReachedTheLine, Of.IsMasked);
     };

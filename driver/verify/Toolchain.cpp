@@ -156,7 +156,8 @@ std::vector<Step> Toolchain::compileProbe(const Unit &Like,
                libraryFlagsOf(Like, {"ATen", "c10", "caffe2", "torch", "glog",
                                      "gflags", "vulkan/vulkan_core.h"}));
   std::vector<Step> Steps;
-  for (const char *Name : {"Operators", "ProbeImpl", "ShallowCopies"})
+  for (const char *Name :
+       {"Operators", "Contracts", "ProbeImpl", "ShallowCopies"})
     appendOwnFlags(
         Steps.emplace_back(Step{Step::Compiler, "/", Flags}).Arguments,
         /*IsCxx=*/true, Shared + "/runtime/probe/" + Name + ".cpp");

@@ -20,6 +20,7 @@ struct Trial::Observation {
   std::string OtherFault; ///< The first, with its place.
   std::string NoDevice;
   std::string Thrown;
+  std::string CrashPlace;
   std::vector<KernelCounts> Kernels;
   bool HasBegun = false;
   bool HasReturned = false;
@@ -28,10 +29,22 @@ struct Trial::Observation {
 };
 
 static std::string codeOf(const Trigger &Planned) {
-  if (Planned.Shows == Symptom::InvalidCall)
+  switch (Planned.Shows) {
+  case Symptom::None:
+  case Symptom::InvalidCall:
     return Planned.Vuid.empty() ? trace::ZeroCode : Planned.Vuid;
-  return Planned.Shows == Symptom::MissingStorage ? trace::NoStorageCode
-                                                  : trace::VersionCounterCode;
+  case Symptom::MissingStorage:
+    return trace::NoStorageCode;
+  case Symptom::MissedWrite:
+    return trace::VersionCounterCode;
+  case Symptom::UnsupportedStrides:
+    return trace::StridesCode;
+  case Symptom::ChangedStrides:
+    return trace::ChangedStridesCode;
+  case Symptom::FaultyCopy:
+    return trace::FaultyCopyCode;
+  }
+  llvm_unreachable("every symptom has its code");
 }
 
 static std::string quote(StringRef Text) {
@@ -54,7 +67,7 @@ static KernelCounts countsIn(const Record &Event) {
 }
 
 /// How a program ended that neither returned nor threw, with its last words.
-static std::string describeDeath(const Ending &Ended,
+static std::string describeDeath(const std::string &How,
                                  const std::string &LogFile) {
   const auto Read = MemoryBuffer::getFile(LogFile, /*IsText=*/false,
                                           /*RequiresNullTerminator=*/false);
@@ -68,7 +81,7 @@ static std::string describeDeath(const Ending &Ended,
       !Missing.empty())
     return "could not load " + Missing.split(':').first.str() +
            "; add its folder to LD_LIBRARY_PATH";
-  return Ended.How + (Last.empty() ? "" : " after printing " + quote(Last));
+  return How + (Last.empty() ? "" : " after printing " + quote(Last));
 }
 
 Trial::Observation Trial::observe(const Program &Built, const Witness &One,
@@ -76,11 +89,22 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
   const std::string Traces = Folders.folder();
   const std::string Log = Traces + ".log";
   // Its input is made up, so it gets no folder of the user's to write in.
-  const Ending Ended = run({{Built.Path, Built.Source.nameOf(One, IsControl)},
-                            Folders.folder(),
-                            Log,
-                            {{trace::TraceVariable, Traces}},
-                            &Within});
+  Launch Child{{Built.Path, Built.Source.nameOf(One, IsControl)},
+               Folders.folder(),
+               Log,
+               {{trace::TraceVariable, Traces}},
+               &Within};
+  // A fault in a result has no stack. A breakpoint shows that its line has run,
+  // unless the line is a declaration, with no code.
+  const Symptom Shows = One.From->Trigger.Shows;
+  const std::string Watched = Shows == Symptom::ChangedStrides
+                                  ? addressesOf(Built.Path, One.Of->Where)
+                                  : "";
+  bool ResultCounts = Shows == Symptom::FaultyCopy ||
+                      (Shows == Symptom::ChangedStrides && Watched.empty());
+  if (!Watched.empty())
+    Child.Environment.emplace_back(trace::LineVariable, Watched);
+  const Ending Ended = run(Child);
   Observation Seen;
   const auto KeepFirst = [](std::string &Kept, const Twine &Text) {
     if (Kept.empty())
@@ -89,7 +113,9 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
   for (const Record &Next : readTraces(Traces)) {
     const Blame Blamed = Stacks.blame(*Next.Where, Built.Path);
     const bool IsAtLine =
-        Seen.HasBegun && is_contained(Blamed.Calls, One.Of->Where);
+        Seen.HasBegun &&
+        (Next.Where->empty() ? ResultCounts
+                             : is_contained(Blamed.Calls, One.Of->Where));
     switch (Next.Kind) {
     case Event::Call:
       if (IsAtLine)
@@ -112,6 +138,14 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
       if (Seen.HasBegun && Seen.Kernels.size() < MaxKernels)
         Seen.Kernels.push_back(countsIn(Next));
       break;
+    case Event::Line:
+      ResultCounts = true;
+      break;
+    case Event::Crash:
+      Seen.CrashPlace = Blamed.Path.empty()
+                            ? ""
+                            : " at " + placeOf(Blamed.Path.front().Where);
+      break;
     case Event::NoDevice:
       Seen.NoDevice = Next.Detail;
       break;
@@ -123,9 +157,10 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
       Seen.HasReturned |= Next.Kind == Event::Return;
     }
   }
-  Seen.End = Seen.HasReturned      ? "returned"
-             : Seen.Thrown.empty() ? describeDeath(Ended, Log)
-                                   : "threw " + quote(Seen.Thrown);
+  Seen.End = Seen.HasReturned ? "returned"
+             : Seen.Thrown.empty()
+                 ? describeDeath(Ended.How + Seen.CrashPlace, Log)
+                 : "threw " + quote(Seen.Thrown);
   return Seen;
 }
 
@@ -150,8 +185,15 @@ void Trial::compareWithControl(const Program &Built, const Witness &One,
 /// What a run that returned without any fault has shown.
 static std::string describeQuietRun(Symptom Shows, bool ReachedTheLine) {
   switch (Shows) {
+  case Symptom::None:
   case Symptom::InvalidCall:
     return "it returned without making this call";
+  case Symptom::UnsupportedStrides:
+    return "it returned without asking the device for strides at this line";
+  case Symptom::ChangedStrides:
+    return "it returned, and either kept the strides or did not pass this line";
+  case Symptom::FaultyCopy:
+    return "the copy has its source's class, counter and state";
   case Symptom::MissingStorage:
     return "it returned, and the line did not throw";
   case Symptom::MissedWrite:
@@ -189,7 +231,11 @@ void Trial::explainAbsence(const Observation &Run, const Witness &One,
     Observed = (Run.HasBegun ? "before any fault showed, it "
                              : "before it could make the call, the witness ") +
                Run.End;
+    if (!StringRef(Run.End).contains("--"))
+      Observed += "; if it lacks some set-up, add that to a reproducer "
+                  "(--keep), or use --run";
   }
+  Out.Threw = !Run.Thrown.empty();
 
   static const Regex NoKernel(
       "^Could not run '([^']+)' with arguments from the '([^']+)' backend");

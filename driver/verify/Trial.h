@@ -1,9 +1,9 @@
 // Runs a witness and its control, and judges what they did.
 #pragma once
 
+#include "driver/Scratch.h"
 #include "driver/verify/Attribution.h"
 #include "driver/verify/Builder.h"
-#include "driver/verify/Scratch.h"
 
 namespace backend_tidy::verify {
 
@@ -12,6 +12,7 @@ struct Outcome {
   /// Other ways to call the same origin would add nothing.
   bool ReachedTheLine = false;
   bool IsMasked = false;
+  bool Threw = false;
   /// What this machine lacks, if that is why it did not run.
   std::string Lacks = {};
   /// The operator and device that PyTorch found no kernel for, if any.

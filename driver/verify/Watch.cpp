@@ -1,8 +1,8 @@
 // Runs the user's own command under the layer, and joins what it did to
 // findings.
+#include "driver/Scratch.h"
 #include "driver/SourceText.h"
 #include "driver/verify/Attribution.h"
-#include "driver/verify/Scratch.h"
 #include "driver/verify/Verify.h"
 #include "runtime/layer/Environment.h"
 
@@ -14,7 +14,6 @@ using backend_tidy::trace::Event;
 
 namespace backend_tidy::verify {
 
-constexpr StringLiteral LayerRule = "vulkan-zero-size-allocation";
 constexpr size_t MaxCallersNoted = 4;
 
 /// The program or library that called Vulkan.
@@ -27,15 +26,29 @@ static std::string callerIn(const Stack &Frames) {
   return "";
 }
 
+static StringRef ruleOf(const Record &Violation,
+                        const model::Settings &Configured) {
+  const auto Has = [&](ArrayRef<model::Requirement> Needs) {
+    return any_of(Needs, [&](const model::Requirement &Need) {
+      return Need.Vuid == Violation.Code;
+    });
+  };
+  for (const model::Command &Known : Configured.Commands)
+    if (Has(Known.Sizes) || Has(Known.Handles))
+      return Has(Known.Sizes) ? "vulkan-zero-size-range"
+                              : "vulkan-null-resource";
+  return "vulkan-zero-size-allocation";
+}
+
 /// A finding for a violation that the analysis did not foresee.
-static Finding findingFor(const Record &Violation, const Blame &Blamed,
-                          const CallSites &Known) {
-  Finding Made{.Rule = LayerRule.str()};
+static Finding findingFor(const Record &Violation, StringRef Rule,
+                          const Blame &Blamed, const CallSites &Known) {
+  Finding Made{.Rule = Rule.str()};
   Origin From{.Message = "at run time, " + Violation.Detail};
   if (!Blamed.Calls.empty()) {
     Made.Where = Blamed.Calls.front();
     Made.Function = Known.at(Made.Where).Function;
-    From.Message += "; skip the allocation for empty input";
+    From.Message += "; skip the call for empty input";
   } else if (!Blamed.Path.empty()) {
     Made.Where = Blamed.Path.front().Where;
     Made.Where.Column = std::max(Made.Where.Column, 1U);
@@ -71,12 +84,15 @@ static bool concerns(const Blame &Blamed, ArrayRef<std::string> Paths) {
 }
 
 static std::string whyUnseen(const Finding &Found, const CallSites &Known,
-                             bool SawCalls, bool SawLines) {
+                             const Ending &Ended, bool SawCalls,
+                             bool SawLines) {
   if (Found.lead().Trigger.Shows != Symptom::InvalidCall)
-    return "--run sees only Vulkan calls; verify without it";
+    return Found.lead().Trigger.Obstacle.empty()
+               ? "--run sees only Vulkan calls; verify without it"
+               : Found.lead().Trigger.Obstacle;
   if (!SawCalls)
-    return "the command made no allocation through Vulkan's loader; if it "
-           "found "
+    return "the command " + Ended.How +
+           " and made no such call through Vulkan's loader; if it found "
            "no device, the package mesa-vulkan-drivers provides one";
   if (!SawLines)
     return "the command's stacks have no line of the project; build it with "
@@ -102,7 +118,8 @@ Expected<Shortfalls> watchCommand(Survey &Whole, const Configuration &Config,
   const Ending Ended = run(Tests);
 
   Attribution Stacks(Config, Whole.Calls);
-  std::map<Location, Evidence> AtCall;
+  // A violation speaks for one rule, and a valid call for all.
+  std::map<std::pair<Location, StringRef>, Evidence> AtCall;
   std::vector<Finding> Unforeseen;
   const std::vector<Record> Records = readTraces(Traces);
   bool SawLines = false;
@@ -114,43 +131,44 @@ Expected<Shortfalls> watchCommand(Survey &Whole, const Configuration &Config,
       continue;
     const Blame Blamed = Stacks.blame(*Next.Where);
     SawLines |= !Blamed.Path.empty();
+    const StringRef Rule = IsViolation ? ruleOf(Next, Config.Settings) : "";
     const Evidence Seen{
         IsViolation ? Verdict::Confirmed : Verdict::NotReproduced,
         IsViolation
             ? Next.Detail
-            : "the command made only valid calls here, the first with " +
-                  Next.Detail,
+            : "no call here showed this fault" +
+                  (Next.Detail.empty() ? "" : "; the first had " + Next.Detail),
         *Chosen.Command};
     for (const Location &Call : Blamed.Calls)
-      if (AtCall[Call].Reached < Seen.Reached)
-        AtCall[Call] = Seen;
-    if (IsViolation && concerns(Blamed, Paths) &&
+      AtCall.try_emplace({Call, Rule}, Seen);
+    if (concerns(Blamed, Paths) &&
+        any_of(Config.Rules, [&](const auto *R) { return R->Name == Rule; }) &&
         none_of(Whole.Findings, [&](const Finding &Found) {
-          return is_contained(Blamed.Calls, Found.Where);
+          return Found.Rule == Rule && is_contained(Blamed.Calls, Found.Where);
         }))
-      Unforeseen.emplace_back(findingFor(Next, Blamed, Whole.Calls)).Verified =
-          Seen;
+      Unforeseen.emplace_back(findingFor(Next, Rule, Blamed, Whole.Calls))
+          .Verified = Seen;
   }
 
   for (Finding &Found : Whole.Findings) {
-    const auto Seen = AtCall.find(Found.Where);
+    auto Seen = AtCall.find({Found.Where, Found.Rule});
+    if (Seen == AtCall.end())
+      Seen = AtCall.find({Found.Where, ""});
     // A valid call of VMA's says nothing of those that it refused.
     const bool Tells =
-        Seen != AtCall.end() && Found.Rule == LayerRule &&
+        Seen != AtCall.end() &&
+        Found.lead().Trigger.Shows == Symptom::InvalidCall &&
         !StringRef(Whole.Calls.at(Found.Where).Callee).starts_with("vma");
     Found.Verified = Tells ? Seen->second
                            : Evidence{Verdict::NotRun,
-                                      whyUnseen(Found, Whole.Calls,
+                                      whyUnseen(Found, Whole.Calls, Ended,
                                                 !Records.empty(), SawLines),
                                       *Chosen.Command};
   }
-  if (any_of(Config.Rules,
-             [](const Rule *R) { return R->Name == LayerRule; })) {
-    settle(Unforeseen);
-    dropSuppressed(Unforeseen, Text);
-    append_range(Whole.Findings, Unforeseen);
-    std::ranges::stable_sort(Whole.Findings, {}, &Finding::Where);
-  }
+  settle(Unforeseen);
+  dropSuppressed(Unforeseen, Text);
+  append_range(Whole.Findings, Unforeseen);
+  std::ranges::stable_sort(Whole.Findings, {}, &Finding::Where);
   Shortfalls Lacking;
   if (!Ended.Succeeded)
     Lacking.push_back("the command given with --run " + Ended.How);

@@ -14,20 +14,46 @@ constexpr size_t MaxOriginsTried = 5;
 /// The ways to call one origin, the likeliest first.
 static std::vector<Setting>
 settingsFor(const Units &Project, const Unit &Around, const Trigger &Planned) {
-  std::vector<Setting> All{{Planned.Device, Planned.Destination,
-                            Planned.Element,
-                            Planned.Shows == Symptom::MissedWrite}};
+  const Symptom Shows = Planned.Shows;
+  const bool IsStrided =
+      Shows == Symptom::UnsupportedStrides || Shows == Symptom::ChangedStrides;
+  const Setting Usual{.Planned = &Planned,
+                      .UsesProbes = IsStrided || Shows == Symptom::MissedWrite,
+                      .IsStrided = IsStrided};
+  std::vector<Setting> All{Usual};
   // No path was followed to such a call, and it may lie behind a device test.
-  if (All.front().UsesProbes && Planned.Device.empty())
+  if (Shows == Symptom::MissedWrite && Planned.Device.empty())
     for (const model::TensorKind &Kind : Project.Configured.Kinds)
       if (Kind.Axis == model::TensorKind::Device &&
           Kind.Holds == model::Storage::None &&
           Around.Holds->Torch.valueOf(Kind))
-        All.push_back({.Device = Kind.Name, .UsesProbes = true});
-  // These come second, since code that finds them null may set itself up.
+        All.emplace_back(Usual).Device = Kind.Name;
+  // The analysis does not follow tests of a tensor's type.
+  if (Planned.Element.empty())
+    for (const char *Element : {"int64_t", "c10::Half", "int32_t", "uint8_t"})
+      All.emplace_back(Usual).Element = Element;
+  // These come last, since code that finds them null may set itself up.
   if (!Around.Holds->GlobalHandles.empty())
-    All.emplace_back(Setting(All.front())).SetsGlobals = true;
+    All.emplace_back(Usual).SetsGlobals = true;
   return All;
+}
+
+static Expected<std::optional<Body>> writeControl(const Units &Project,
+                                                  const Unit &Around,
+                                                  size_t Calls,
+                                                  Setting Chosen) {
+  const Trigger &Planned = *Chosen.Planned;
+  const Plan &Harmless = Planned.Shows == Symptom::ChangedStrides
+                             ? Planned.Faulty
+                             : Planned.Control;
+  if (Harmless.empty())
+    return std::nullopt;
+  Chosen.IsStrided = false;
+  if (Planned.Shows == Symptom::MissingStorage ||
+      Planned.Shows == Symptom::UnsupportedStrides)
+    Chosen.Device = Chosen.Destination = "";
+  return InputWriter::write(Project, Around,
+                            ArrayRef(Harmless).take_front(Calls), Chosen);
 }
 
 static Error addWitnesses(const Units &Project, const Finding &Found,
@@ -50,24 +76,21 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
   if (Around->File.Path.find_first_of("\"\r\n") != std::string::npos)
     return createStringError("no #include can name its file; rename that");
 
-  for (Setting &Chosen : settingsFor(Project, *Around, Planned)) {
+  for (const Setting &Chosen : settingsFor(Project, *Around, Planned)) {
     Expected<Body> Faulty = InputWriter::write(Project, *Around, Calls, Chosen);
     if (!Faulty)
       return createStringError(toString(Faulty.takeError()) +
                                "; add a caller that has one, or use --run");
+    const bool IsOtherType = Chosen.Element != Planned.Element;
+    if (IsOtherType && !Faulty->HasTensors)
+      continue;
     std::optional<Body> Control;
-    if (Planned.Shows == Symptom::MissingStorage)
-      Chosen.Device = Chosen.Destination = "";
-    if (!Planned.Control.empty())
-      if (Error Failed =
-              InputWriter::write(
-                  Project, *Around,
-                  ArrayRef(Planned.Control).take_front(Calls.size()), Chosen)
-                  .moveInto(Control))
-        return createStringError("for a harmless input to compare with, " +
-                                 toString(std::move(Failed)));
+    if (Error Failed = writeControl(Project, *Around, Calls.size(), Chosen)
+                           .moveInto(Control))
+      return createStringError("for a harmless input to compare with, " +
+                               toString(std::move(Failed)));
     Out.push_back({&Found, &From, Around, Calls.size(), std::move(*Faulty),
-                   std::move(Control)});
+                   std::move(Control), IsOtherType});
   }
   return Error::success();
 }

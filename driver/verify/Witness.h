@@ -15,6 +15,9 @@ struct Witness {
   size_t Calls;
   Body Faulty;
   std::optional<Body> Control;
+  /// It is worth a run only if the one before it was rejected with an
+  /// exception.
+  bool IsAfterThrow;
 };
 
 /// The witnesses for \p Found, in the order to try them. Fails, with the reason

@@ -37,8 +37,48 @@ static void writeStructure(std::ostream &Out, const std::string &Type,
     Out << "EXEMPTION(" << Type << ", " << Chained.Scalar() << ")\n";
 }
 
+/// Loops over each array on the field's path, down to one call of \p Method.
+static void writeCheck(std::ostream &Out, const char *Method,
+                       const YAML::Node &Need) {
+  static const std::regex FirstArray(R"(([\w.]+)\[(\w+)\]\.(.*))");
+  std::string Holder;
+  std::string Rest = Need["field"].Scalar();
+  if (Need["unless-null-descriptors"])
+    Out << "  if (!HasNullDescriptors)\n";
+  for (std::smatch Parts; std::regex_match(Rest, Parts, FirstArray);
+       Rest = Parts.str(3)) {
+    if (Need["descriptor-types"] &&
+        Parts.str(3).find('[') == std::string::npos) {
+      Out << "  if (false";
+      for (const YAML::Node &Type : Need["descriptor-types"])
+        Out << " || " << Holder << "descriptorType == " << Type.Scalar();
+      Out << ")\n";
+    }
+    const std::string Item = "In" + Parts.str(1);
+    Out << "  for (const auto &" << Item << " : elements(" << Holder << Parts[1]
+        << ", " << (Parts[2] == "1" ? "" : Holder) << Parts[2] << "))\n";
+    Holder = Item + ".";
+  }
+  Out << "    Seen." << Method << "(" << std::quoted(Rest) << ", " << Holder
+      << Rest << ", " << std::quoted(Need["label"].Scalar()) << ", "
+      << std::quoted(Need["vuid"].Scalar()) << ");\n";
+}
+
+static void writeCommand(std::ostream &Out, const std::string &Name,
+                         const YAML::Node &Entry) {
+  Out << "COMMAND(" << Name << ")\nCHECKS(" << Name << ", [](Call &Seen";
+  for (const YAML::Node &Parameter : Entry["parameters"])
+    Out << ", [[maybe_unused]] auto " << Parameter.Scalar();
+  Out << ") {\n";
+  for (const YAML::Node &Need : Entry["nonzero"])
+    writeCheck(Out, "requireSize", Need);
+  for (const YAML::Node &Need : Entry["nonnull"])
+    writeCheck(Out, "requireHandle", Need);
+  Out << "})\n";
+}
+
 static void writeTable(std::ostream &Out, const YAML::Node &Table) {
-  const auto Macros = {"STRUCTURE", "FIELD", "EXEMPTION", "COMMAND"};
+  const auto Macros = {"STRUCTURE", "FIELD", "EXEMPTION", "COMMAND", "CHECKS"};
   for (const char *Macro : Macros)
     Out << "#ifndef " << Macro << "\n#define " << Macro << "(...)\n#endif\n";
   for (const YAML::Node &Entry : Table["structures"])
@@ -49,6 +89,9 @@ static void writeTable(std::ostream &Out, const YAML::Node &Table) {
     for (const std::string &Name : expand(Entry["function"].Scalar()))
       if (isVulkanName(Name))
         Out << "COMMAND(" << Name << ")\n";
+  for (const YAML::Node &Entry : Table["commands"])
+    for (const YAML::Node &Name : Entry["names"])
+      writeCommand(Out, Name.Scalar(), Entry);
   for (const char *Macro : Macros)
     Out << "#undef " << Macro << '\n';
 }

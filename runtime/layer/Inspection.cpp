@@ -5,6 +5,7 @@
 
 #include <backend-tidy/Shim.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <filesystem>
@@ -45,31 +46,54 @@ static bool isExempt(std::string_view Type, const void *Value) {
   return false;
 }
 
+void layer::Call::note(std::string_view Path, std::string_view Value) {
+  Arguments.append(Arguments.empty() ? "" : ", ")
+      .append(Path)
+      .append(" = ")
+      .append(Value);
+}
+
+void layer::Call::requireSize(std::string_view Path, uint64_t Value,
+                              std::string_view Label, std::string_view Vuid) {
+  // A call may have thousands of regions.
+  constexpr size_t MaxListed = 200;
+  const bool IsNew =
+      Value == 0 &&
+      std::ranges::find(Faults, Vuid, &Fault::Vuid) == Faults.end();
+  if (IsNew || Arguments.size() < MaxListed)
+    note(Path, std::to_string(Value));
+  if (IsNew)
+    Faults.push_back({Label, Vuid, "0"});
+}
+
+void layer::Call::requireHandle(std::string_view Path, const void *Value,
+                                std::string_view Label, std::string_view Vuid) {
+  if (Value || std::ranges::find(Faults, Vuid, &Fault::Vuid) != Faults.end())
+    return;
+  note(Path, "VK_NULL_HANDLE");
+  Faults.push_back({Label, Vuid, "null"});
+}
+
+bool layer::Call::finish() const {
+  const trace::StackId Where = trace::captureStack();
+  trace::record(trace::Event::Call, Where, Function, {}, Arguments);
+  for (const auto &[Label, Vuid, Forbidden] : Faults)
+    trace::record(trace::Event::Violation, Where, Function, Vuid,
+                  std::string(Function) + " was called with " + Arguments +
+                      "; " + std::string(Label) + " must not be " +
+                      std::string(Forbidden) + " (" + std::string(Vuid) + ")");
+  return Faults.empty();
+}
+
 bool layer::inspect(std::string_view Function, std::string_view Type,
                     const void *Value) {
-  if (!Value)
-    return true;
-  const trace::StackId Where = trace::captureStack();
-  std::string Arguments;
-  std::vector<const Field *> Zeros;
-  for (const Field &Known : Fields) {
-    if (Known.Type != Type)
-      continue;
-    const uint64_t Read = Known.Read(Value);
-    Arguments.append(Arguments.empty() ? "" : ", ")
-        .append(Known.Path)
-        .append(" = ")
-        .append(std::to_string(Read));
-    if (Read == 0 && !isExempt(Type, Value))
-      Zeros.push_back(&Known);
-  }
-  trace::record(trace::Event::Call, Where, Function, {}, Arguments);
-  for (const Field *Zero : Zeros)
-    trace::record(trace::Event::Violation, Where, Function, Zero->Vuid,
-                  std::string(Function) + " was called with " + Arguments +
-                      "; " + std::string(Zero->Label) + " must not be 0 (" +
-                      std::string(Zero->Vuid) + ")");
-  return Zeros.empty();
+  Call Seen(Function);
+  if (Value && !isExempt(Type, Value))
+    for (const Field &Known : Fields)
+      if (Known.Type == Type)
+        Seen.requireSize(Known.Path, Known.Read(Value), Known.Label,
+                         Known.Vuid);
+  return Seen.finish();
 }
 
 static std::atomic<bool> &refusal() {

@@ -1,10 +1,35 @@
 // Holds a call's argument against the table of sinks, and records the call.
 #pragma once
 
-#include <string_view>
+#include <cstdint>
+#include <string>
+#include <vector>
 
 #pragma GCC visibility push(default)
 namespace backend_tidy::layer {
+
+/// One call's checked values, as they are read. The texts must outlive it.
+class Call {
+public:
+  explicit Call(std::string_view Function) : Function(Function) {}
+
+  void requireSize(std::string_view Path, uint64_t Value,
+                   std::string_view Label, std::string_view Vuid);
+  void requireHandle(std::string_view Path, const void *Value,
+                     std::string_view Label, std::string_view Vuid);
+  /// Records the call and its violations. Returns whether it is valid.
+  [[nodiscard]] bool finish() const;
+
+private:
+  struct Fault {
+    std::string_view Label, Vuid, Forbidden;
+  };
+  void note(std::string_view Path, std::string_view Value);
+
+  std::string_view Function;
+  std::string Arguments;
+  std::vector<Fault> Faults;
+};
 
 /// \p Value is a structure of the type \p Type. Returns whether it is valid.
 bool inspect(std::string_view Function, std::string_view Type,

@@ -4,8 +4,10 @@
 #include <vulkan/vk_layer.h>
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <shared_mutex>
+#include <span>
 #include <type_traits>
 #include <unordered_map>
 
@@ -60,11 +62,35 @@ private:
   std::unordered_map<void *, Next> ByTable;
 };
 
-template <class Argument> bool isValid(Command Id, Argument Passed) {
+/// Set once any device has that feature.
+std::atomic<bool> HasNullDescriptors;
+
+template <class Item>
+std::span<const Item> elements(const Item *First, size_t Count) {
+  return {First, First ? Count : 0};
+}
+
+/// A command without any has a structure instead.
+template <Command Id> constexpr auto Checks = nullptr;
+#define CHECKS(Name, ...)                                                      \
+  template <> constexpr auto Checks<Id_##Name> = __VA_ARGS__;
+#include "Sinks.inc"
+
+template <class Argument> bool isValidStructure(Command Id, Argument Passed) {
   if constexpr (StructureName<Argument>.empty())
     return true;
   else
     return inspect(CommandNames[Id], StructureName<Argument>, Passed);
+}
+
+template <Command Id, class... Arguments> bool isValid(Arguments... Passed) {
+  if constexpr (std::is_null_pointer_v<decltype(Checks<Id>)>) {
+    return (isValidStructure(Id, Passed) && ...);
+  } else {
+    Call Seen(CommandNames[Id]);
+    Checks<Id>(Seen, Passed...);
+    return Seen.finish();
+  }
 }
 
 /// A refused call leaves a null handle where it would have put one.
@@ -75,7 +101,7 @@ template <Command Id, class Pointer> struct Hook;
 template <Command Id, class Result, class Handle, class... Arguments>
 struct Hook<Id, Result(VKAPI_PTR *)(Handle, Arguments...)> {
   static Result VKAPI_CALL call(Handle On, Arguments... Passed) {
-    if ((!isValid(Id, Passed) + ...) != 0 && refusesInvalidCalls()) {
+    if (!isValid<Id>(On, Passed...) && refusesInvalidCalls()) {
       (clearResult(Passed), ...);
       return static_cast<Result>(VK_ERROR_VALIDATION_FAILED_EXT);
     }
@@ -135,6 +161,13 @@ static VkResult VKAPI_CALL createDevice(VkPhysicalDevice Physical,
                                                                Memory, Made);
   if (Result != VK_SUCCESS)
     return Result;
+  for (const auto *Asked = static_cast<const VkBaseInStructure *>(Info->pNext);
+       Asked; Asked = Asked->pNext)
+    if (Asked->sType ==
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT &&
+        reinterpret_cast<const VkPhysicalDeviceRobustness2FeaturesEXT *>(Asked)
+            ->nullDescriptor)
+      HasNullDescriptors = true;
   Next Below{.DeviceLookup = Link.pfnNextGetDeviceProcAddr};
   for (size_t Id = 0; Id < CommandCount; ++Id)
     Below.Commands[Id] = Below.DeviceLookup(*Made, CommandNames[Id]);

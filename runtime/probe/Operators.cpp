@@ -1,5 +1,6 @@
 // The probe device, and the one kernel that serves every operator on it.
 #include "runtime/probe/ProbeImpl.h"
+#include "runtime/trace/Trace.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/ops/arange.h>
@@ -169,6 +170,21 @@ struct BelowProbes {
 
 } // namespace
 
+static void checkStrides(const std::string &Operator,
+                         const c10::IValue &Result) {
+  if (!Result.isTensor() || Operator.find("_strided") == std::string::npos)
+    return;
+  const at::Tensor &Made = Result.toTensor();
+  const ProbeDevice *On = ProbeDevice::find(Made.device().type());
+  if (On && !On->HasStrides && !Made.is_contiguous())
+    trace::record(trace::Event::Violation, trace::captureStack(), Operator,
+                  trace::StridesCode,
+                  c10::str(Operator, " asked ", Made.device(),
+                           " for the sizes ", Made.sizes(),
+                           " with the strides ", Made.strides(),
+                           ", which are not contiguous"));
+}
+
 static void serve(const c10::OperatorHandle &Operator, c10::DispatchKeySet Keys,
                   torch::jit::Stack *Stack) {
   const c10::FunctionSchema &Schema = Operator.schema();
@@ -195,6 +211,8 @@ static void serve(const c10::OperatorHandle &Operator, c10::DispatchKeySet Keys,
       replaceTensors(Returned,
                      [&](const at::Tensor &Host) { return Call.raise(Host); });
   }
+  if (!Values.empty())
+    checkStrides(Schema.name(), Values.front());
   torch::jit::drop(*Stack, Count);
   Stack->insert(Stack->end(), Values.begin(), Values.end());
 }
@@ -212,9 +230,9 @@ static void provideGuard(c10::DeviceType Type,
       None, Guards[Index]);
 }
 
-ProbeDevice::ProbeDevice(c10::DeviceType Type, Storage Holds)
+ProbeDevice::ProbeDevice(c10::DeviceType Type, Storage Holds, bool HasStrides)
     : Presented(Type, Type == c10::kCPU ? -1 : 0), Holds(Holds),
-      Outer(std::exchange(Innermost, this)) {
+      HasStrides(HasStrides), Outer(std::exchange(Innermost, this)) {
   [[maybe_unused]] static const auto &Registration =
       (new torch::Library(torch::Library::IMPL, "_", ProbeKey, __FILE__,
                           __LINE__))

@@ -15,6 +15,8 @@
 namespace backend_tidy::trace {
 
 inline constexpr const char *TraceVariable = "BACKEND_TIDY_TRACE";
+/// Addresses in a witness's program, as its file counts them.
+inline constexpr const char *LineVariable = "BACKEND_TIDY_LINE";
 
 /// The first byte of a record.
 enum class Event : char {
@@ -28,10 +30,15 @@ enum class Event : char {
   Begin = 'b', ///< The input is made, and the call starts.
   Return = 'r',
   Uncaught = 'u',
+  Crash = 'x',
+  Line = 'l', ///< One of the addresses in LineVariable was executed.
 };
 
 inline constexpr const char *NoStorageCode = "no-storage";
 inline constexpr const char *VersionCounterCode = "version-counter";
+inline constexpr const char *StridesCode = "strides";
+inline constexpr const char *ChangedStridesCode = "changed-strides";
+inline constexpr const char *FaultyCopyCode = "faulty-copy";
 /// For a configured sink without a VUID.
 inline constexpr const char *ZeroCode = "zero";
 

@@ -53,7 +53,7 @@ static void appendFrame(std::string &Line, void *Frame) {
 namespace {
 
 struct RecentStacks {
-  std::array<std::pair<Unwinding, StackId>, 8> Stacks;
+  std::array<std::pair<Unwinding, StackId>, 32> Stacks;
   size_t Oldest = 0;
 };
 thread_local RecentStacks Recent;

@@ -11,6 +11,10 @@ vk::Buffer plain(vk::Device device, const Floats& data) {
   return device.createBuffer({{}, data.size(), usage});  // expect: vulkan-zero-size-allocation, confirmed
 }
 
+vk::Buffer owned(const vk::UniqueDevice& device, const Floats& data) {
+  return device->createBuffer({{}, data.size(), usage});  // expect: vulkan-zero-size-allocation, confirmed
+}
+
 struct Holder {
   Holder(const vk::raii::Device& device, const Floats& data)
       : buffer(device, vk::BufferCreateInfo({}, data.size(), usage)) {}  // expect: vulkan-zero-size-allocation, confirmed

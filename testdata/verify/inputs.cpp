@@ -2,6 +2,8 @@
 #include "create.h"
 
 #include <array>
+#include <cstdio>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -98,6 +100,13 @@ template void generic<double>(VkDevice, const std::vector<double>&);
 void loaded(VkDevice device, PFN_vkCreateBuffer create, const Floats& data, VkBuffer* out) {
   const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, data.size()};
   create(device, &info, nullptr, out);  // expect: vulkan-zero-size-allocation, confirmed
+}
+
+void with_callbacks(VkDevice device, const std::function<int(int)>& map, void (*note)(const char*), FILE* log,
+                    const float (&matrix)[16], const std::u16string& name, std::initializer_list<float> data) {
+  note("upload");
+  std::fprintf(log, "%d", map(1));
+  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
 }
 
 void always(VkDevice device) {

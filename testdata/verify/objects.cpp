@@ -29,10 +29,13 @@ class Gpu {
 class Uploader {
  public:
   explicit Uploader(Gpu& gpu) : gpu_(gpu) {}
-
- private:
   void upload(const Floats& data) const {
     CREATE(gpu_.device(), data.size());  // expect: vulkan-zero-size-allocation, confirmed
+  }
+
+ private:
+  void for_friends(const Floats& data) const {
+    CREATE(gpu_.device(), data.size());  // expect: vulkan-zero-size-allocation, not-run, is not public
   }
   Gpu& gpu_;
 };
@@ -120,3 +123,37 @@ struct Opaque;
 void needs_the_unknown(VkDevice device, Opaque&, const Floats& data) {
   CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-run, no way in sight to make the 'Opaque'
 }
+
+// Only its factory can make one.
+class Arena {
+ public:
+  static std::unique_ptr<Arena> open(VkDevice device) { return std::unique_ptr<Arena>(new Arena(device)); }
+  void upload(const Floats& data) const {
+    CREATE(device_, data.size());  // expect: vulkan-zero-size-allocation, confirmed
+  }
+
+ private:
+  explicit Arena(VkDevice device) : device_(device) {}
+  VkDevice device_;
+};
+
+struct Global {
+  static Global& get() {
+    static Global only;
+    return only;
+  }
+  VkDevice device{};
+};
+void on_a_singleton(const Floats& data) {
+  CREATE(Global::get().device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
+}
+
+struct Stream {
+  VkDevice device;
+  enum { Compute,
+         Transfer } kind;
+  friend Stream& operator<<(Stream& stream, const Floats& data) {
+    CREATE(stream.device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
+    return stream;
+  }
+};

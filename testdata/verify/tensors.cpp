@@ -84,3 +84,50 @@ at::Tensor patched(const at::Tensor& t, const c10::VariableVersion& saved) {
   copy->set_version_counter(saved);
   return at::Tensor(copy);
 }
+
+void of_another_type(VkDevice device, const at::Tensor& t) {
+  TORCH_CHECK(t.scalar_type() == at::kHalf);
+  CREATE(device, t.nbytes());  // expect: vulkan-zero-size-allocation, confirmed, c10::Half
+}
+
+at::Tensor to_any_device(const at::Tensor& t, at::Device target) {
+  return at::empty_strided(t.sizes(), t.strides(), at::device(target)).copy_(t);  // expect: torch-as-strided-support, confirmed, target
+}
+
+at::Tensor strided_on_ipu(const at::Tensor& t) {
+  return t.is_ipu() ? t.as_strided({2, 2}, {1, 2}) : t;  // expect: torch-as-strided-support, confirmed, strides [1, 2]
+}
+
+using Format = c10::optional<at::MemoryFormat>;
+at::Tensor clone(const at::Tensor& self, Format format) {
+  return self.clone(format.value_or(at::MemoryFormat::Contiguous));  // expect: torch-preserve-memory-format, confirmed, PyTorch keeps
+}
+
+// The result is wrong, but this line is not why.
+at::Tensor zeros_like(const at::Tensor& self, Format format) {
+  if (always())
+    return at::zeros(self.sizes());
+  return self.clone(format.value_or(at::MemoryFormat::Contiguous)).zero_();  // expect: torch-preserve-memory-format, not-reproduced
+}
+
+using Impl = c10::intrusive_ptr<c10::TensorImpl>;
+struct Sliced : c10::TensorImpl {  // expect: torch-shallow-copy-override, confirmed, is a c10::TensorImpl
+  using TensorImpl::TensorImpl;
+  int handle = 0;
+};
+
+struct Careless : c10::TensorImpl {
+  Careless() : TensorImpl(c10::DispatchKey::CPU, caffe2::TypeMeta::Make<float>(), at::Device(at::kCPU)) {}
+  Impl shallow_copy_and_detach(const c10::VariableVersion&, bool) const override {  // expect: torch-shallow-copy-override, confirmed, version counter
+    return c10::make_intrusive<Careless>();
+  }
+  Impl shallow_copy_and_detach(c10::VariableVersion&& version, bool allow) const override {  // expect: torch-shallow-copy-override, confirmed, 'shape' differs
+    auto made = c10::make_intrusive<Careless>();
+    copy_tensor_metadata(this, made.get(), version, allow);
+    return made;
+  }
+  void shallow_copy_from(const Impl& other) override { TensorImpl::shallow_copy_from(other); }  // expect: torch-shallow-copy-override, confirmed, 'shape' differs
+
+ private:
+  std::vector<int64_t> shape;
+};

@@ -25,7 +25,7 @@ void crashes(VkDevice device, const Floats& data) {
     std::fputs("no calibration\n", stderr);
     std::abort();
   }
-  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-run, crashed (Aborted) after printing "no calibration"
+  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-run, crashed (Aborted) at verdicts.cpp:26 after printing "no calibration"
 }
 
 void throws(VkDevice device, const Floats& data) {

@@ -24,7 +24,10 @@ enum class Storage : uint8_t {
 /// CPU, over the mapped buffer.
 class ProbeDevice {
 public:
-  explicit ProbeDevice(c10::DeviceType Type, Storage Holds = Storage::None);
+  /// Without \p HasStrides, it is a violation to ask `as_strided` or
+  /// `empty_strided` for a tensor that is not contiguous.
+  explicit ProbeDevice(c10::DeviceType Type, Storage Holds = Storage::None,
+                       bool HasStrides = true);
   ProbeDevice(const ProbeDevice &) = delete;
   ProbeDevice &operator=(const ProbeDevice &) = delete;
   ~ProbeDevice();
@@ -39,6 +42,7 @@ public:
 
   const c10::Device Presented;
   const Storage Holds;
+  const bool HasStrides;
 
 private:
   const ProbeDevice *Outer;
@@ -53,5 +57,16 @@ KernelTrace lastKernel();
 /// counter misses. It writes through each copy that is still alive, so it
 /// changes their values. Each fault becomes a violation.
 void checkShallowCopies();
+
+/// It is a violation if a copy of a strided \p Input is contiguous.
+void checkStridesKept(const at::Tensor &Input, const at::Tensor &Result);
+
+/// Calls one form of shallow_copy_and_detach. It is a violation if the copy
+/// lacks the counter, or is of another class; in the latter case, the result is
+/// null.
+c10::intrusive_ptr<c10::TensorImpl> checkDetach(const c10::TensorImpl &Source,
+                                                bool MovesCounter);
+/// It is a violation if a copy's field does not equal its source's.
+void checkFieldKept(const char *Name, bool IsEqual);
 
 } // namespace backend_tidy::shim

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <memory>
 
-namespace backend_tidy::verify {
+namespace backend_tidy {
 
 class Scratch {
 public:
@@ -40,4 +40,4 @@ private:
   std::atomic<unsigned> Count = 0;
 };
 
-} // namespace backend_tidy::verify
+} // namespace backend_tidy

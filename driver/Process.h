@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace backend_tidy::verify {
+namespace backend_tidy {
 
 using Words = std::vector<std::string>;
 
@@ -32,4 +32,4 @@ struct Ending {
 
 Ending run(const Launch &What);
 
-} // namespace backend_tidy::verify
+} // namespace backend_tidy

@@ -1,6 +1,6 @@
 // llvm::sys::ExecuteAndWait has no working directory, and its time limit is one
 // alarm for all threads.
-#include "driver/verify/Process.h"
+#include "driver/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
@@ -22,7 +22,7 @@
 using namespace llvm;
 using namespace std::chrono_literals;
 
-namespace backend_tidy::verify {
+namespace backend_tidy {
 
 constexpr int CannotStart = 127;
 
@@ -115,4 +115,4 @@ Ending run(const Launch &What) {
   return {Status == 0, "exited with status " + itostr(WEXITSTATUS(Status))};
 }
 
-} // namespace backend_tidy::verify
+} // namespace backend_tidy

@@ -1,0 +1,390 @@
+#include "checks/lifetime/Loans.h"
+
+#include "checks/model/Syntax.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Analysis/CFG.h"
+
+#include <map>
+#include <set>
+
+using namespace clang;
+using backend_tidy::model::calleeName;
+
+namespace backend_tidy::lifetime {
+
+bool ownsElements(QualType Ty) {
+  const std::string Name = model::className(Ty);
+  return Ty->isArrayType() || StringRef(Name).starts_with("c10::SmallVector") ||
+         llvm::is_contained(
+             {"std::array", "std::basic_string", "std::deque", "std::vector"},
+             Name);
+}
+
+/// The object that \p E is a field or element of, or null.
+static const Expr *wholeOf(const Expr *E) {
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return Member->isArrow() ||
+                   Member->getMemberDecl()->getType()->isReferenceType()
+               ? nullptr
+               : Member->getBase();
+  const Expr *List = nullptr;
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    List = Element->getBase()->IgnoreParenImpCasts();
+  else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+           Operator && Operator->getOperator() == OO_Subscript)
+    List = Operator->getArg(0);
+  else if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+           Call && llvm::is_contained({"at", "back", "emplace_back", "front"},
+                                      calleeName(*Call)))
+    List = Call->getImplicitObjectArgument();
+  return List && ownsElements(List->getType()) ? List : nullptr;
+}
+
+Owner ownerOf(const Expr *E) {
+  while (E) {
+    E = E->IgnoreParens();
+    if (const auto *Made = dyn_cast<MaterializeTemporaryExpr>(E)) {
+      const auto *Extending =
+          dyn_cast_if_present<VarDecl>(Made->getExtendingDecl());
+      if (Made->getStorageDuration() == SD_FullExpression)
+        return {nullptr, Made};
+      return {Made->getStorageDuration() == SD_Automatic ? Extending : nullptr};
+    }
+    if (const auto *Use = dyn_cast<DeclRefExpr>(E)) {
+      const auto *Local = dyn_cast<VarDecl>(Use->getDecl());
+      if (!Local || !Local->hasLocalStorage() ||
+          Use->refersToEnclosingVariableOrCapture())
+        return {};
+      if (!Local->getType()->isReferenceType())
+        return {Local};
+      E = isa<ParmVarDecl>(Local) ? nullptr : Local->getInit();
+    } else if (const auto *Whole = dyn_cast<FullExpr>(E)) {
+      E = Whole->getSubExpr();
+    } else if (const auto *Cast = dyn_cast<CastExpr>(E);
+               Cast && Cast->getSubExpr()->isGLValue() && Cast->isGLValue()) {
+      E = Cast->getSubExpr();
+    } else {
+      E = wholeOf(E);
+    }
+  }
+  return {};
+}
+
+namespace {
+
+struct Loan {
+  const Expr *Taken;
+  const VarDecl *From; ///< Null for a temporary.
+  bool IsDead = false;
+
+  auto operator<=>(const Loan &) const = default;
+};
+using Loans = std::set<Loan>;
+
+/// A variable, and one of its fields or null for the rest of it.
+using Place = std::pair<const VarDecl *, const Decl *>;
+using State = std::map<Place, Loans>;
+
+/// A forward analysis of what each local may hold.
+class Tracker {
+public:
+  Tracker(Inspection &Unit, const FunctionDecl &F, const Borrowing &Rule)
+      : Unit(Unit), F(F), Rule(Rule) {}
+
+  void run() {
+    CFG::BuildOptions Options;
+    Options.setAllAlwaysAdd().AddLifetime = true;
+    const std::unique_ptr<CFG> Graph =
+        CFG::buildCFG(&F, F.getBody(), &Unit.AST, Options);
+    if (!Graph)
+      return;
+    std::vector<std::optional<State>> OnEntry(Graph->getNumBlockIDs());
+    OnEntry[Graph->getEntry().getBlockID()].emplace();
+    // Blocks are numbered from the exit up.
+    std::map<unsigned, const CFGBlock *, std::greater<>> Work{
+        {Graph->getEntry().getBlockID(), &Graph->getEntry()}};
+    while (!Work.empty()) {
+      const CFGBlock &Block = *Work.extract(Work.begin()).mapped();
+      Now = *OnEntry[Block.getBlockID()];
+      for (const CFGElement &Element : Block)
+        if (const auto End = Element.getAs<CFGLifetimeEnds>())
+          endLifetime(*End->getVarDecl());
+        else if (const auto Step = Element.getAs<CFGStmt>())
+          execute(*Step->getStmt());
+      for (const CFGBlock *Next : Block.succs())
+        if (Next && merge(OnEntry[Next->getBlockID()]))
+          Work.emplace(Next->getBlockID(), Next);
+    }
+  }
+
+private:
+  bool merge(std::optional<State> &Into) const {
+    bool Grows = !Into;
+    State &Known = Into ? *Into : Into.emplace();
+    for (const auto &[Where, Held] : Now)
+      for (const Loan &One : Held)
+        Grows |= Known[Where].insert(One).second;
+    return Grows;
+  }
+
+  void endLifetime(const VarDecl &Dying) {
+    std::erase_if(
+        Now, [&](const auto &Entry) { return Entry.first.first == &Dying; });
+    for (Loans &Held : llvm::make_second_range(Now)) {
+      Loans Updated;
+      for (const auto &[Taken, From, IsDead] : Held)
+        Updated.insert({Taken, From, IsDead || From == &Dying});
+      Held = std::move(Updated);
+    }
+  }
+
+  /// With no \p Field, those of the whole variable.
+  [[nodiscard]] Loans heldBy(const VarDecl *Variable,
+                             const Decl *Field = nullptr) const {
+    Loans All;
+    for (const auto &[Where, Held] : Now)
+      if (Where.first == Variable && (!Field || Where.second == Field))
+        All.insert(Held.begin(), Held.end());
+    return All;
+  }
+
+  /// The last field on the way to \p E, as each element's counts as one.
+  static const Decl *fieldOf(const Expr *E) {
+    const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParens());
+    return Member && Member->getType()->isPointerType()
+               ? Member->getMemberDecl()
+               : nullptr;
+  }
+
+  [[nodiscard]] Loans loansOf(const Expr *E) const {
+    if (!E)
+      return {};
+    if (const Owner Lender = Rule.borrows(*E))
+      return {{E, Lender.Variable}};
+    if (!Rule.carries(E->getType()))
+      return {};
+    if (const VarDecl *Variable =
+            isa<MaterializeTemporaryExpr, FullExpr, CastExpr>(E) ||
+                    !E->isGLValue()
+                ? nullptr
+                : ownerOf(E).Variable)
+      return heldBy(Variable, fieldOf(E));
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
+      return join({Choice->getTrueExpr(), Choice->getFalseExpr()});
+    if (const auto *Binary = dyn_cast<BinaryOperator>(E);
+        Binary && !Binary->isAdditiveOp())
+      return loansOf(Binary->getRHS());
+    // What another function makes of its arguments is not known.
+    if (const auto *Call = dyn_cast<CallExpr>(E)) {
+      const auto *Method = dyn_cast<CXXMemberCallExpr>(Call);
+      if (Call->isCallToStdMove())
+        return loansOf(Call->getArg(0));
+      if (!Method || !Method->getMethodDecl() ||
+          Unit.Lowered.isProjects(*Method->getMethodDecl()))
+        return {};
+      Loans All = loansOf(Method->getImplicitObjectArgument());
+      if (isSetter(*Method))
+        All.merge(join({Call->getArgs(), Call->getNumArgs()}));
+      return All;
+    }
+    if (isa<MemberExpr, ArraySubscriptExpr, LambdaExpr>(E))
+      return {};
+    Loans All;
+    for (const Stmt *Child : E->children())
+      All.merge(loansOf(dyn_cast_if_present<Expr>(Child)));
+    return All;
+  }
+
+  [[nodiscard]] Loans join(ArrayRef<const Expr *> Operands) const {
+    Loans All;
+    for (const Expr *Operand : Operands)
+      All.merge(loansOf(Operand));
+    return All;
+  }
+
+  /// Of Vulkan-Hpp's kind, which returns its object.
+  static bool isSetter(const CXXMemberCallExpr &Call) {
+    return calleeName(Call).starts_with("set") && Call.isLValue();
+  }
+
+  /// A temporary is gone by the next statement.
+  void add(Place Where, const Loans &Stored) {
+    for (const auto &[Taken, From, IsDead] : Stored)
+      Now[Where].insert({Taken, From, IsDead || !From});
+  }
+
+  void initialize(const VarDecl *Variable, const Expr *Value) {
+    const auto *Braces = dyn_cast_if_present<InitListExpr>(
+        Value ? Value->IgnoreImplicit() : nullptr);
+    const RecordDecl *Record =
+        Braces ? Braces->getType()->getAsRecordDecl() : nullptr;
+    State Before = Now;
+    std::erase_if(Before, [&](const auto &Entry) {
+      return Entry.first.first == Variable;
+    });
+    std::vector<std::pair<const Decl *, Loans>> Parts;
+    if (Record && !Braces->isTransparent())
+      for (const auto &[Field, Part] : zip(Record->fields(), Braces->inits()))
+        Parts.emplace_back(Field->getType()->isPointerType() ? Field : nullptr,
+                           loansOf(Part));
+    else
+      Parts.emplace_back(nullptr, loansOf(Value));
+    Now = std::move(Before);
+    for (const auto &[Field, Stored] : Parts)
+      add({Variable, Field}, Stored);
+  }
+
+  void assign(const Expr *Target, const Expr *Value) {
+    const VarDecl *Variable = ownerOf(Target).Variable;
+    if (!Variable)
+      return;
+    if (Target->IgnoreParenImpCasts()->getReferencedDeclOfCallee() == Variable)
+      return initialize(Variable, Value);
+    const Loans Stored = loansOf(Value);
+    const Decl *Field = fieldOf(Target);
+    // Which element or part had a loan is not known, and silence is safer.
+    if (Field || !Target->getType()->isScalarType()) {
+      const auto *Member = dyn_cast<MemberExpr>(Target->IgnoreParens());
+      if (Member && isa<DeclRefExpr>(Member->getBase()->IgnoreParenImpCasts()))
+        Now.erase({Variable, Field});
+      else
+        std::erase_if(Now[{Variable, Field}], [&](const Loan &Old) {
+          return Old.IsDead &&
+                 (Stored.empty() || Stored.contains({Old.Taken, Old.From}));
+        });
+      if (Field)
+        Now.erase({Variable, nullptr});
+    }
+    add({Variable, Field}, Stored);
+  }
+
+  void call(const CXXMemberCallExpr &Call) {
+    const Expr *Object =
+        Call.getImplicitObjectArgument()->IgnoreParenImpCasts();
+    while (const auto *Chained = dyn_cast<CXXMemberCallExpr>(Object)) {
+      if (!isSetter(*Chained))
+        break;
+      Object = Chained->getImplicitObjectArgument()->IgnoreParenImpCasts();
+    }
+    const VarDecl *Variable = ownerOf(Object).Variable;
+    const StringRef Name = calleeName(Call);
+    const Loans Given =
+        Variable ? join({Call.getArgs(), Call.getNumArgs()}) : Loans();
+    if (Variable && isSetter(Call)) {
+      Now.erase({Variable, Call.getMethodDecl()});
+      add({Variable, Call.getMethodDecl()}, Given);
+    } else if (Variable && ownsElements(Object->getType())) {
+      if (llvm::is_contained({"assign", "clear", "erase", "pop_back", "resize"},
+                             Name))
+        initialize(Variable, nullptr);
+      if (Name.ends_with("_back") || Name == "insert" || Name == "emplace" ||
+          Name == "assign")
+        add({Variable, nullptr}, Given);
+    }
+  }
+
+  void execute(const Stmt &S) {
+    if (const auto *E = dyn_cast<Expr>(&S))
+      for (const Expr *Used : Rule.uses(*E))
+        use(loansOf(Used), E->getExprLoc(), /*Returns=*/false);
+    if (const auto *Return = dyn_cast<ReturnStmt>(&S)) {
+      use(loansOf(Return->getRetValue()), Return->getBeginLoc(),
+          /*Returns=*/true);
+    } else if (const auto *Declaration = dyn_cast<DeclStmt>(&S)) {
+      if (const auto *Local = dyn_cast<VarDecl>(*Declaration->decl_begin());
+          Local && Local->hasLocalStorage())
+        initialize(Local, Local->getInit());
+    } else if (const auto *Set = dyn_cast<BinaryOperator>(&S);
+               Set && Set->getOpcode() == BO_Assign) {
+      assign(Set->getLHS(), Set->getRHS());
+    } else if (const auto *Set = dyn_cast<CXXOperatorCallExpr>(&S);
+               Set && Set->getOperator() == OO_Equal) {
+      assign(Set->getArg(0), Set->getArg(1));
+    } else if (const auto *Method = dyn_cast<CXXMemberCallExpr>(&S);
+               Method && Method->getMethodDecl()) {
+      call(*Method);
+    }
+    if (const auto *Call = dyn_cast<CallExpr>(&S))
+      forgetOutputs(*Call);
+  }
+
+  /// A callee may put something else in a variable that it can write.
+  void forgetOutputs(const CallExpr &Call) {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    if (!Callee || isa<CXXOperatorCallExpr>(Call))
+      return;
+    for (const auto &[P, Argument] :
+         zip(Callee->parameters(), Call.arguments())) {
+      const QualType Ty = P->getType();
+      if ((!Ty->isPointerType() && !Ty->isLValueReferenceType()) ||
+          Ty->getPointeeType().isConstQualified() ||
+          Callee->isInStdNamespace() || Callee->isTemplateInstantiation())
+        continue;
+      const auto *Address =
+          dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
+      if (const VarDecl *Written =
+              ownerOf(Address ? Address->getSubExpr() : Argument).Variable)
+        initialize(Written, nullptr);
+    }
+  }
+
+  void use(const Loans &Direct, SourceLocation Where, bool Returns) {
+    llvm::SmallSetVector<const VarDecl *, 4> Reached;
+    for (Loans Work = Direct; !Work.empty();) {
+      const Loan One = Work.extract(Work.begin()).value();
+      if (One.IsDead || Returns)
+        report(One, Where, Returns);
+      else if (One.From && Reached.insert(One.From))
+        Work.merge(heldBy(One.From));
+    }
+  }
+
+  void report(const Loan &Dangling, SourceLocation Use, bool Returns) {
+    if (!Reported.insert(Dangling.Taken).second)
+      return;
+    const Expr *Taken = Dangling.Taken;
+    Origin &From =
+        Unit.report(
+                isa<CXXMemberCallExpr>(Taken) ? Taken->getExprLoc()
+                                              : Taken->getBeginLoc(),
+                F,
+                Rule.message(Dangling.From
+                                 ? "'" + Dangling.From->getName().str() + "'"
+                                 : "a temporary"))
+            .Origins.front();
+    From.Notes.push_back({Unit.Files.locate(Use),
+                          Returns
+                              ? "it is returned here"
+                              : "it is used here, after its owner has died"});
+    From.Trigger.Obstacle =
+        "memory that has been freed often still reads as before, so a run "
+        "shows "
+        "nothing reliable; AddressSanitizer on your own tests can";
+  }
+
+  Inspection &Unit;
+  const FunctionDecl &F;
+  const Borrowing &Rule;
+  State Now;
+  llvm::SmallPtrSet<const Expr *, 4> Reported;
+};
+
+} // namespace
+
+void checkLoans(Inspection &Unit, const FunctionDecl &F,
+                const Borrowing &Rule) {
+  bool HasErrors = false;
+  bool Borrows = false;
+  model::forEach<Expr>(
+      F.getBody(),
+      [&](const Expr &E) {
+        HasErrors |= E.containsErrors();
+        Borrows = Borrows || (!HasErrors && Rule.borrows(E));
+      },
+      /*EntersLambdas=*/false);
+  if (Borrows && !HasErrors)
+    Tracker(Unit, F, Rule).run();
+}
+
+} // namespace backend_tidy::lifetime

@@ -1,0 +1,155 @@
+// torch-dangling-data-ptr: a pointer into a tensor that dies before its use.
+#include "checks/lifetime/Loans.h"
+#include "checks/model/Syntax.h"
+
+using namespace clang;
+using namespace backend_tidy::lifetime;
+using backend_tidy::model::calleeName;
+
+namespace backend_tidy {
+
+static bool isTensor(QualType Ty) {
+  return llvm::is_contained({"at::Tensor", "at::TensorBase"},
+                            model::className(Ty));
+}
+
+/// The operators that may allocate. Any other may give a view, or a tensor that
+/// something else holds.
+static bool mayAllocate(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const std::string Name = Callee ? flow::qualifiedName(*Callee) : "";
+  StringRef Base = Name;
+  if (!Base.consume_front("at::") && !Base.consume_front("torch::"))
+    return false;
+  Base.consume_front("TensorBase::");
+  Base.consume_front("Tensor::");
+  Base.consume_front("new_");
+  Base.consume_back("_like");
+  return llvm::is_contained(
+      {"abs",       "add",          "arange",    "cat",
+       "clone",     "contiguous",   "cpu",       "cuda",
+       "cumsum",    "div",          "empty",     "empty_strided",
+       "full",      "index_select", "matmul",    "mean",
+       "mm",        "mul",          "neg",       "nonzero",
+       "ones",      "operator*",    "operator+", "operator-",
+       "operator/", "rand",         "randn",     "repeat",
+       "stack",     "sub",          "sum",       "tensor",
+       "to",        "toType",       "to_dense",  "type_as",
+       "zeros"},
+      Base);
+}
+
+static const Expr *sourceOf(const CallExpr &Call) {
+  const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call);
+  const Expr *First = Method ? Method->getImplicitObjectArgument()
+                      : Call.getNumArgs() != 0 ? Call.getArg(0)
+                                               : nullptr;
+  return First && isTensor(First->getType()) ? First : nullptr;
+}
+
+namespace {
+
+class DataPointers final : public Borrowing {
+public:
+  explicit DataPointers(const FunctionDecl &F) : F(F) {}
+
+  [[nodiscard]] Owner borrows(const Expr &E) const override {
+    const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
+    if (!Call || !calleeName(*Call).ends_with("data_ptr") ||
+        !Call->getType()->isPointerType() || !sourceOf(*Call))
+      return {};
+    return soleOwner(sourceOf(*Call));
+  }
+
+  [[nodiscard]] bool carries(QualType Ty) const override {
+    return Ty->isPointerType();
+  }
+
+  [[nodiscard]] SmallVector<const Expr *> uses(const Expr &E) const override {
+    if (const auto *Unary = dyn_cast<UnaryOperator>(&E);
+        Unary && Unary->getOpcode() == UO_Deref)
+      return {Unary->getSubExpr()};
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
+      return {Element->getBase()};
+    if (const auto *Call = dyn_cast<CallExpr>(&E))
+      return to_vector_of<const Expr *>(Call->arguments());
+    if (const auto *Built = dyn_cast<CXXConstructExpr>(&E))
+      return to_vector_of<const Expr *>(Built->arguments());
+    return {};
+  }
+
+  [[nodiscard]] std::string message(StringRef Whose) const override {
+    return "this pointer outlives " + Whose.str() +
+           ", which may be the only tensor that holds the memory; keep the "
+           "tensor in a "
+           "variable that lives as long as the pointer";
+  }
+
+private:
+  /// The one tensor that keeps the memory of \p Tensor alive, if there is one.
+  [[nodiscard]] Owner soleOwner(const Expr *Tensor) const {
+    const Owner Holder = ownerOf(Tensor);
+    const Expr *Value = Holder.Variable && isTensor(Holder.Variable->getType())
+                            ? Holder.Variable->getInit()
+                            : Tensor;
+    if (Holder.Variable && (isa<ParmVarDecl>(Holder.Variable) || !Value ||
+                            isShared(*Holder.Variable)))
+      return {};
+    const auto *Call = dyn_cast<CallExpr>(Value->IgnoreUnlessSpelledInSource());
+    if (!Call || !Call->getDirectCallee())
+      return {};
+    if (mayAllocate(*Call))
+      return isKnownToReturnItself(*Call) ? Owner() : Holder;
+    // A view, or the result of an in-place operator, holds its base's memory.
+    const Owner Base =
+        isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Call) && sourceOf(*Call)
+            ? soleOwner(sourceOf(*Call))
+            : Owner();
+    return Base.Temporary && Holder ? Holder : Base;
+  }
+
+  /// After a test of `t.is_contiguous()`, `t.contiguous()` is taken to be `t`.
+  [[nodiscard]] bool isKnownToReturnItself(const CallExpr &Call) const {
+    const Decl *Source =
+        calleeName(Call) == "contiguous" && sourceOf(Call)
+            ? sourceOf(Call)->IgnoreParenImpCasts()->getReferencedDeclOfCallee()
+            : nullptr;
+    return Source &&
+           model::findFirst<CXXMemberCallExpr>(
+               F.getBody(), [&](const CXXMemberCallExpr &Test) {
+                 return calleeName(Test) == "is_contiguous" &&
+                        Test.getImplicitObjectArgument()
+                                ->IgnoreParenImpCasts()
+                                ->getReferencedDeclOfCallee() == Source;
+               });
+  }
+
+  /// Whether anything is done with \p Local that could keep its memory alive.
+  [[nodiscard]] bool isShared(const VarDecl &Local) const {
+    int Uses = 0;
+    model::forEach<Expr>(F.getBody(), [&](const Expr &E) {
+      if (const auto *Use = dyn_cast<DeclRefExpr>(&E))
+        Uses += Use->getDecl() == &Local;
+      const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
+      if (Call && Call->getImplicitObjectArgument()
+                          ->IgnoreParenImpCasts()
+                          ->getReferencedDeclOfCallee() == &Local)
+        Uses -= Call->getType()->isScalarType() ||
+                calleeName(*Call).ends_with("_") ||
+                calleeName(*Call).ends_with("sizes") ||
+                calleeName(*Call) == "options" || calleeName(*Call) == "device";
+    });
+    return Uses != 0;
+  }
+
+  const FunctionDecl &F;
+};
+
+} // namespace
+
+void checkDanglingDataPtr(Inspection &Unit) {
+  for (const FunctionDecl *F : Unit.functions())
+    checkLoans(Unit, *F, DataPointers(*F));
+}
+
+} // namespace backend_tidy

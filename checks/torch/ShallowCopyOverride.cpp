@@ -1,0 +1,176 @@
+// torch-shallow-copy-override: a TensorImpl subclass that a shallow copy slices
+// or leaves stale.
+#include "checks/Inspection.h"
+#include "checks/model/Syntax.h"
+#include "checks/torch/Overrides.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace backend_tidy {
+
+constexpr llvm::StringLiteral Detach = "shallow_copy_and_detach";
+constexpr llvm::StringLiteral Assign = "shallow_copy_from";
+
+/// Caches and locks are not state.
+static bool isState(const FieldDecl &Field) {
+  const std::string Words =
+      Field.getName().lower() + " " +
+      StringRef(model::className(Field.getType())).lower();
+  return !Field.isMutable() && !Field.getName().empty() &&
+         llvm::none_of(
+             ArrayRef<StringRef>{"cache", "mutex", "_lock", "lock_", "spinlock",
+                                 "once_flag", "condition_variable"},
+             [&](StringRef Word) { return StringRef(Words).contains(Word); });
+}
+
+static SmallVector<const FieldDecl *> stateOf(const CXXRecordDecl &Class) {
+  SmallVector<const FieldDecl *> State;
+  for (const FieldDecl *Field : Class.fields())
+    if (isState(*Field))
+      State.push_back(Field);
+  return State;
+}
+
+static std::string namesOf(ArrayRef<const FieldDecl *> Fields) {
+  return llvm::join(llvm::map_range(Fields,
+                                    [](const FieldDecl *F) {
+                                      return "'" + F->getName().str() + "'";
+                                    }),
+                    ", ");
+}
+
+static bool isOverride(const CXXMethodDecl &Method, StringRef Name) {
+  return Method.getIdentifier() && Method.getName() == Name &&
+         Method.isVirtual();
+}
+
+static SmallVector<const CXXMethodDecl *, 2>
+overridesIn(const CXXRecordDecl &Class, StringRef Name) {
+  SmallVector<const CXXMethodDecl *, 2> Found;
+  copy_if(Class.methods(), std::back_inserter(Found),
+          [&](const CXXMethodDecl *M) { return isOverride(*M, Name); });
+  return Found;
+}
+
+/// Those of the nearest parent that has any.
+static SmallVector<const CXXMethodDecl *, 2>
+inheritedBy(const CXXRecordDecl &Class, StringRef Name) {
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+        Parent && model::isTensorImpl(*Parent)) {
+      const auto Own = overridesIn(*Parent, Name);
+      return Own.empty() ? inheritedBy(*Parent, Name) : Own;
+    }
+  return {};
+}
+
+/// Whether an inherited method surely knows nothing of \p Class. One that only
+/// throws is right for any class, and a virtual hook may do the rest.
+static bool ignores(Inspection &Unit, const CXXMethodDecl &Inherited,
+                    const CXXRecordDecl &Class) {
+  if (!Inherited.hasBody())
+    return !Unit.Lowered.isProjects(Inherited);
+  const Reach Seen(Unit.Lowered, Inherited);
+  return !onlyThrows(Inherited) && Seen.IsWhole && !Seen.involves(Class);
+}
+
+static void checkClass(Inspection &Unit, const CXXRecordDecl &Class) {
+  const SmallVector<const FieldDecl *> State = stateOf(Class);
+  const auto Own = overridesIn(Class, Detach);
+  const auto Inherited = inheritedBy(Class, Detach);
+  const auto Ignores = [&](const CXXMethodDecl *Method) {
+    return ignores(Unit, *Method, Class);
+  };
+  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
+  const std::string Name = "'" + Class.getName().str() + "'";
+  const auto Report = [&](const Twine &Message) -> Trigger & {
+    Trigger &Planned =
+        Unit.report((Pattern ? *Pattern : Class).getLocation(), Class, Message)
+            .Origins.front()
+            .Trigger;
+    Planned.Shows = Symptom::FaultyCopy;
+    return Planned;
+  };
+
+  if (Own.empty() && !State.empty() && any_of(Inherited, Ignores)) {
+    Report("a shallow copy of " + Name + " is only a '" +
+           Inherited.front()->getParent()->getName() + "', and loses " +
+           namesOf(State) + "; override both forms of " + Detach + ", and " +
+           Assign);
+  } else if (Own.size() == 1 && Inherited.size() == 2) {
+    const bool HasMoving =
+        Own.front()->getNumParams() != 0 &&
+        Own.front()->getParamDecl(0)->getType()->isRValueReferenceType();
+    Report(Name + " overrides only one form of " + Detach +
+           ", and the other builds a '" +
+           Inherited.front()->getParent()->getName() +
+           "'; also override the one that takes " +
+           (HasMoving ? "const VariableVersion&" : "VariableVersion&&"));
+  } else if (!State.empty() && overridesIn(Class, Assign).empty() &&
+             any_of(inheritedBy(Class, Assign), Ignores)) {
+    Trigger &Planned = Report(Name + " does not override " + Assign +
+                              ", so `a.data = b` leaves " + namesOf(State) +
+                              " stale; override it");
+    Planned.Field = State.front()->getName();
+  }
+}
+
+static void checkMethod(Inspection &Unit, const CXXMethodDecl &Method) {
+  const bool Detaches = isOverride(Method, Detach);
+  if ((!Detaches && !isOverride(Method, Assign)) ||
+      !Unit.Lowered.isProjects(Method) ||
+      !model::isTensorImpl(*Method.getParent()) || onlyThrows(Method))
+    return;
+  const auto Report = [&](const Twine &Message) -> Trigger & {
+    Trigger &Planned = Unit.report(Method.getLocation(), Method, Message)
+                           .Origins.front()
+                           .Trigger;
+    const CXXRecordDecl &Class = *Method.getParent();
+    Planned = {.Shows = Symptom::FaultyCopy,
+               .Faulty = {{Unit.Lowered.idOf(Class), flow::qualifiedName(Class),
+                           Unit.Files.locate(Class.getLocation())}}};
+    Planned.Method =
+        Detaches ? (Method.getNumParams() != 0 && Method.getParamDecl(0)
+                                                      ->getType()
+                                                      ->isRValueReferenceType()
+                        ? "DetachMoving"
+                        : "Detach")
+                 : "Assign";
+    return Planned;
+  };
+  if (Detaches && Method.getNumParams() != 0 && !isPassedOn(Method, 0)) {
+    Report("the version counter that is passed in never reaches the copy, so "
+           "autograd tracks the "
+           "wrong one; pass it to copy_tensor_metadata or set_version_counter");
+    return;
+  }
+  const Reach Seen(Unit.Lowered, Method);
+  SmallVector<const FieldDecl *> Lost = stateOf(*Method.getParent());
+  erase_if(Lost, [&](const FieldDecl *Field) {
+    // Nothing can assign to the last two.
+    return Seen.Fields.contains(Field) ||
+           (!Detaches && (Field->getType().isConstQualified() ||
+                          Field->getType()->isReferenceType()));
+  });
+  if (!Lost.empty() && Seen.IsWhole)
+    Report(Detaches ? "the shallow copy does not get " + namesOf(Lost) +
+                          "; copy that too"
+                    : "`a.data = b` leaves " + namesOf(Lost) +
+                          " stale; take that from the other tensor too")
+        .Field = Lost.front()->getName();
+}
+
+void checkShallowCopyOverride(Inspection &Unit) {
+  for (const CXXRecordDecl *Class :
+       model::tensorImplsIn(Unit.AST, Unit.Lowered))
+    checkClass(Unit, *Class);
+  for (const FunctionDecl *F : Unit.functions())
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+      checkMethod(Unit, *Method);
+}
+
+} // namespace backend_tidy

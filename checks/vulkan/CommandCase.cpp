@@ -1,0 +1,147 @@
+#include "checks/vulkan/CommandCase.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+
+/// Of the first array on a field's path; of any further one, the first element.
+constexpr int64_t ElementsRead = 4;
+
+CommandCase::CommandCase(Investigation &Whole, const model::Command &Called,
+                         std::vector<const model::Requirement *> Needs)
+    : Whole(Whole), Zeros(zeroFinderFor(Whole)), Called(Called),
+      Needs(std::move(Needs)) {
+  FollowsPath = true;
+}
+
+static bool isHpp(const Signature &Callee) {
+  return StringRef(Callee.Class).starts_with("vk::");
+}
+
+/// `copyBuffer` for `vkCmdCopyBuffer`, and `regions` for `pRegions`.
+static bool isHppName(StringRef Name, StringRef InC) {
+  return (InC.consume_front("vkCmd") || InC.consume_front("vk") ||
+          InC.consume_front("p")) &&
+         Name.equals_insensitive(InC);
+}
+
+const model::Command *CommandCase::commandOf(const Investigation &Whole,
+                                             const Call &Made,
+                                             const Function &In) {
+  const Signature &Callee = *Made.Callee;
+  StringRef Name = isHpp(Callee) ? Callee.baseName() : StringRef(Callee.Name);
+  if (!isHpp(Callee) && !Name.starts_with("vk") && !Name.consume_front("PFN_"))
+    return nullptr;
+  Name.consume_back("Unique");
+  const std::string Created = ("create" + Name).str();
+  if (Callee.IsConstructor && StringRef(Callee.Class).starts_with("vk::raii::"))
+    Name = Created;
+  for (const model::Command &Known : Whole.Configured.Commands)
+    if (any_of(Known.Names, [&](StringRef InC) {
+          return isHpp(Callee) ? isHppName(Name, InC) : Name == InC;
+        }))
+      return Made.Target != NoValue || Whole.W.Code.targets(Made, In).empty()
+                 ? &Known
+                 : nullptr;
+  return nullptr;
+}
+
+Term CommandCase::parametersOf(const Site &AtSink) const {
+  Terms &T = Whole.W.T;
+  const Signature &Callee = *AtSink.Made->Callee;
+  // What a call leaves out is unknown, and so never zero.
+  Term All = T.unknown(Ignorance::Derived);
+  if (!isHpp(Callee)) {
+    for (const auto &[Name, Passed] : zip(Called.Parameters, AtSink.Arguments))
+      All = T.update(All, Name, Passed);
+    return All;
+  }
+  for (const auto &[P, Passed] : zip(Callee.Parameters, AtSink.Arguments))
+    for (const auto [Index, Name] : enumerate(Called.Parameters)) {
+      if (P.Name == Name)
+        All = T.update(All, Name,
+                       P.Type.IsReference ? AtSink.Before.Objects.load(Passed)
+                                          : Passed);
+      if (!isHppName(P.Name, Name))
+        continue;
+      if (P.Type.Name != "vk::ArrayProxy") {
+        All = T.update(All, Name, Passed);
+        continue;
+      }
+      // It stands for an array and the count before that.
+      Term List =
+          P.Type.IsReference ? AtSink.Before.Objects.load(Passed) : Passed;
+      All = T.update(All, Name, T.member(T.view(List), T.False));
+      if (Index != 0 &&
+          StringRef(Called.Parameters[Index - 1]).ends_with("Count"))
+        All = T.update(All, Called.Parameters[Index - 1], T.length(List));
+    }
+  return All;
+}
+
+/// The value of \p Need's field in element \p Index, or 1 where there is none.
+static Term read(Terms &T, const Memory &Objects, Term Value,
+                 const model::Requirement &Need, int64_t Index) {
+  Term Exists = T.True;
+  for (StringRef Rest = Need.Field; !Rest.empty();) {
+    const auto [Step, Further] = Rest.split('.');
+    const auto [Name, Count] = Step.rtrim(']').split('[');
+    Rest = Further;
+    Term Holder = std::exchange(Value, T.select(Value, Name));
+    if (Count.empty())
+      continue;
+    Term At = T.constant(Count == "1" ? 0 : std::exchange(Index, 0));
+    if (Count != "1")
+      Exists = T.both(
+          Exists, T.less(At, T.convert(T.select(Holder, Count), Int64Type)));
+    if (!Need.DescriptorTypes.empty() && !Rest.contains('[')) {
+      Term IsRead = T.False;
+      for (const int64_t Type : Need.DescriptorTypes)
+        IsRead =
+            T.either(IsRead, T.equal(T.select(Holder, "descriptorType"), Type));
+      Exists = T.both(Exists, IsRead);
+    }
+    Exists = T.both(Exists, T.truth(Value));
+    Value = Objects.load(T.offset(Value, At));
+  }
+  return Index == 0 ? T.choice(Exists, T.convert(Value, Int64Type), T.True)
+                    : T.True;
+}
+
+SmallVector<Term, 4> CommandCase::observe(const Site &AtSink) {
+  Term Parameters = parametersOf(AtSink);
+  SmallVector<Term, 4> Values;
+  for (const model::Requirement *Need : Needs)
+    for (int64_t Index = 0; Index < ElementsRead; ++Index)
+      Values.push_back(
+          read(Whole.W.T, AtSink.Before.Objects, Parameters, *Need, Index));
+  return Values;
+}
+
+bool CommandCase::isPossible(const Trail &Way) {
+  return any_of(Way.Values, [&](Term Value) {
+    return !Value->isTrue() && isPossible(Way.Condition, Value);
+  });
+}
+
+Truth CommandCase::conclude(const Trail &Way) {
+  Truth Result = Truth::No;
+  for (const auto [Slot, Value] : enumerate(Way.Values)) {
+    const ZeroAnswer Found =
+        Value->isTrue() ? ZeroAnswer() : find(Way.Condition, Value);
+    if (Found.Holds == Truth::Yes) {
+      const model::Requirement &Need = *Needs[Slot / ElementsRead];
+      Origins.push_back(originOfZero(Whole, Way, Need, Value, Found,
+                                     messageFor(Need, Value)));
+      return Truth::Yes;
+    }
+    Result = std::max(Result, Found.Holds);
+  }
+  return Result;
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,41 @@
+// A call of one of the commands in the table, as a rule about its sizes or its
+// handles sees it.
+#pragma once
+
+#include "checks/vulkan/Zeros.h"
+
+namespace backend_tidy {
+
+class CommandCase : public Investigation::Case {
+public:
+  CommandCase(Investigation &Whole, const model::Command &Called,
+              std::vector<const model::Requirement *> Needs);
+
+  /// The entry for a C function, its pointer or its method in Vulkan-Hpp,
+  /// unless the project defines \p Made's callee itself.
+  static const model::Command *commandOf(const Investigation &Whole,
+                                         const flow::Call &Made,
+                                         const flow::Function &In);
+
+  llvm::SmallVector<flow::Term, 4> observe(const flow::Site &AtSink) final;
+  bool isPossible(const flow::Trail &Way) final;
+  flow::Truth conclude(const flow::Trail &Way) final;
+
+protected:
+  virtual bool isPossible(flow::Term Condition, flow::Term Value) = 0;
+  virtual flow::ZeroAnswer find(flow::Term Condition, flow::Term Value) = 0;
+  [[nodiscard]] virtual std::string messageFor(const model::Requirement &Need,
+                                               flow::Term Value) const = 0;
+
+  Investigation &Whole;
+  flow::ZeroFinder Zeros;
+
+private:
+  /// The parameters by their C names, as the fields of one value.
+  [[nodiscard]] flow::Term parametersOf(const flow::Site &AtSink) const;
+
+  const model::Command &Called;
+  std::vector<const model::Requirement *> Needs;
+};
+
+} // namespace backend_tidy

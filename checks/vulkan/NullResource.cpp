@@ -1,0 +1,60 @@
+// vulkan-null-resource: a handle that is left null for an empty input, and then
+// used.
+#include "checks/vulkan/CommandCase.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+namespace {
+
+class Use final : public CommandCase {
+public:
+  using CommandCase::CommandCase;
+
+private:
+  bool isPossible(Term Condition, Term Value) override {
+    if (dependsOnCallers(Value) || !keptFieldsIn(Whole.W, Value).empty())
+      return Zeros.isPossible(Condition, Value);
+    return find(conditionsOn(Whole.W.T, Condition, Value), Value).Holds !=
+           Truth::No;
+  }
+  ZeroAnswer find(Term Condition, Term Value) override {
+    return Zeros.findChosenByEmptiness(Condition, Value);
+  }
+  [[nodiscard]] std::string messageFor(const model::Requirement &Need,
+                                       Term /*Value*/) const override {
+    return Need.Label +
+           " is left null for empty input, which Vulkan forbids here" +
+           (Need.Vuid.empty() ? "" : " (" + Need.Vuid + ")") +
+           "; skip the call too, or use a placeholder";
+  }
+};
+
+} // namespace
+
+void checkNullResource(Investigation &Whole) {
+  const bool HasNullDescriptors =
+      any_of(Whole.W.Code.functions(), [](const Function &F) {
+        return is_contained(F.Names, "nullDescriptor") ||
+               any_of(F.Calls, [](const Call &Made) {
+                 return Made.Callee->baseName() == "setNullDescriptor";
+               });
+      });
+  Whole.run([&](const Call &Made, const Function &In) -> std::unique_ptr<Use> {
+    const model::Command *Called = CommandCase::commandOf(Whole, Made, In);
+    if (!Called)
+      return nullptr;
+    std::vector<const model::Requirement *> Needs;
+    for (const model::Requirement &Need : Called->Handles)
+      if (!Need.AllowsNullDescriptors || !HasNullDescriptors)
+        Needs.push_back(&Need);
+    return Needs.empty()
+               ? nullptr
+               : std::make_unique<Use>(Whole, *Called, std::move(Needs));
+  });
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,41 @@
+// vulkan-zero-size-range: a copy, map, fill, range or count that can be zero.
+#include "checks/vulkan/CommandCase.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+namespace {
+
+class Range final : public CommandCase {
+public:
+  using CommandCase::CommandCase;
+
+private:
+  bool isPossible(Term Condition, Term Value) override {
+    return Zeros.isPossible(Condition, Value);
+  }
+  ZeroAnswer find(Term Condition, Term Value) override {
+    return Zeros.find(Condition, Value);
+  }
+  [[nodiscard]] std::string messageFor(const model::Requirement &Need,
+                                       Term Value) const override {
+    return messageForZero(Need, Value, "the call");
+  }
+};
+
+} // namespace
+
+void checkZeroSizeRange(Investigation &Whole) {
+  Whole.run(
+      [&](const Call &Made, const Function &In) -> std::unique_ptr<Range> {
+        const model::Command *Called = CommandCase::commandOf(Whole, Made, In);
+        if (!Called || Called->Sizes.empty())
+          return nullptr;
+        const auto Needs = make_pointer_range(Called->Sizes);
+        return std::make_unique<Range>(Whole, *Called,
+                                       std::vector(Needs.begin(), Needs.end()));
+      });
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,100 @@
+#include "checks/vulkan/Zeros.h"
+
+#include "checks/model/Inputs.h"
+#include "checks/model/Triggers.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+
+static bool isSize(const Parameter &P) {
+  const auto NameHas = [&](std::initializer_list<StringRef> Words) {
+    return any_of(Words, [&](StringRef W) {
+      return StringRef(P.Name).contains_insensitive(W);
+    });
+  };
+  if (P.Type.Kind != Type::Integer ||
+      NameHas({"align", "offset", "index", "idx", "stride"}))
+    return false;
+  return NameHas({"size", "bytes", "numel", "count", "length"}) ||
+         (P.Type.Alias == "size_t" && P.Name != "i") ||
+         StringRef(P.Type.Alias).ends_with("DeviceSize");
+}
+
+/// Whether \p Place is a size that callers outside the project pass in.
+static bool isSizeFromOutside(const Investigation &Whole, Term Place) {
+  if (Place->is(Op::Contents))
+    Place = (*Place)[0];
+  if (!Place->is(Op::Parameter))
+    return false;
+  const Program &Code = Whole.W.Code;
+  const Function &F = Code.functions()[Terms::parameterOwner(Place)];
+  const Parameter &P = F.Interface->Parameters[Terms::parameterIndex(Place)];
+  if (Whole.isEntryPoint(F))
+    return P.Type.Kind == Type::Integer;
+  const bool IsCallback =
+      F.IsOverride || (Code.isAddressTaken(F) && Whole.kernels(F).empty());
+  return IsCallback && Code.isComplete() && isSize(P);
+}
+
+/// With `strict`, any number that the project does not compute may be zero.
+static bool isStrictSource(const Investigation &Whole, Term Place) {
+  if (!Whole.Configured.IsStrict || keptField(Whole.W, Place))
+    return false;
+  Term Root = rootOf(Place);
+  if (Root->is(Op::Unknown))
+    return Root->Why == Ignorance::Foreign ||
+           (Root->Why == Ignorance::Unseen &&
+            !Whole.W.T.appliedFunction(Root).empty());
+  return Root->is(Op::Parameter) || Root->is(Op::Global);
+}
+
+ZeroFinder zeroFinderFor(Investigation &Whole) {
+  return {Whole.W, Whole.Solve, [&Whole](Term Place) {
+            return isSizeFromOutside(Whole, Place) ||
+                   isStrictSource(Whole, Place);
+          }};
+}
+
+std::string messageForZero(const model::Requirement &Need, Term Value,
+                           StringRef Skipped) {
+  std::string Message =
+      Need.Label + (Value->isFalse() ? " is 0 here" : " can be 0 here");
+  if (!Need.Vuid.empty())
+    Message += ", which Vulkan forbids (" + Need.Vuid + ")";
+  return Message + (Value->isFalse()
+                        ? "; set it before the call, or skip " + Skipped.str()
+                        : "; skip " + Skipped.str() + " for empty input");
+}
+
+Origin originOfZero(Investigation &Whole, const Trail &Way,
+                    const model::Requirement &Need, Term Value,
+                    const ZeroAnswer &Found, std::string Message) {
+  Terms &T = Whole.W.T;
+  Origin From =
+      Whole.originOf(Way, std::move(Message),
+                     model::describeInput(Whole.W, *Way.origin().In,
+                                          Found.Causes, Found.Values));
+  for (const Read &R : Way.Reads) {
+    Term Size = R.Size->is(Op::Source) ? (*R.Size)[0] : R.Size;
+    if (Found.Causes.empty() || Size != Found.Causes.front())
+      continue;
+    if (const std::string Name = model::spell(Whole.W, Size, Found.Values);
+        !Name.empty())
+      From.Notes.push_back({*R.Where, Need.Label + " comes from " + Name});
+    break;
+  }
+  const model::Planner Calls(Whole.W, Whole.Configured, Whole.Torch, Way,
+                             T.both(T.equal(Value, T.False), Way.Condition),
+                             Found.Values);
+  From.Trigger = {.Shows = Symptom::InvalidCall,
+                  .Vuid = Need.Vuid,
+                  .Faulty = Calls.faulty(),
+                  .Control = Calls.withLargerSizes(Value, Found.Causes)};
+  return From;
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,178 @@
+#include "driver/Python.h"
+
+#include "driver/Database.h"
+#include "driver/Embedded.h"
+#include "driver/Files.h"
+#include "driver/Process.h"
+#include "driver/Scratch.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using backend_tidy::model::TensorKind;
+
+namespace backend_tidy {
+
+static bool isRelevant(const Configuration &Config, const std::string &Path) {
+  static const Regex Access(
+      R"(\.[[:space:]]*([a-z_]*storage|storage_type|data_ptr)[[:space:]]*\()");
+  const std::optional<std::string> Text = readFile(Path);
+  // One that cannot be read gets its error from Python.
+  return !Text || any_of(Config.Rules, [&](const Rule *R) {
+    return R->Name == "torch-storage-access"
+               ? Access.match(*Text)
+               : R->Name == "torch-preserve-memory-format" &&
+                     StringRef(*Text).contains("contiguous_format");
+  });
+}
+
+PythonFiles findPython(const Configuration &Config,
+                       ArrayRef<std::string> Paths) {
+  PythonFiles Found;
+  std::set<std::string> Seen;
+  for (const std::string &Path : Paths)
+    forEachFileIn(Path, [&](const std::string &Given) {
+      const bool IsPython =
+          sys::path::extension(Given).equals_insensitive(".py");
+      Found.AreBesideNativeCode |= isSource(Given) || isHeader(Given);
+      if (const std::string File = IsPython ? canonicalPath(Given) : "";
+          IsPython && sys::fs::is_regular_file(File) &&
+          Config.isProjectFile(File))
+        Seen.insert(File);
+    });
+  for (const std::string &File : Seen)
+    (isRelevant(Config, File) ? Found.Relevant : Found.Others).push_back(File);
+  return Found;
+}
+
+/// What Python calls a device or a layout, as in "xla" and torch.sparse_csr.
+static json::Array namesOf(const TensorKind &Kind) {
+  if (Kind.Axis == TensorKind::Device)
+    return json::Array{Kind.Name == "PrivateUse1"
+                           ? "privateuseone"
+                           : StringRef(Kind.Name).lower(),
+                       StringRef(Kind.Label).lower()};
+  return json::Array{StringSwitch<std::string>(Kind.Name)
+                         .Case("Sparse", "sparse_coo")
+                         .Case("Mkldnn", "_mkldnn")
+                         .Default(convertToSnakeFromCamelCase(Kind.Name))};
+}
+
+static json::Value requestFor(const Configuration &Config,
+                              ArrayRef<std::string> Files) {
+  constexpr std::array<StringLiteral, 3> Axes{"device", "layout", "wrapper"};
+  constexpr std::array<StringLiteral, 3> Storages{"none", "placeholder",
+                                                  "real"};
+  const auto Texts = [](ArrayRef<std::string> All) {
+    return json::Array(
+        map_range(All, [](StringRef One) { return json::fixUTF8(One); }));
+  };
+  json::Array Kinds;
+  for (const TensorKind &Kind : Config.Settings.Kinds)
+    if (Kind.Axis != TensorKind::Wrapper)
+      Kinds.push_back(
+          json::Object{{"axis", Axes[Kind.Axis]},
+                       {"storage", Storages[static_cast<size_t>(Kind.Holds)]},
+                       {"label", json::fixUTF8(Kind.Label)},
+                       {"names", namesOf(Kind)},
+                       {"tests", Texts(Kind.Tests)},
+                       {"conversions", Texts(Kind.Conversions)}});
+  return json::Object{
+      {"kinds", std::move(Kinds)},
+      {"rules", json::Array(map_range(Config.Rules,
+                                      [](const Rule *R) { return R->Name; }))},
+      {"files", Texts(Files)}};
+}
+
+static Expected<json::Value> ask(const json::Value &Request) {
+  const ErrorOr<std::string> Python = sys::findProgramByName("python3");
+  if (!Python)
+    return createStringError(
+        "there is no python3 on the PATH; install the package "
+        "python3, or list '*.py' under 'exclude'");
+  Expected<std::unique_ptr<Scratch>> Folders = Scratch::create();
+  if (!Folders)
+    return Folders.takeError();
+  const std::string Folder = (*Folders)->folder();
+  const std::string In = Folder + "/request.json";
+  const std::string Out = Folder + "/response.json";
+  const std::string Log = Folder + "/log";
+  Error Failed = writeFile(In, formatv("{0}", Request).str());
+  for (const EmbeddedFile &File : embeddedFiles())
+    if (File.Path.ends_with(".py"))
+      Failed =
+          joinErrors(std::move(Failed),
+                     writeFile(joinPath(Folder, sys::path::filename(File.Path)),
+                               File.Text));
+  if (Failed)
+    return Failed;
+  // Isolated, so that no module of the project's or the user's is imported.
+  if (const Ending Ended =
+          run({{*Python, "-I", "-S", "-B", Folder, In, Out}, "", Log});
+      !Ended.Succeeded) {
+    const std::string Said = readFile(Log).value_or("");
+    return createStringError("python3, which must be 3.9 or later, " +
+                             Ended.How + ": " +
+                             StringRef(Said).rtrim().rsplit('\n').second);
+  }
+  return json::parse(readFile(Out).value_or(""));
+}
+
+static Location placeIn(const std::string &File, const json::Object &Keys) {
+  return {File, static_cast<unsigned>(Keys.getInteger("line").value_or(1)),
+          static_cast<unsigned>(Keys.getInteger("column").value_or(1))};
+}
+
+static Finding findingIn(const std::string &File, const json::Object &Keys) {
+  const auto Text = [&](StringRef Key) {
+    return Keys.getString(Key).value_or("").str();
+  };
+  const Location Where = placeIn(File, Keys);
+  // The module tells apart functions of one name, as a namespace would.
+  const std::string Function =
+      (sys::path::stem(File) + "." + Text("function")).str();
+  Origin From{Function, Where, {Where}, Text("message"), Text("input")};
+  if (!From.Input.empty())
+    From.Notes.push_back(
+        {Where, "with " + From.Input + ", in '" + Text("function") + "'"});
+  From.Trigger.Obstacle = "Python code is never imported or run";
+  return {Text("rule"), Where, Function, {std::move(From)}};
+}
+
+PythonResults checkPython(const Configuration &Config,
+                          ArrayRef<std::string> Files) {
+  PythonResults Out;
+  if (Files.empty())
+    return Out;
+  Expected<json::Value> Response = ask(requestFor(Config, Files));
+  if (!Response) {
+    const std::string Reason = toString(Response.takeError());
+    for (const std::string &File : Files)
+      Out.Failures.push_back({{File, 1, 1}, Reason});
+    return Out;
+  }
+  for (const auto &[File, Result] : zip(Files, *Response->getAsArray())) {
+    const json::Object &Keys = *Result.getAsObject();
+    if (const std::optional<StringRef> Failure = Keys.getString("error")) {
+      Out.Failures.push_back(
+          {placeIn(File, Keys),
+           Failure->str() +
+               "; mend it, or list it under 'allow-parse-errors'"});
+      continue;
+    }
+    for (const json::Value &Found : *Keys.getArray("findings"))
+      if (*Found.getAsObject()->getBoolean("suppressed"))
+        ++Out.Suppressed;
+      else
+        Out.Findings.push_back(findingIn(File, *Found.getAsObject()));
+  }
+  return Out;
+}
+
+} // namespace backend_tidy

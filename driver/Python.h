@@ -1,0 +1,34 @@
+// Finds a project's Python files, and runs checks/python/ on them.
+#pragma once
+
+#include "checks/Finding.h"
+#include "driver/Configuration.h"
+
+namespace backend_tidy {
+
+struct PythonFiles {
+  /// Those that name a call of interest to an enabled rule.
+  std::vector<std::string> Relevant;
+  std::vector<std::string> Others;
+  /// Whether there is C or C++ in the same paths.
+  bool AreBesideNativeCode = false;
+
+  [[nodiscard]] bool areAllThereIs() const {
+    return !AreBesideNativeCode && (!Relevant.empty() || !Others.empty());
+  }
+};
+
+/// \p Paths are canonical.
+PythonFiles findPython(const Configuration &Config,
+                       llvm::ArrayRef<std::string> Paths);
+
+struct PythonResults {
+  std::vector<Finding> Findings;
+  std::vector<Gap> Failures; ///< One for each file that was not analysed.
+  size_t Suppressed = 0;
+};
+
+PythonResults checkPython(const Configuration &Config,
+                          llvm::ArrayRef<std::string> Files);
+
+} // namespace backend_tidy

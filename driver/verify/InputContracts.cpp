@@ -1,0 +1,92 @@
+// Writes what a witness checks after its call, where a result shows the fault.
+#include "checks/flow/Term.h"
+#include "checks/model/Models.h"
+#include "driver/verify/InputWriter.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace backend_tidy::verify {
+
+Error InputWriter::writeCheck(const Callable &F, StringRef Result) {
+  const Symptom Shows = Chosen.Planned->Shows;
+  if (Shows != Symptom::MissedWrite && Shows != Symptom::ChangedStrides)
+    return Error::success();
+  if (FirstTensor.empty())
+    return createStringError("'" + StringRef(F.Spelling).ltrim(':') +
+                             "' takes no tensor that could be watched");
+  add(Shows == Symptom::MissedWrite
+          ? "backend_tidy::shim::checkShallowCopies();"
+          : "backend_tidy::shim::checkStridesKept(" + FirstTensor + ", " +
+                Result.str() + ");");
+  return Error::success();
+}
+
+/// Unlike what a constructor is given or would choose.
+static Datum unusualValue() {
+  constexpr int64_t Unusual = 7;
+  Datum Value{Unusual};
+  Value.Parts[flow::LengthKey.str()].Number = Unusual;
+  Value.Parts[model::key::Engaged.str()].Number = 1;
+  return Value;
+}
+
+Error InputWriter::writeCopy(const Type &Impl) {
+  const Trigger &Planned = *Chosen.Planned;
+  const bool Assigns = !Planned.Field.empty() &&
+                       !StringRef(Planned.Method).starts_with("Detach");
+  Out.UsesProbes = true;
+  Out.Headers.insert("backend-tidy/Probe.h");
+  const Code Source = construct(Impl, {}, "source");
+  const Code Target = Assigns ? construct(Impl, {}, "target") : "";
+  if (!Source || !Target)
+    return createStringError("there is no way in sight to make a '" +
+                             Impl.Spelling + "'");
+
+  const auto *Field =
+      find_if(ArrayRef(Impl.Members->Fields),
+              [&](const Variable &One) { return One.Name == Planned.Field; });
+  if (!Planned.Field.empty()) {
+    const Code Value = make(*Field->Ty, unusualValue(), "state");
+    if (!Value)
+      return createStringError("there is no way in sight to give '" +
+                               Planned.Field + "' a value");
+    add(formatv("{0}.{1} = {2};", *Source, Planned.Field,
+                handOver(*Field->Ty, *Value)));
+  }
+  Out.Facts.clear();
+  add("witnessBegin();");
+  const auto Compare = [&](const Twine &Copied) {
+    add(formatv(
+        isTorchValue(*Field->Ty) &&
+                StringRef(Field->Ty->Name).starts_with("at::")
+            ? "backend_tidy::shim::checkFieldKept(\"{1}\", "
+              "{0}{1}.is_same({2}.{1}));"
+            : "backend_tidy::shim::checkFieldKept(\"{1}\", {0}{1} == {2}.{1});",
+        Copied.str(), Planned.Field, *Source));
+  };
+  if (Assigns) {
+    add(formatv("static_cast<c10::TensorImpl &>({0}).shallow_copy_from("
+                "c10::intrusive_ptr<c10::TensorImpl>::unsafe_adapt_non_heap_"
+                "allocated(&{1}, 0));",
+                *Target, *Source));
+    Compare(*Target + ".");
+    return Error::success();
+  }
+  for (const bool Moves : {false, true}) {
+    if (Planned.Method == (Moves ? "Detach" : "DetachMoving"))
+      continue;
+    const std::string Copy = declare(
+        "auto", "copy",
+        formatv(" = backend_tidy::shim::checkDetach({0}, /*MovesCounter=*/{1})",
+                *Source, Moves));
+    if (Planned.Field.empty())
+      continue;
+    add("if (" + Copy + ")");
+    Compare("static_cast<" + Impl.Spelling + " &>(*" + Copy + ").");
+  }
+  return Error::success();
+}
+
+} // namespace backend_tidy::verify
