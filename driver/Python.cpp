@@ -12,7 +12,6 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using backend_tidy::model::TensorKind;
@@ -20,16 +19,19 @@ using backend_tidy::model::TensorKind;
 namespace backend_tidy {
 
 static bool isRelevant(const Configuration &Config, const std::string &Path) {
-  static const Regex Access(
-      R"(\.[[:space:]]*([a-z_]*storage|storage_type|data_ptr)[[:space:]]*\()");
+  constexpr std::array<std::pair<StringLiteral, StringLiteral>, 5> Words{
+      {{"torch-storage-access", "storage("},
+       {"torch-storage-access", "storage ("},
+       {"torch-storage-access", "storage_type"},
+       {"torch-storage-access", "data_ptr"},
+       {"torch-preserve-memory-format", "contiguous_format"}}};
   const std::optional<std::string> Text = readFile(Path);
-  // One that cannot be read gets its error from Python.
-  return !Text || any_of(Config.Rules, [&](const Rule *R) {
-    return R->Name == "torch-storage-access"
-               ? Access.match(*Text)
-               : R->Name == "torch-preserve-memory-format" &&
-                     StringRef(*Text).contains("contiguous_format");
-  });
+  for (const Rule *Enabled : Config.Rules)
+    for (const auto &[Name, Word] : Words)
+      // One that cannot be read gets its error from Python.
+      if (Enabled->Name == Name && (!Text || StringRef(*Text).contains(Word)))
+        return true;
+  return false;
 }
 
 PythonFiles findPython(const Configuration &Config,

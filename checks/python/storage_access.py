@@ -62,17 +62,14 @@ def judge(tensor: ast.expr, path: Path, kinds: list[Kind]) -> tuple[list[Kind], 
 
 def check_block(function: str, block: list[ast.stmt], path: Path,
                 kinds: list[Kind]) -> Iterator[Finding]:
-    reported = set()
     for call, way in calls_in_block(block, path):
         if not isinstance(call.func, ast.Attribute) or call.func.attr not in METHODS:
             continue
         name = dotted(call.func.value)
         verdict = judge(call.func.value, way, kinds)
-        # One list is one fault, however many accesses follow it.
-        if not verdict or (verdict[1] and name in reported):
+        if not verdict:
             continue
         failing, excluded = verdict
-        reported.add(name)
         method, subject = f"'{last_name(call.func)}'", name or "a tensor"
         if not failing:
             yield Finding(call, function, f"{method} throws here, where the tensor has no storage; "

@@ -14,6 +14,9 @@ Kind = Dict[str, Any]
 Answer = Optional[bool]
 
 MAX_ALIASES = 8
+# A function is not read, so its name must tell whether it may test for storage.
+GUARD_WORDS = ("backend", "data", "dense", "device", "layout", "opaque", "plain", "sparse",
+               "storage", "strided", "support")
 AXES = {"device": "device", "device.type": "device", "layout": "layout"}
 
 
@@ -90,6 +93,8 @@ class Supposition:
             return self.compare(test.left, test.ops[0], test.comparators[0])
         if isinstance(test, ast.Call):
             return self.call(test)
+        if self.attribute(test) == "is_quantized" and self.kind and self.kind["axis"] == "layout":
+            return False
         for kind in self.kinds:
             if self.attribute(test) in kind["tests"]:
                 return self.is_of(kind)
@@ -111,12 +116,12 @@ class Supposition:
     def call(self, test: ast.Call) -> Answer:
         name = last_name(test.func)
         is_method = isinstance(test.func, ast.Attribute) and dotted(test.func.value) == self.name
-        is_handed = any(dotted(argument) == self.name or self.attribute(argument) in AXES
-                        for argument in test.args)
+        is_handed = any(dotted(argument) == self.name for argument in test.args)
         if name.endswith("has_storage") and (is_method or is_handed):
             self.asks_for_storage = True
             return self.has_storage
-        self.is_opaque |= is_handed and name not in ("hasattr", "isinstance", "is_tensor", "type")
+        self.is_opaque |= any(self.attribute(argument) in AXES for argument in test.args)
+        self.is_opaque |= (is_handed or is_method) and any(word in name for word in GUARD_WORDS)
         return None
 
 

@@ -5,8 +5,10 @@ add_executable(tests
   ConfigurationTest.cpp
   FixTest.cpp
   Project.cpp
+  PythonTest.cpp
   VerifyCasesTest.cpp
   VerifyTest.cpp
+  VulkanTableTest.cpp
   WatchTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/EngineTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/ProgramGenerator.cpp

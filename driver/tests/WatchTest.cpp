@@ -108,6 +108,14 @@ TEST_F(Watch, ReportsAViolationThatNoFindingExplains) {
   EXPECT_EQ(P.verify({"--run", "./test", "--fail-only-confirmed"}).Status, 0);
 }
 
+TEST_F(Watch, GivesAnUnforeseenViolationItsRule) {
+  build("void *mapped; vkMapMemory(device, 0, 0, 0, 0, &mapped);");
+  EXPECT_THAT(P.run({"verify", "--run", "BACKEND_TIDY_REFUSE=1 ./test"})
+                  .places(/*WithRule=*/true),
+              testing::IsSupersetOf({"body.inc:1 vulkan-null-resource",
+                                     "body.inc:1 vulkan-zero-size-range"}));
+}
+
 TEST_F(Watch, NamesTheFlagsThatAStackWithoutLinesNeeds) {
   build("upload({});", {"-O2"});
   const Outcome Result = P.run({"verify", "--run", "./test"});

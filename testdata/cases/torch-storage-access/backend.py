@@ -33,7 +33,7 @@ def listed_in_a_constant(t):
     if kind in NO_STORAGE:
         raise ValueError(kind)
     size = t.storage().size()  # expect: torch-storage-access
-    return size * t.storage().element_size()
+    return size
 
 
 def listed_in_a_chain(tensors):
