@@ -13,6 +13,7 @@ configure_file(Embedded.cpp.in Embedded.cpp @ONLY)
 add_library(frontend STATIC
   Configuration.cpp
   ConfigurationReader.cpp
+  Files.cpp
   JsonReport.cpp
   Paths.cpp
   RuleSelection.cpp

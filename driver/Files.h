@@ -2,23 +2,15 @@
 #pragma once
 
 #include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace backend_tidy {
 
 /// Nothing if it cannot be read.
-inline std::optional<std::string> readFile(const llvm::Twine &Path) {
-  const auto Read = llvm::MemoryBuffer::getFile(Path);
-  return Read ? std::optional((*Read)->getBuffer().str()) : std::nullopt;
-}
+std::optional<std::string> readFile(const llvm::Twine &Path);
 
 /// Replaces the file in one step, or not at all.
-inline llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text) {
-  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
-    Out << Text;
-    return llvm::Error::success();
-  });
-}
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text,
+                      std::optional<llvm::sys::fs::perms> Permissions = {});
 
 } // namespace backend_tidy

@@ -1,11 +1,11 @@
 #include "driver/Fixes.h"
 
+#include "driver/Files.h"
 #include "driver/Paths.h"
 
 #include "clang/Tooling/Core/Replacement.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/raw_ostream.h"
 
 #include <map>
 
@@ -35,19 +35,7 @@ static Error replaceFile(StringRef Path, StringRef Text) {
           Permissions ? sys::fs::access(Path, sys::fs::AccessMode::Write)
                       : Permissions.getError())
     return errorCodeToError(Denied);
-  Expected<sys::fs::TempFile> Draft =
-      sys::fs::TempFile::create(Path + ".fix-%%%%%%");
-  if (!Draft)
-    return Draft.takeError();
-  raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
-  Out << Text;
-  Out.flush();
-  const std::error_code Failed =
-      Out.has_error() ? Out.error()
-                      : sys::fs::setPermissions(Draft->FD, *Permissions);
-  Out.clear_error();
-  return Failed ? joinErrors(errorCodeToError(Failed), Draft->discard())
-                : Draft->keep(Path);
+  return writeFile(Path, Text, *Permissions);
 }
 
 static Error fixFile(StringRef Path, ArrayRef<const Fix *> Fixes,

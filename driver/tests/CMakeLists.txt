@@ -22,4 +22,5 @@ target_compile_options(tests PRIVATE -O0)
 target_precompile_headers(tests PRIVATE <gmock/gmock.h> <llvm/Support/JSON.h>)
 target_link_libraries(tests PRIVATE commands GTest::gmock GTest::gtest_main)
 add_dependencies(tests backend-tidy BackendTidy)
-gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
+  NO_PRETTY_VALUES)

@@ -4,6 +4,7 @@
 #include "driver/tests/Project.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -41,7 +42,7 @@ TEST(VulkanTable, EachVuidForbidsWhatItsEntryDoes) {
   };
   const Project Empty;
   const Configuration Config = cantFail(loadConfiguration(Empty.path("")));
-  constexpr const char *Zero = "greater than <code>0|not be (<code>)?0";
+  constexpr const char *Zero = "(greater than|not be) (<code>)?0";
   ASSERT_FALSE(Config.Settings.Commands.empty());
   for (const model::Structure &Known : Config.Settings.Structures)
     Expect(Known.Requirements, Zero);

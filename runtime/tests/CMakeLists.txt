@@ -4,7 +4,8 @@ target_compile_options(runtime-tests PRIVATE -O0 -g1)
 set_target_properties(runtime-tests PROPERTIES CXX_STANDARD 17)
 target_link_libraries(runtime-tests PRIVATE
   probe torch_cpu c10 glog gflags GTest::gmock GTest::gtest_main)
-gtest_discover_tests(runtime-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(runtime-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
+  NO_PRETTY_VALUES)
 
 add_executable(allocation-loop AllocationLoop.cpp)
 target_compile_options(allocation-loop PRIVATE -O0)
