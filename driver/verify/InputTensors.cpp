@@ -67,7 +67,7 @@ InputWriter::Code InputWriter::makeTorchValue(const Type &Ty,
         "c10::Storage::use_byte_size_t(), 0, c10::DataPtr(nullptr, c10::kCPU)";
   else if (Ty.Name == "caffe2::TypeMeta")
     Value = "caffe2::TypeMeta::Make<float>()";
-  else if (Given.Number)
+  if (Given.Number || Given[key::Device].Number)
     Out.Facts.push_back((Name + " = " + Value).str());
   return declare(Ty.Spelling, Name, "{" + Value + "}");
 }
