@@ -1,12 +1,12 @@
 #include "checks/Analysis.h"
 
 #include "checks/Inspection.h"
-#include "checks/Investigation.h"
+#include "checks/Threads.h"
+#include "checks/Tracer.h"
 #include "checks/model/Libraries.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/thread.h"
 
 using namespace llvm;
 
@@ -14,12 +14,13 @@ namespace backend_tidy {
 
 Facts Analysis::gather(clang::ASTContext &AST,
                        flow::Sources::FileTest IsProjectFile,
+                       const flow::Completions *Added,
                        function_ref<void(const Inspection &)> Also) const {
   flow::Sources Files(AST.getSourceManager(), std::move(IsProjectFile));
   const model::LibraryNames Words(Configured);
   flow::Lowering Lowered(AST, Files, Words);
   Facts Gathered;
-  Gathered.Code = Lowered.run();
+  Gathered.Code = Lowered.run(Added);
   Gathered.Torch = model::readTorchFacts(AST, Lowered);
   Inspection Unit{{}, AST, Files, Lowered, Configured, Gathered};
   for (const Rule *R : Enabled) {
@@ -32,33 +33,28 @@ Facts Analysis::gather(clang::ASTContext &AST,
   return Gathered;
 }
 
-void Analysis::add(Facts Gathered, unsigned Rank) {
-  Code.add(std::exchange(Gathered.Code, {}), Rank);
-  Units.emplace(Rank, std::move(Gathered));
+void Analysis::add(Facts Gathered, std::vector<unsigned> Files) {
+  Code.add(std::exchange(Gathered.Code, {}), std::move(Files));
+  Units.push_back(std::move(Gathered));
 }
 
-void Analysis::search(Results &Out) {
+void Analysis::search(const SearchOptions &Options, Results &Out) {
   model::TorchFacts Torch;
-  for (auto &[Rank, Unit] : Units) {
+  for (Facts &Unit : Units) {
     append_range(Out.Findings, Unit.Findings);
     Out.Others.merge(Unit.Reported);
     append_range(Torch.Kernels, Unit.Torch.Kernels);
     Torch.Enumerators.merge(Unit.Torch.Enumerators);
   }
-  sort(Torch.Kernels);
-  Torch.Kernels.erase(unique(Torch.Kernels), Torch.Kernels.end());
+  Torch.settleKernels();
   Code.link();
 
-  const model::Libraries Models(Configured, Torch);
-  for (const Rule *R : Enabled) {
-    if (!R->Investigate)
-      continue;
-    // A world of its own keeps a rule's results the same whichever others run.
-    flow::World W(Code, Models);
-    flow::Solver Solve(W.T, W.Limits.Solver);
-    Investigation Whole(R->Name, W, Solve, Configured, Torch, Out);
-    R->Investigate(Whole);
-  }
+  const Subject Linked{Code, Configured, Torch};
+  Watchlist Watched;
+  for (const Rule *R : Enabled)
+    if (Investigation Whole(R->Name, Linked, Watched, Out); R->Investigate)
+      R->Investigate(Whole);
+  traceSinks(Linked, Watched, Options, Out);
 
   for (Finding &Found : Out.Findings)
     for (Origin &From : Found.Origins)
@@ -68,9 +64,9 @@ void Analysis::search(Results &Out) {
           Planned.Device = Home->Name;
 }
 
-Results Analysis::finish() {
+Results Analysis::finish(const SearchOptions &Options) {
   Results Out;
-  thread(std::optional(AnalysisStackSize), [&] { search(Out); }).join();
+  onLargeStack([&] { search(Options, Out); });
   settle(Out.Findings);
   return Out;
 }

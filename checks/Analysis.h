@@ -1,10 +1,10 @@
 // Runs the rules: facts from each translation unit, then one search over all.
 #pragma once
 
-#include "checks/Finding.h"
+#include "checks/Memo.h"
 #include "checks/Rules.h"
 #include "checks/flow/Program.h"
-#include "checks/flow/lower/Sources.h"
+#include "checks/flow/lower/Lowering.h"
 #include "checks/model/Torch.h"
 
 #include <set>
@@ -26,31 +26,37 @@ struct Results {
   CallSites Others; ///< Those that syntax rules reported.
 };
 
+struct SearchOptions {
+  unsigned Jobs = 1;
+  /// Is read, and brought up to date. May be null.
+  Memo *Earlier = nullptr;
+  /// The project's folder, which the memo's keys leave out.
+  llvm::StringRef Root = {};
+};
+
 class Analysis {
 public:
   Analysis(const model::Settings &Configured, std::vector<const Rule *> Enabled)
       : Configured(Configured), Enabled(std::move(Enabled)) {}
 
   /// May be called from several threads at once. \p Also gets a look at the
-  /// unit while its AST lives.
+  /// unit while its AST lives. \p Added is as for Lowering::run().
   [[nodiscard]] Facts
   gather(clang::ASTContext &AST, flow::Sources::FileTest IsProjectFile,
+         const flow::Completions *Added = nullptr,
          llvm::function_ref<void(const Inspection &)> Also = {}) const;
-  /// The results depend on each unit's \p Rank, and not on the order of calls.
-  void add(Facts Gathered, unsigned Rank);
+  /// \p Files numbers, in rising order, the source files that have these facts.
+  void add(Facts Gathered, std::vector<unsigned> Files);
   /// Call once, after the last add().
-  Results finish();
+  Results finish(const SearchOptions &Options = {});
 
 private:
-  void search(Results &Out);
+  void search(const SearchOptions &Options, Results &Out);
 
   const model::Settings &Configured;
   std::vector<const Rule *> Enabled;
   flow::Program Code;
-  std::map<unsigned, Facts> Units;
+  std::vector<Facts> Units;
 };
-
-/// Deeply nested code and long chains of terms are walked by recursion.
-inline constexpr unsigned AnalysisStackSize = 512U << 20;
 
 } // namespace backend_tidy

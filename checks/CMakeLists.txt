@@ -1,6 +1,8 @@
 # The flow engine, which knows neither the AST nor any library.
 add_library(flow STATIC
+  flow/Adoption.cpp
   flow/BitVectorSolver.cpp
+  flow/Components.cpp
   flow/Evaluation.cpp
   flow/Fields.cpp
   flow/LocalSearch.cpp
@@ -15,14 +17,18 @@ add_library(flow STATIC
   flow/Term.cpp
   flow/TermArithmetic.cpp
   flow/Trust.cpp
+  flow/Versions.cpp
   flow/Zero.cpp)
 target_link_libraries(flow PUBLIC clang-libraries PRIVATE ${Z3_LIBRARY})
 
 add_library(checks STATIC
   Analysis.cpp
   Finding.cpp
+  Inquiry.cpp
   Inspection.cpp
   Investigation.cpp
+  Recall.cpp
+  Tracer.cpp
   flow/lower/FunctionLowering.cpp
   flow/lower/LowerCalls.cpp
   flow/lower/LowerExpressions.cpp

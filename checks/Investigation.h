@@ -1,48 +1,62 @@
-// What a flow rule is given: the linked program, and the means to search it.
+// What a flow rule is given: the linked program, in which it names its sinks.
 #pragma once
 
 #include "checks/Analysis.h"
-#include "checks/flow/Search.h"
+#include "checks/Inquiry.h"
+#include "checks/flow/Digest.h"
 
 namespace backend_tidy {
 
-class Investigation {
+/// Makes a sink's case, anew for each search that the sink takes part in.
+using CaseMaker = std::function<std::unique_ptr<Inquiry::Case>(Inquiry &)>;
+
+/// For a case whose constructor takes the inquiry, then \p Given.
+template <class Case, class... Arguments> CaseMaker caseOf(Arguments... Given) {
+  return
+      [=](Inquiry &Whole) { return std::make_unique<Case>(Whole, Given...); };
+}
+
+struct WatchedSink : flow::Sink {
+  llvm::StringRef Rule;
+  CaseMaker Make;
+  bool FollowsPath; ///< As in Finding.
+};
+
+/// What all rules have asked for.
+struct Watchlist {
+  std::vector<WatchedSink> Sinks;
+  /// The answers that they got about the program as a whole.
+  flow::Digest Premises;
+};
+
+class Investigation : public Subject {
 public:
-  Investigation(llvm::StringRef Rule, flow::World &W, flow::Solver &Solve,
-                const model::Settings &Configured,
-                const model::TorchFacts &Torch, Results &Out);
+  Investigation(llvm::StringRef Rule, const Subject &Whole, Watchlist &Watched,
+                Results &Out)
+      : Subject(Whole), Rule(Rule), Watched(Watched), Out(Out) {}
 
-  flow::World &W;
-  flow::Solver &Solve;
-  const model::Settings &Configured;
-  const model::TorchFacts &Torch;
-
-  /// A rule's view of one sink, which collects the origins of its fault.
-  class Case : public flow::Suspicion {
-  public:
-    std::vector<Origin> Origins;
-    bool FollowsPath = false;
-  };
-  /// Traces every call for which \p Open returns a case, and reports it if the
-  /// case ends with an origin.
-  void run(llvm::function_ref<std::unique_ptr<Case>(const flow::Call &,
-                                                    const flow::Function &In)>
-               Open);
-
-  /// The registrations of \p F as a kernel.
-  [[nodiscard]] llvm::ArrayRef<model::Kernel>
-  kernels(const flow::Function &F) const;
-  [[nodiscard]] bool isEntryPoint(const flow::Function &F) const;
-  /// The origin of \p Way, with a note for each step. \p Input may be empty.
-  [[nodiscard]] Origin originOf(const flow::Trail &Way, std::string Message,
-                                std::string Input) const;
+  /// Each call for which \p Open returns a maker is traced, and reported if one
+  /// of its cases ends with an origin.
+  void watch(llvm::function_ref<CaseMaker(const flow::Call &,
+                                          const flow::Function &In)>
+                 Open);
+  /// A fact about the whole program that cases are to depend on must pass
+  /// through here, so that no earlier result is reused once it has changed.
+  bool premise(bool Holds) {
+    Watched.Premises.add(Holds);
+    return Holds;
+  }
   /// Those that the rule's look at the syntax has made, and \p Accept turns
   /// down, go.
   void filterFindings(llvm::function_ref<bool(const Origin &)> Accept);
-  void noteGap(const Location &Where, std::string Reason);
+  void noteGap(const Location &Where, const llvm::Twine &Reason);
+
+  /// Set before watch(), as in Finding.
+  bool FollowsPaths = false;
 
 private:
   llvm::StringRef Rule;
+  Watchlist &Watched;
   Results &Out;
 };
 

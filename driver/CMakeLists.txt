@@ -20,6 +20,10 @@ add_library(frontend STATIC
   SourceText.cpp
   Spelling.cpp
   TextReport.cpp
+  cache/Assembly.cpp
+  cache/Encoding.cpp
+  cache/Shelf.cpp
+  cache/Store.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp)
 target_link_libraries(frontend PUBLIC checks PRIVATE yaml-cpp)
 
@@ -27,12 +31,16 @@ add_library(commands STATIC
   Check.cpp
   Database.cpp
   Fixes.cpp
-  Parser.cpp
   Process.cpp
   Python.cpp
   Survey.cpp
-  cache/ParseCache.cpp
-  cache/Store.cpp
+  Workers.cpp
+  parse/Compilation.cpp
+  parse/Harvest.cpp
+  parse/HeaderLog.cpp
+  parse/Parser.cpp
+  parse/Scanner.cpp
+  parse/Sharing.cpp
   verify/Attribution.cpp
   verify/BuildCache.cpp
   verify/Builder.cpp
@@ -54,7 +62,7 @@ add_library(commands STATIC
   verify/Witness.cpp)
 set_source_files_properties(verify/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   LLVM_TOOLS_FOLDER="${LLVM_TOOLS_BINARY_DIR}")
-set_source_files_properties(Parser.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(parse/Compilation.cpp PROPERTIES COMPILE_DEFINITIONS
   CLANG_RESOURCE_FOLDER="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 # For NOLINT. The plugin finds the same code in clang-tidy itself.
 target_link_libraries(commands PUBLIC frontend ${CLANG_TIDY_LIBRARY})

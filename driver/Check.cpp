@@ -45,13 +45,34 @@ static Expected<Configuration> configure(const CheckOptions &Options,
 }
 
 /// A cache only saves time, so the run goes on without one.
-static std::unique_ptr<cache::Store> openCache(StringRef Folder) {
+static std::unique_ptr<cache::Store> openCache(const CheckOptions &Options) {
   std::unique_ptr<cache::Store> Cache;
-  if (!Folder.empty())
-    if (Error Failed = cache::Store::open(Folder).moveInto(Cache))
+  if (!Options.CacheFolder.empty())
+    if (Error Failed =
+            cache::Store::open(Options.CacheFolder, Options.CacheMegabytes)
+                .moveInto(Cache))
       errs() << "backend-tidy: warning: " << toString(std::move(Failed))
              << '\n';
   return Cache;
+}
+
+/// Shares are runs of neighbours, which have most headers in common.
+static Expected<ExitStatus> fillShard(Shard Share, ArrayRef<SourceFile> Files,
+                                      cache::Shelf &Kept,
+                                      const HarvestOptions &Options) {
+  if (!Kept.isLasting())
+    return createStringError(
+        "--shard does nothing but fill the cache, and there is none");
+  const auto End = [&](size_t Number) {
+    return Files.size() * Number / Share.Count;
+  };
+  const auto Entries = harvest(
+      Files.take_front(End(Share.Number)).drop_front(End(Share.Number - 1)),
+      Kept, Options);
+  errs() << "backend-tidy: shard " << Share.Number << "/" << Share.Count
+         << " has put " << countOf(Entries.size(), "file") << " of "
+         << Files.size() << " into the cache; a run without --shard reports\n";
+  return Clean;
 }
 
 static bool wantsColour(const raw_ostream &Out) {
@@ -169,10 +190,14 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   SourceText Text;
   const unsigned Jobs =
       hardware_concurrency(Options.Jobs).compute_thread_count();
-  const std::unique_ptr<cache::Store> Cache = openCache(Options.CacheFolder);
-  Survey Whole = survey(
-      *Config, *Sources,
-      {*Paths, Jobs, Cache.get(), Options.Verifies.has_value(), Python}, Text);
+  const std::unique_ptr<cache::Store> Cache = openCache(Options);
+  cache::Shelf Kept(Cache.get(), *Config,
+                    sys::fs::getMainExecutable(nullptr, nullptr));
+  const HarvestOptions Parsing{*Config, Jobs, Options.Verifies.has_value(),
+                               !Options.ParsesEveryBody};
+  if (Options.Share)
+    return fillShard(*Options.Share, Sources->files(), Kept, Parsing);
+  Survey Whole = survey(*Sources, {Parsing, *Paths, Kept, Python}, Text);
   verify::Shortfalls Lacking;
   Error Failures = Error::success();
   if (const std::optional<verify::Options> &Chosen = Options.Verifies)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/Report.h"
+#include "driver/cache/Store.h"
 #include "driver/verify/Verify.h"
 
 #include "llvm/Support/Error.h"
@@ -12,6 +13,11 @@ namespace backend_tidy {
 
 enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Trouble = 2 };
 
+struct Shard {
+  unsigned Number; ///< From 1.
+  unsigned Count;
+};
+
 struct CheckOptions {
   std::vector<std::string> Paths;
   std::string BuildFolder;
@@ -19,7 +25,11 @@ struct CheckOptions {
   std::string ConfigurationFile;
   std::string OutputFile;
   std::string CacheFolder; ///< Empty for none.
-  std::optional<std::vector<std::string>> CompilerFlags;
+  unsigned CacheMegabytes = cache::UsualMegabytes;
+  bool ParsesEveryBody = false;
+  /// The share of the files to put into the cache, instead of a report.
+  std::optional<Shard> Share = {};
+  std::optional<std::vector<std::string>> CompilerFlags = {};
   Format Style = Format::Text;
   unsigned Jobs = 0; ///< 0 for one per core.
   bool AppliesFixes = false;

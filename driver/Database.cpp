@@ -103,8 +103,11 @@ void forEachFileIn(StringRef Path,
                    function_ref<void(const std::string &)> Visit) {
   if (!sys::fs::is_directory(Path))
     return Visit(Path.str());
-  const auto IsForeign = [](const std::string &Found) {
+  const auto IsForeign = [](const sys::fs::directory_entry &Entry) {
+    const std::string &Found = Entry.path();
     const StringRef Name = sys::path::filename(Found);
+    if (Entry.type() == sys::fs::file_type::regular_file)
+      return Name.starts_with(".");
     return Name.starts_with(".") || Name == "site-packages" ||
            any_of(ArrayRef<StringRef>{"CMakeCache.txt", "pyvenv.cfg",
                                       "conda-meta", ReproducerMarker},
@@ -117,7 +120,7 @@ void forEachFileIn(StringRef Path,
            It(Path, Ignored, /*follow_symlinks=*/false),
        End;
        It != End; It.increment(Ignored))
-    if (IsForeign(It->path()))
+    if (IsForeign(*It))
       It.no_push();
     else
       Visit(It->path());

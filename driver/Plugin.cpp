@@ -1,19 +1,42 @@
-// The rules as a clang-tidy module, which sees one file at a time.
+// The rules as a clang-tidy module, which sees other files through the cache.
 #include "checks/Analysis.h"
+#include "checks/Threads.h"
 #include "driver/Configuration.h"
 #include "driver/IncludeStubs.h"
+#include "driver/ProjectFiles.h"
 #include "driver/Report.h"
 #include "driver/SourceText.h"
+#include "driver/cache/Assembly.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/thread.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <dlfcn.h>
 
 using namespace clang;
 
 namespace backend_tidy {
 namespace {
+
+/// The command line fills it, and keeps it within its size.
+std::unique_ptr<cache::Store> openUsualCache() {
+  const std::string Folder = cache::usualFolder();
+  if (!llvm::sys::fs::is_directory(Folder))
+    return nullptr;
+  return expectedToOptional(cache::Store::open(Folder, /*Megabytes=*/0))
+      .value_or(nullptr);
+}
+
+/// Entries are named after the program that wrote them.
+std::string programBesidePlugin() {
+  Dl_info Own{};
+  dladdr(reinterpret_cast<void *>(&programBesidePlugin), &Own);
+  return joinPath(llvm::sys::path::parent_path(canonicalPath(Own.dli_fname)),
+                  "../bin/backend-tidy");
+}
 
 /// The one analysis of a file, which all its checks share.
 class FileAnalysis {
@@ -36,6 +59,7 @@ public:
     if (auto Shared = Last.second.lock(); Shared && Last.first == &Manager)
       return Shared;
     auto Made = std::make_shared<FileAnalysis>(Manager);
+    Made->IsProjectFile = projectTest(Made->Config, Lexer);
     Lexer.addPPCallbacks(
         std::make_unique<IncludeStubs>(Made->Config.StubbedIncludes));
     Last = {&Manager, Made};
@@ -50,25 +74,35 @@ public:
   const Results &results(ASTContext &AST) {
     if (Found)
       return *Found;
-    Analysis Rules(Config.Settings, Enabled);
-    llvm::thread(std::optional(AnalysisStackSize), [&] {
-      Rules.add(
-          Rules.gather(
-              AST, [&](StringRef Path) { return Config.isProjectFile(Path); }),
-          0);
-    }).join();
-    Results &Whole = Found.emplace(Rules.finish());
+    const SourceManager &Manager = AST.getSourceManager();
+    for (const auto &[File, Contents] :
+         make_range(Manager.fileinfo_begin(), Manager.fileinfo_end()))
+      if (IsProjectFile(File))
+        Read.insert(Manager.getFileManager().getCanonicalName(File));
+    Config.Rules = Enabled;
+    const std::unique_ptr<cache::Store> Cache = openUsualCache();
+    cache::Shelf Kept(Cache.get(), Config, programBesidePlugin());
+    Results &Whole = Found.emplace();
+    onLargeStack([&] {
+      Whole = cache::analyseAmongEnrolled(
+          MainFile,
+          Analysis(Config.Settings, Enabled).gather(AST, IsProjectFile), Config,
+          Kept);
+    });
     SourceText Text;
     dropSuppressed(Whole.Findings, Text);
     return Whole;
   }
 
   std::string MainFile;
+  /// The files of this translation unit.
+  llvm::StringSet<> Read;
   /// What is wrong with the configuration, until a check has said so.
   std::string Fault;
 
 private:
   Configuration Config;
+  flow::Sources::FileTest IsProjectFile;
   std::vector<const Rule *> Enabled;
   std::optional<Results> Found;
 };
@@ -80,7 +114,7 @@ public:
 
   void registerPPCallbacks(const SourceManager &Sources, Preprocessor *Lexer,
                            Preprocessor * /*Modules*/) override {
-    Manager = &Sources;
+    Manager = &Lexer->getSourceManager();
     Shared = FileAnalysis::of(Sources, *Lexer);
     Shared->enable(Own);
   }
@@ -100,6 +134,7 @@ public:
           report(Part);
     for (const Gap &Unfinished : Whole.Gaps)
       if (StringRef Reason = Unfinished.Reason;
+          Shared->Read.contains(Unfinished.Where.File) &&
           Reason.consume_back((" [" + Own.Name + "]").str()))
         diag(locate(Unfinished.Where), "%0", DiagnosticIDs::Remark) << Reason;
   }
@@ -107,18 +142,26 @@ public:
 private:
   /// A fault in another file stands at each call that leaves this one.
   [[nodiscard]] std::vector<Finding> byPlaceInFile(const Finding &Found) const {
-    if (!Found.FollowsPath || Found.Where.File == Shared->MainFile)
+    const auto IsRead = [&](const Location &Step) {
+      return Shared->Read.contains(Step.File);
+    };
+    if (Found.Where.File == Shared->MainFile)
       return {Found};
+    const bool Stays = !Found.FollowsPath && IsRead(Found.Where);
     std::vector<Finding> Parts;
     for (Origin From : Found.Origins) {
       const auto Steps = llvm::reverse(From.Steps);
       const auto Leaves = find_if(Steps, [&](const Location &Step) {
         return Step.File == Shared->MainFile;
       });
-      const Location Where = Leaves == Steps.end() ? Found.Where : *Leaves;
+      if (Leaves == Steps.end() && !all_of(Steps, IsRead))
+        continue;
+      const Location Where =
+          Leaves == Steps.end() || Stays ? Found.Where : *Leaves;
       if (Where != Found.Where)
         From.Notes.push_back({Found.Where, "the call that gets it is here"});
-      Parts.push_back({Found.Rule, Where, Found.Function, {std::move(From)}});
+      Parts.push_back(
+          {Found.Rule, Where, Found.Function, {std::move(From)}, Found.Fixes});
     }
     settle(Parts);
     return Parts;
@@ -127,7 +170,7 @@ private:
   [[nodiscard]] FileID fileOf(StringRef Path) const {
     const OptionalFileEntryRef File =
         Manager->getFileManager().getOptionalFileRef(Path);
-    return File ? Manager->translateFile(*File) : FileID();
+    return File ? Manager->getOrCreateFileID(*File, SrcMgr::C_User) : FileID();
   }
 
   [[nodiscard]] SourceLocation locate(const Location &Where) const {
@@ -165,7 +208,7 @@ private:
   }
 
   const Rule &Own;
-  const SourceManager *Manager = nullptr;
+  SourceManager *Manager = nullptr;
   std::shared_ptr<FileAnalysis> Shared;
 };
 

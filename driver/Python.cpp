@@ -147,25 +147,25 @@ static Finding findingIn(const std::string &File, const json::Object &Keys) {
   return {Text("rule"), Where, Function, {std::move(From)}};
 }
 
-PythonResults checkPython(const Configuration &Config,
-                          ArrayRef<std::string> Files) {
-  PythonResults Out;
+std::vector<PythonResults> checkPython(const Configuration &Config,
+                                       ArrayRef<std::string> Files) {
+  std::vector<PythonResults> All(Files.size());
   if (Files.empty())
-    return Out;
+    return All;
   Expected<json::Value> Response = ask(requestFor(Config, Files));
   if (!Response) {
     const std::string Reason = toString(Response.takeError());
-    for (const std::string &File : Files)
-      Out.Failures.push_back({{File, 1, 1}, Reason});
-    return Out;
+    for (const auto &[File, Out] : zip(Files, All))
+      Out.Failure = {{File, 1, 1}, Reason};
+    return All;
   }
-  for (const auto &[File, Result] : zip(Files, *Response->getAsArray())) {
+  for (const auto &[File, Out, Result] :
+       zip(Files, All, *Response->getAsArray())) {
     const json::Object &Keys = *Result.getAsObject();
     if (const std::optional<StringRef> Failure = Keys.getString("error")) {
-      Out.Failures.push_back(
-          {placeIn(File, Keys),
-           Failure->str() +
-               "; mend it, or list it under 'allow-parse-errors'"});
+      Out.Failure = {placeIn(File, Keys),
+                     Failure->str() +
+                         "; mend it, or list it under 'allow-parse-errors'"};
       continue;
     }
     for (const json::Value &Found : *Keys.getArray("findings"))
@@ -174,7 +174,7 @@ PythonResults checkPython(const Configuration &Config,
       else
         Out.Findings.push_back(findingIn(File, *Found.getAsObject()));
   }
-  return Out;
+  return All;
 }
 
 } // namespace backend_tidy

@@ -24,11 +24,12 @@ PythonFiles findPython(const Configuration &Config,
 
 struct PythonResults {
   std::vector<Finding> Findings;
-  std::vector<Gap> Failures; ///< One for each file that was not analysed.
+  std::optional<Gap> Failure;
   size_t Suppressed = 0;
 };
 
-PythonResults checkPython(const Configuration &Config,
-                          llvm::ArrayRef<std::string> Files);
+/// One result for each of \p Files.
+std::vector<PythonResults> checkPython(const Configuration &Config,
+                                       llvm::ArrayRef<std::string> Files);
 
 } // namespace backend_tidy

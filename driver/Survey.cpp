@@ -2,60 +2,39 @@
 
 #include "driver/Progress.h"
 #include "driver/SourceText.h"
-#include "driver/cache/ParseCache.h"
+#include "driver/cache/Assembly.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/thread.h"
-
-#include <mutex>
 
 using namespace llvm;
 
 namespace backend_tidy {
 namespace {
 
-constexpr size_t SampleStride = 14;
-
 class Surveyor : SurveyOptions {
 public:
-  Surveyor(const Configuration &Config, const SurveyOptions &Options,
-           size_t Total)
-      : SurveyOptions(Options), Config(Config), Total(Total),
-        Rules(Config.Settings, Config.Rules) {}
+  explicit Surveyor(const SurveyOptions &Options) : SurveyOptions(Options) {}
 
-  void parseAll(ArrayRef<SourceFile> Files) {
-    const size_t FirstRank = Out.Analysed + Out.Failed;
-    size_t Next = 0;
-    std::mutex Lock;
-    const auto Work = [&] {
-      for (std::unique_lock Held(Lock); Next < Files.size();) {
-        const size_t Index = Next++;
-        Status.show("[" + Twine(FirstRank + Next) + "/" +
-                    Twine(std::max(Total, FirstRank + Files.size())) + "] " +
-                    displayPath(Files[Index].Path));
-        Held.unlock();
-        const ParseJob Wanted{Files[Index], Config, Rules, KnownBodies,
-                              KeepsUnits};
-        ParsedFile Parsed = Cache ? parseWith(*Cache, Wanted) : parse(Wanted);
-        Held.lock();
-        keep(Files[Index], std::move(Parsed), FirstRank + Index);
-      }
-    };
-    std::vector<thread> Workers;
-    while (Workers.size() < std::min<size_t>(Jobs, Files.size()))
-      Workers.emplace_back(std::optional(AnalysisStackSize), Work);
-    for (thread &Worker : Workers)
-      Worker.join();
-    KnownBodies.insert_range(std::exchange(NewBodies, {}));
+  void add(ArrayRef<SourceFile> Files) {
+    for (const auto &[File, Parsed] :
+         zip_equal(Files, harvest(Files, Kept, *this)))
+      keep(File, *Parsed);
+  }
+
+  void enrol(ArrayRef<SourceFile> Files) {
+    if (!Files.empty())
+      cache::enrol(Files, Entries, Config, Kept);
   }
 
   [[nodiscard]] bool hasSeen(StringRef Path) const {
-    return any_of(Seen, [&](StringRef File) { return isInside(File, Path); });
+    return any_of(Seen.keys(),
+                  [&](StringRef File) { return isInside(File, Path); });
   }
 
   Survey finish(SourceText &Text) {
+    const Progress Status;
     Status.show("following values through the project");
-    Results Whole = Rules.finish();
+    Results Whole = cache::analyse(Entries, Config, Kept, Jobs);
     addPython(Whole.Findings);
     Status.clear();
     Out.Sinks = Whole.Sinks.size();
@@ -84,70 +63,91 @@ private:
     return any_of(Paths, [&](StringRef Path) { return isInside(File, Path); });
   }
 
-  void keep(const SourceFile &File, ParsedFile Parsed, unsigned Rank) {
-    Rules.add(std::move(Parsed.Gathered), Rank);
-    if (Parsed.Catalogue)
-      Out.Units.push_back({File, Parsed.Catalogue, Parsed.Failure.has_value()});
-    Seen.insert(File.Path);
-    Seen.insert(Parsed.Inputs.begin(), Parsed.Inputs.end());
-    if (!Parsed.Failure) {
-      ++Out.Analysed;
-      NewBodies.insert(Parsed.HeaderBodies.begin(), Parsed.HeaderBodies.end());
-      return;
+  void keep(const SourceFile &File, const cache::Entry &Parsed) {
+    Entries.push_back(&Parsed);
+    std::shared_ptr<verify::Catalogue> Holds;
+    if (!Parsed.Catalogue.Bytes.empty()) {
+      Holds =
+          cache::decode<decltype(Holds)>(Parsed.Catalogue.Bytes, Kept.root());
+      Out.Units.push_back({File, Holds, Parsed.Failure.has_value()});
     }
-    noteFailure(File.Path, std::move(*Parsed.Failure));
+    Seen.insert(File.Path);
+    for (const cache::Entry *Part : Kept.chainOf(Parsed)) {
+      if (Holds)
+        noteLibraries(Part->Inputs, *Holds);
+      if (Parts.insert(Part).second)
+        for (const std::string &Input : Part->Inputs)
+          if (Config.isProjectFile(Input))
+            Seen.insert(Input);
+    }
+    count(File.Path, Parsed.Failure);
   }
 
-  void noteFailure(StringRef File, Gap Failure) {
-    ++Out.Failed;
-    const StringRef At = Failure.Where.File;
-    const bool IsError = (isAskedFor(File) || isAskedFor(At)) &&
+  void count(StringRef File, std::optional<Gap> Failure) {
+    ++(Failure ? Out.Failed : Out.Analysed);
+    if (!Failure)
+      return;
+    Location &At = Failure->Where;
+    if (At.Line == 0)
+      At.Line = At.Column = 1;
+    if (At.File != File)
+      Failure->Reason.insert(Failure->Reason.rfind("; "),
+                             " (while parsing " + displayPath(File) + ")");
+    const bool IsError = (isAskedFor(File) || isAskedFor(At.File)) &&
                          !Config.mayFailToParse(File) &&
-                         !Config.mayFailToParse(At);
-    (IsError ? Out.Errors : Out.Warnings).push_back(std::move(Failure));
+                         !Config.mayFailToParse(At.File);
+    (IsError ? Out.Errors : Out.Warnings).push_back(std::move(*Failure));
+  }
+
+  std::string keyOfPython(const std::string &File) {
+    return Kept.keyOf({File, Kept.stampOf(File)}, Config.Rules);
   }
 
   void addPython(std::vector<Finding> &Findings) {
-    const PythonResults Checked = checkPython(Config, Python.Relevant);
-    Seen.insert(Python.Relevant.begin(), Python.Relevant.end());
-    Seen.insert(Python.Others.begin(), Python.Others.end());
-    Out.Analysed += Python.Relevant.size() - Checked.Failures.size();
-    Out.Suppressed += Checked.Suppressed;
-    for (const Gap &Failure : Checked.Failures)
-      noteFailure(Failure.Where.File, Failure);
-    append_range(Findings, Checked.Findings);
+    Seen.insert_range(Python.Relevant);
+    Seen.insert_range(Python.Others);
+    const auto Add = [&](StringRef File, const PythonResults &Checked) {
+      count(File, Checked.Failure);
+      Out.Suppressed += Checked.Suppressed;
+      append_range(Findings, Checked.Findings);
+    };
+    std::vector<std::string> Changed;
+    for (const std::string &File : Python.Relevant)
+      if (const auto Earlier = Kept.load<PythonResults>(keyOfPython(File)))
+        Add(File, *Earlier);
+      else
+        Changed.push_back(File);
+    for (const auto &[File, Checked] :
+         zip_equal(Changed, checkPython(Config, Changed))) {
+      Add(File, Checked);
+      // Another python3 may do better.
+      if (!Checked.Failure)
+        Kept.save(keyOfPython(File), Checked);
+    }
     settle(Findings);
   }
 
-  const Configuration &Config;
-  size_t Total;
-  Analysis Rules;
-  Progress Status;
-  std::set<std::string> Seen;
-  /// Grows only between batches, so that results do not depend on timing.
-  StringSet<> KnownBodies;
-  std::set<std::string> NewBodies;
+  std::vector<const cache::Entry *> Entries;
+  DenseSet<const cache::Entry *> Parts;
+  StringSet<> Seen;
   Survey Out;
 };
 
 } // namespace
 
-Survey survey(const Configuration &Config, const Database &Sources,
-              const SurveyOptions &Options, SourceText &Text) {
-  Surveyor Whole(Config, Options, Sources.files().size());
-  // A sample goes first, and provides the bodies in the common headers.
-  std::array<std::vector<SourceFile>, 2> Batches;
-  for (const auto [Index, File] : enumerate(Sources.files()))
-    Batches[Index % SampleStride == SampleStride / 2 ? 0 : 1].push_back(File);
-  for (const std::vector<SourceFile> &Batch : Batches)
-    Whole.parseAll(Batch);
+Survey survey(const Database &Sources, const SurveyOptions &Options,
+              SourceText &Text) {
+  Surveyor Whole(Options);
+  Whole.add(Sources.files());
+  Whole.enrol(Sources.files());
   // A header is analysed through the files that include it, if there are any.
   std::vector<SourceFile> Headers;
   for (const std::string &Path : Options.Paths)
-    if (isHeader(Path) && Config.isProjectFile(Path) && !Whole.hasSeen(Path))
+    if (isHeader(Path) && Options.Config.isProjectFile(Path) &&
+        !Whole.hasSeen(Path))
       if (std::optional<SourceFile> Header = Sources.infer(Path))
         Headers.push_back(std::move(*Header));
-  Whole.parseAll(Headers);
+  Whole.add(Headers);
   return Whole.finish(Text);
 }
 

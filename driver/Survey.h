@@ -4,7 +4,7 @@
 
 #include "checks/Finding.h"
 #include "driver/Python.h"
-#include "driver/cache/Store.h"
+#include "driver/parse/Harvest.h"
 #include "driver/verify/Units.h"
 
 namespace backend_tidy {
@@ -28,15 +28,13 @@ struct Survey {
   size_t Suppressed = 0;
 };
 
-struct SurveyOptions {
+struct SurveyOptions : HarvestOptions {
   llvm::ArrayRef<std::string> Paths; ///< Canonical.
-  unsigned Jobs;                     ///< Files to parse at a time.
-  cache::Store *Cache;               ///< May be null.
-  bool KeepsUnits;
+  cache::Shelf &Kept;
   const PythonFiles &Python;
 };
 
-Survey survey(const Configuration &Config, const Database &Sources,
-              const SurveyOptions &Options, SourceText &Text);
+Survey survey(const Database &Sources, const SurveyOptions &Options,
+              SourceText &Text);
 
 } // namespace backend_tidy

@@ -59,8 +59,19 @@ struct CommandLine {
       "cache-dir", cl::sub(Both), cl::cat(Category), cl::value_desc("folder"),
       cl::desc("Where to keep parsed files and builds (default: "
                "~/.cache/backend-tidy)")};
-  cl::opt<bool> NoCache{"no-cache", cl::sub(Both), cl::cat(Category),
-                        cl::desc("Do everything anew, and keep nothing")};
+  cl::opt<bool> NoCache{
+      "no-cache", cl::sub(Both), cl::cat(Category),
+      cl::desc("Do everything anew, share nothing, and keep nothing")};
+  cl::opt<unsigned> CacheSize{
+      "cache-size",
+      cl::sub(Both),
+      cl::cat(Category),
+      cl::value_desc("MB"),
+      cl::init(cache::UsualMegabytes),
+      cl::desc("What the cache may keep (default: 2048)")};
+  cl::opt<std::string> Share{
+      "shard", cl::sub(Both), cl::cat(Category), cl::value_desc("I/N"),
+      cl::desc("Only fill the cache, for share I of N of the files")};
 
   cl::opt<std::string> Command{
       "run", cl::sub(Verify), cl::cat(Category), cl::value_desc("command"),
@@ -151,6 +162,18 @@ static Expected<verify::Options> verifyOptions(const CommandLine &Given,
   return Chosen;
 }
 
+static Expected<Shard> readShard(StringRef Text) {
+  const auto [Number, Count] = Text.split('/');
+  Shard Read{};
+  if (Number.trim().getAsInteger(10, Read.Number) ||
+      Count.trim().getAsInteger(10, Read.Count) || Read.Number == 0 ||
+      Read.Number > Read.Count)
+    return createStringError(
+        "--shard takes I/N with I from 1 to N, as in 2/4, and not '" + Text +
+        "'");
+  return Read;
+}
+
 static Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
   const ArrayRef<const char *> Own =
       Arguments.take_until([](StringRef A) { return A == "--"; });
@@ -182,15 +205,21 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
                        .ConfigurationFile = Given.Config,
                        .OutputFile = Given.Output,
                        .CacheFolder = Given.CacheFolder,
-                       .CompilerFlags = {},
+                       .CacheMegabytes = Given.CacheSize,
+                       .ParsesEveryBody = Given.NoCache,
                        .Style = Given.Style,
                        .Jobs = Given.Jobs,
                        .AppliesFixes = Given.Fix};
   if (Given.NoCache && !Given.CacheFolder.empty())
     return createStringError("give --cache-dir or --no-cache, not both");
-  if (SmallString<128> Usual; !Given.NoCache && Given.CacheFolder.empty() &&
-                              sys::path::cache_directory(Usual))
-    Options.CacheFolder = joinPath(Usual, "backend-tidy");
+  if (Given.CacheSize == 0)
+    return createStringError(
+        "--cache-size must be greater than 0; --no-cache keeps nothing");
+  if (!Given.NoCache && Given.CacheFolder.empty())
+    Options.CacheFolder = cache::usualFolder();
+  if (Given.Share.getNumOccurrences() != 0)
+    if (Error Invalid = readShard(Given.Share).moveInto(Options.Share))
+      return Invalid;
   if (Own.size() != Arguments.size())
     Options.CompilerFlags.emplace(Own.end() + 1, Arguments.end());
   if (Given.Verify)

@@ -103,8 +103,8 @@ SmallVector<const Function *> writersOf(const Program &Code, StringRef Key) {
   const auto IsMethod = [&](const Function &F) {
     return F.Interface->Class == Class;
   };
-  if (!isPrivate(Key) && any_of(Code.functions(), [&](const Function &F) {
-        return !IsMethod(F) && writes(F, Key);
+  if (!isPrivate(Key) && any_of(Code.users(Key), [&](const Function *F) {
+        return !IsMethod(*F) && writes(*F, Key);
       }))
     return {};
 

@@ -143,9 +143,15 @@ struct Function {
   bool IsBroken = false;
   /// Its position in the linked program.
   unsigned Index = 0;
+  /// Counts the forms that macros give it in different files.
+  unsigned Variant = 0;
 
   [[nodiscard]] const std::string &name() const { return Interface->Name; }
 };
+
+/// A hash of what \p F does, without places, and without what depends on the
+/// declarations in sight.
+uint64_t formOf(const Function &F);
 
 /// The key under which a closure holds the address of its call operator.
 inline constexpr llvm::StringLiteral TargetKey = "(target)";

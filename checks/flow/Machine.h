@@ -14,8 +14,9 @@ struct Budget {
   unsigned Function = 600'000; ///< One function, with what it calls.
   unsigned Call = 30'000;      ///< One call in it, with what that calls.
   unsigned Loop = 4'000;       ///< One loop, before its effect is forgotten.
-  unsigned Sink = 20'000'000;  ///< The search through one sink's callers.
-  unsigned FurtherOrigins = 500'000; ///< Through fields, for a known fault.
+  unsigned Sink = 1'500'000;   ///< One search for one sink.
+  unsigned Fields = 4'000'000; ///< All searches through fields, for one sink.
+  unsigned FurtherOrigins = 100'000; ///< Through fields, for a known fault.
   unsigned Solver = 500'000;         ///< One question, in Z3's own units.
 };
 

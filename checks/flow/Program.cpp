@@ -1,5 +1,7 @@
 #include "checks/flow/Program.h"
 
+#include "checks/flow/Digest.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -10,24 +12,55 @@ namespace backend_tidy::flow {
 
 constexpr unsigned MaxWeight = 1U << 24;
 
-void Program::add(Unit Added, unsigned Rank) {
+uint64_t formOf(const Function &F) {
+  Digest Form(F.Interface->Id, F.IsBroken);
+  for (const Instruction &I : F.Code)
+    Form.add(I.Code, I.Operator, I.Width.Bits, I.Width.Signed, I.A, I.B,
+             I.Immediate);
+  for (const Call &Made : F.Calls) {
+    Form.add(Made.Callee->Id, Made.Target, Made.Slot, Made.IsAnyInSlot,
+             Made.Constructed, Made.IsAddressOnly, Made.IsProbe);
+    for (const Value Argument : Made.Arguments)
+      Form.add(Argument);
+    for (const Callback &Handed : Made.Callbacks)
+      Form.add(Handed.Argument, Handed.Id);
+  }
+  for (const std::string &Name : F.Names)
+    Form.add(Name);
+  return Form.value();
+}
+
+void Program::add(Unit Added, std::vector<unsigned> Files) {
+  const unsigned Number = FilesOfUnits.size();
+  FilesOfUnits.push_back(std::move(Files));
   HasErrors |= Added.HasErrors;
   UnparsedNames.insert_range(Added.UnparsedNames);
   for (Function &F : Added.Functions) {
-    const auto [Entry, IsNew] = Pending.try_emplace({F.Where, F.Interface->Id});
-    if (IsNew || Rank < Entry->second.first)
-      Entry->second = {Rank, std::move(F)};
+    auto &[Kept, Units] = Pending[{F.Where, F.Interface->Id, formOf(F)}];
+    const bool IsFirst =
+        Units.empty() || firstFile({Number}) < firstFile(Units);
+    Units.insert(IsFirst ? Units.begin() : Units.end(), Number);
+    if (IsFirst)
+      Kept = std::move(F);
   }
 }
 
 void Program::link() {
   Functions.reserve(Pending.size());
-  for (auto &[Key, Ranked] : Pending) {
-    Function &F = Functions.emplace_back(std::move(Ranked.second));
+  for (Copy &Kept : make_second_range(Pending)) {
+    Function &F = Functions.emplace_back(std::move(Kept.Lowered));
+    Links.push_back({std::move(Kept.Units)});
     F.Index = Functions.size() - 1;
+    F.Variant =
+        count_if(definitions(F.Interface->Id), [&](const Function *Other) {
+          return Other->Where.File == F.Where.File;
+        });
     ById[F.Interface->Id].push_back(&F);
     if (F.Interface->HasObject)
       ByClass[F.Interface->Class].push_back(&F);
+    for (const std::string &Name : F.Names)
+      if (StringRef(Name).contains("::"))
+        ByField[Name].push_back(&F);
     for (const Binding &Bound : F.Bindings) {
       BySlot[Bound.Slot].insert(Bound.Id);
       // A virtual method binds itself.
@@ -49,15 +82,17 @@ void Program::link() {
 }
 
 void Program::linkCalls() {
-  Links.resize(Functions.size());
   for (const Function &F : Functions)
-    for (const Call &Made : F.Calls)
+    for (const Call &Made : F.Calls) {
+      for (const Function *Callee : targets(Made, F))
+        Links[Callee->Index].IsTarget = true;
       for (const Function *Callee : reaches(Made, F)) {
         Links[F.Index].Callees.push_back(Callee);
         std::vector<const Function *> &Callers = Links[Callee->Index].Callers;
         if (Callers.empty() || Callers.back() != &F)
           Callers.push_back(&F);
       }
+    }
 }
 
 void Program::weigh(const Function &F, std::vector<unsigned> &Finished) {
@@ -96,15 +131,18 @@ void Program::findUncalled(ArrayRef<unsigned> Finished) {
 }
 
 const Function *Program::resolve(FunctionId Id, const Function &From) const {
-  const auto Found = ById.find(Id);
-  if (Found == ById.end())
-    return nullptr;
-  const auto SharedPath = [&](const Function *F) {
+  const ArrayRef<const Function *> All = definitions(Id);
+  if (All.size() < 2)
+    return All.empty() ? nullptr : All.front();
+  const unsigned Own = firstFile(Links[From.Index].Units);
+  return *std::ranges::max_element(All, {}, [&](const Function *F) {
     const std::string &File = F->Where.File;
-    return mismatch(File, From.Where.File).first - File.begin();
-  };
-  return *max_element(Found->second, [&](const Function *A, const Function *B) {
-    return SharedPath(A) < SharedPath(B);
+    return std::tuple(any_of(Links[F->Index].Units,
+                             [&](unsigned Unit) {
+                               return binary_search(FilesOfUnits[Unit], Own);
+                             }),
+                      !F->IsBroken,
+                      mismatch(File, From.Where.File).first - File.begin());
   });
 }
 
@@ -131,11 +169,32 @@ SmallVector<const Function *, 2> Program::reaches(const Call &Made,
   return Reached;
 }
 
-ArrayRef<const Function *> Program::methods(StringRef Class) const {
-  const auto Found = ByClass.find(Class);
-  if (Found == ByClass.end())
+SmallVector<const Function *>
+Program::lightestCallers(const Function &Callee) const {
+  SmallVector<const Function *> Sorted(callers(Callee));
+  std::ranges::stable_sort(
+      Sorted, {}, [&](const Function *F) { return Log2_32(weight(*F)); });
+  return Sorted;
+}
+
+template <class Index, class Key>
+static ArrayRef<const Function *> listed(const Index &In, Key Under) {
+  const auto Found = In.find(Under);
+  if (Found == In.end())
     return {};
   return Found->second;
+}
+
+ArrayRef<const Function *> Program::definitions(FunctionId Id) const {
+  return listed(ById, Id);
+}
+
+ArrayRef<const Function *> Program::users(StringRef Key) const {
+  return listed(ByField, Key);
+}
+
+ArrayRef<const Function *> Program::methods(StringRef Class) const {
+  return listed(ByClass, Class);
 }
 
 bool Program::mayHaveUnparsedCaller(const Function &F) const {

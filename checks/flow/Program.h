@@ -12,14 +12,17 @@ namespace backend_tidy::flow {
 
 class Program {
 public:
-  /// Units may arrive in any order. Of a function that several hold, the copy
-  /// with the lowest \p Rank is kept.
-  void add(Unit Added, unsigned Rank);
+  /// \p Files numbers, in rising order, the source files that hold the unit. Of
+  /// copies of a function that are alike, the first file's is kept.
+  void add(Unit Added, std::vector<unsigned> Files);
   /// Call once, after the last add().
   void link();
 
   [[nodiscard]] llvm::ArrayRef<Function> functions() const { return Functions; }
-  /// Where several executables define \p Id, the definition nearest \p From.
+  [[nodiscard]] llvm::ArrayRef<const Function *>
+  definitions(FunctionId Id) const;
+  /// Where \p Id has several definitions, the one in the file of \p From, or
+  /// else the nearest.
   [[nodiscard]] const Function *resolve(FunctionId Id,
                                         const Function &From) const;
   /// The project's functions that \p Made can run, callbacks aside.
@@ -32,12 +35,27 @@ public:
   callers(const Function &Callee) const {
     return Links[Callee.Index].Callers;
   }
+  /// Roughly by weight, so that a small edit leaves the order alone.
+  [[nodiscard]] llvm::SmallVector<const Function *>
+  lightestCallers(const Function &Callee) const;
+  /// Once per call.
+  [[nodiscard]] llvm::ArrayRef<const Function *>
+  callees(const Function &Caller) const {
+    return Links[Caller.Index].Callees;
+  }
+  /// Those that name the field \p Key, which is a class's.
+  [[nodiscard]] llvm::ArrayRef<const Function *>
+  users(llvm::StringRef Key) const;
   [[nodiscard]] llvm::ArrayRef<const Function *>
   methods(llvm::StringRef Class) const;
 
   /// Whether only \p F itself, or what it alone calls, leads to \p F.
   [[nodiscard]] bool isUncalled(const Function &F) const {
     return Links[F.Index].IsUncalled;
+  }
+  /// Whether some call can run \p F, other than as a callback.
+  [[nodiscard]] bool isTarget(const Function &F) const {
+    return Links[F.Index].IsTarget;
   }
   [[nodiscard]] bool isAddressTaken(const Function &F) const {
     return AddressTaken.contains(F.Interface->Id);
@@ -54,25 +72,37 @@ public:
   }
 
 private:
+  /// The units that hold a function, that of its first file in front.
+  using Holders = llvm::SmallVector<unsigned, 2>;
   struct Link {
+    Holders Units;
     std::vector<const Function *> Callers;
-    std::vector<const Function *> Callees; ///< Once per call.
+    std::vector<const Function *> Callees;
     unsigned Weight = 0;
     bool MayStop = false;
     bool IsUncalled = false;
+    bool IsTarget = false;
   };
 
+  [[nodiscard]] unsigned firstFile(const Holders &Units) const {
+    return FilesOfUnits[Units.front()].front();
+  }
   void linkCalls();
   void weigh(const Function &F, std::vector<unsigned> &Finished);
   void findUncalled(llvm::ArrayRef<unsigned> Finished);
 
-  std::map<std::pair<Location, FunctionId>, std::pair<unsigned, Function>>
-      Pending;
+  struct Copy {
+    Function Lowered;
+    Holders Units;
+  };
+
+  std::map<std::tuple<Location, FunctionId, uint64_t>, Copy> Pending;
+  std::vector<std::vector<unsigned>> FilesOfUnits;
   std::vector<Function> Functions;
   std::vector<Link> Links;
   llvm::DenseMap<FunctionId, llvm::SmallVector<const Function *, 1>> ById;
   llvm::DenseMap<SlotId, llvm::SetVector<FunctionId>> BySlot;
-  llvm::StringMap<std::vector<const Function *>> ByClass;
+  llvm::StringMap<std::vector<const Function *>> ByClass, ByField;
   llvm::DenseSet<FunctionId> AddressTaken;
   llvm::StringSet<> UnparsedNames;
   bool HasErrors = false;

@@ -1,9 +1,9 @@
 #include "checks/flow/Search.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "checks/flow/Fields.h"
 
-#include <deque>
-#include <set>
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 
@@ -17,22 +17,20 @@ constexpr unsigned MaxAlikeTrails = 6;
 constexpr unsigned MaxFieldsPerTrail = 3;
 
 struct Search::Tracing {
-  explicit Tracing(Suspicion &Suspect) : Suspect(Suspect) {}
-
+  const Pursuit &Wanted;
   Suspicion &Suspect;
-  std::deque<Trail> Trails; ///< The queue; nothing is ever taken out.
-  std::set<std::pair<const Function *, SmallVector<Term, 8>>> Seen, Essences;
-  DenseMap<const Function *, unsigned> Count;
-  DenseSet<const Function *> Origins;
+  Traced Out = {};
+  /// Each trail, with a caller that it is yet to be taken to.
+  std::deque<std::pair<const Trail *, const Function *>> Queue = {};
   /// Trails that ended without a fault, for fields to take further.
-  std::deque<const Trail *> Ended;
-  DenseSet<Term> FaultyFields;
-  DenseMap<Term, unsigned> Readers;
-  uint64_t Steps = 0;
-  bool HasGaps = false;
+  std::deque<const Trail *> Ended = {};
+  std::set<std::pair<const Function *, SmallVector<Term, 8>>> Seen = {};
+  std::set<std::pair<const Function *, SmallVector<Term, 8>>> Essences = {};
+  std::map<const Function *, unsigned> Count = {};
+  SmallPtrSet<const Function *, 8> Origins = {};
+  std::set<StringRef> FaultyFields = {};
+  std::map<StringRef, unsigned> Readers = {};
 };
-
-namespace {
 
 /// Restates terms over one function's inputs in the terms of a point in
 /// another.
@@ -68,8 +66,6 @@ private:
   bool TouchesOnlyInputs = true;
 };
 
-} // namespace
-
 static bool hasInput(Term T) { return T->HasInput; }
 
 static bool passesThrough(const Trail &Way, const Function &F) {
@@ -82,10 +78,10 @@ static bool passesThrough(const Trail &Way, const Function &F) {
   return false;
 }
 
-static SmallVector<Term> fieldsPassed(const Trail &Way) {
-  SmallVector<Term> Passed;
+static SmallVector<StringRef> fieldsPassed(const Trail &Way) {
+  SmallVector<StringRef> Passed;
   for (const Trail *Part = &Way; Part; Part = Part->Rest)
-    if (Part->Field)
+    if (!Part->Field.empty())
       Passed.push_back(Part->Field);
   return Passed;
 }
@@ -96,25 +92,32 @@ static Trail extend(Terms &T, const Trail &Way, const Function &In,
   Trail Longer = Way;
   Longer.In = &In;
   Longer.Rest = &Way;
-  Longer.Field = nullptr;
-  Longer.Condition = T.both(Reached, Restate(Way.Condition));
-  for (Term &Observed : Longer.Values)
-    Observed = Restate(Observed);
-  for (Read &R : Longer.Reads)
-    R.Size = Restate(R.Size);
+  Longer.Field.clear();
+  Longer.restate(Restate);
+  Longer.Condition = T.both(Reached, Longer.Condition);
   return Longer;
 }
 
-Search::Search(World &W, ArrayRef<Sink> Sinks, Predicate IsEntry)
-    : W(W), IsEntry(std::move(IsEntry)) {
-  SmallVector<const Function *> Work;
-  for (const Sink &S : Sinks) {
-    SinkCalls.insert(S.Made);
-    Work.push_back(S.In);
-  }
-  while (!Work.empty())
-    if (const Function *F = Work.pop_back_val(); LeadsToSink.insert(F).second)
-      append_range(Work, W.Code.callers(*F));
+/// The values, and what the trail says of them.
+static SmallVector<Term, 8> essenceOf(Terms &T, const Trail &Way) {
+  SmallVector<Term, 8> Essence(Way.Values.begin(), Way.Values.end());
+  collectConjuncts(conditionsOn(T, Way.Condition, Way.Values), Essence);
+  return Essence;
+}
+
+Search::Search(World &W, const Solver &Solve, ArrayRef<const Function *> Within,
+               Predicate IsEntry, std::deque<Trail> &Trails)
+    : W(W), Solve(Solve), Within(from_range, Within),
+      IsEntry(std::move(IsEntry)), Trails(Trails) {
+  LeadsToSink.insert_range(Within);
+}
+
+Search::~Search() = default;
+
+void Search::expect(const Pursuit &Wanted) {
+  SinkCalls.insert(Wanted.From.Made);
+  for (const Trail *Way : Wanted.Arriving)
+    LeadsToSink.insert(Way->In);
 }
 
 const Summary &Search::summary(const Function &F, bool ToTheEnd) {
@@ -133,58 +136,65 @@ const Summary &Search::summary(const Function &F, bool ToTheEnd) {
   return *Known;
 }
 
-bool Search::trace(const Sink &From, Suspicion &Suspect, const Solver &Solve) {
-  Tracing Run(Suspect);
-  const uint64_t SpentBefore = Solve.spent() + W.T.spent();
-  const Summary &Start = summary(*From.In);
-  Run.HasGaps = Start.IsCutShort;
-  for (const Site &At : Start.Sites)
-    if (At.Made == From.Made && !At.Target)
-      offer(Run,
-            {From.In, From.Made, nullptr, At.Before.Condition,
-             Suspect.observe(At)},
-            Start);
-  uint64_t Limit = W.Limits.Sink;
-  for (size_t Next = 0; Next < Run.Trails.size() || !Run.Ended.empty();) {
-    const uint64_t Spent =
-        Run.Steps + Solve.spent() + W.T.spent() - SpentBefore;
-    if (Spent > Limit)
-      return Limit < W.Limits.Sink;
-    // Once a fault is known and every chain of calls has been followed, origins
-    // that only a field leads to are worth a little more work, and no warning.
-    if (Next == Run.Trails.size() && !Run.Origins.empty())
-      Limit = std::min(Limit, Spent + W.Limits.FurtherOrigins);
-    if (Next < Run.Trails.size()) {
-      visit(Run, Run.Trails[Next++]);
-    } else {
+Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
+  Tracing Run{Wanted, Suspect};
+  const auto Spent = [&] { return Steps + Solve.spent() + W.T.spent(); };
+  const uint64_t Before = Spent();
+  if (const auto [In, Made] = Wanted.From; Within.contains(In)) {
+    const Summary &Start = summary(*In, /*ToTheEnd=*/false);
+    Run.Out.HasGaps = Start.IsCutShort;
+    for (const Site &At : Start.Sites)
+      if (At.Made == Made && !At.Target)
+        if (Trail *Way = offer(
+                Run,
+                {In, Made, nullptr, At.Before.Condition, Suspect.observe(At)},
+                Start))
+          visit(Run, *Way);
+  }
+  for (const Trail *Way : Wanted.Arriving)
+    queueCallers(Run, *Way);
+
+  uint64_t Limit = Before + W.Limits.Sink;
+  for (bool IsInFields = false; !Run.Queue.empty() || !Run.Ended.empty();) {
+    IsInFields |= Run.Queue.empty();
+    // Origins that only a field leads to, of a fault that is known.
+    if (IsInFields && (Wanted.IsReported || !Run.Origins.empty()))
+      Limit = std::min(Limit, Spent() + W.Limits.FurtherOrigins);
+    if (Spent() > Limit) {
+      Run.Out.HasGaps = true;
+      break;
+    }
+    if (Run.Queue.empty()) {
       liftToWriters(Run, *Run.Ended.front());
       Run.Ended.pop_front();
+    } else {
+      const auto [Way, Caller] = Run.Queue.front();
+      Run.Queue.pop_front();
+      liftToCaller(Run, *Way, *Caller);
     }
   }
-  // A sink that is reported has the user's attention already.
-  return !Run.HasGaps || !Run.Origins.empty();
+  Run.Out.Steps = Spent() - Before;
+  return std::move(Run.Out);
 }
 
-void Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
+Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   if (Way.Condition->isFalse())
-    return;
+    return nullptr;
   SmallVector<Term, 8> Key(Way.Values.begin(), Way.Values.end());
   SmallVector<Term> Conditions;
   collectConjuncts(Way.Condition, Conditions);
   copy_if(Conditions, std::back_inserter(Key), hasInput);
-  Run.Steps += Conditions.size();
+  Steps += Conditions.size();
   if (Way.Settled)
     Key.push_back(W.T.function(Way.Settled->In->Interface->Id));
   if (Run.Seen.contains({Way.In, Key}) || !Run.Suspect.isPossible(Way))
-    return;
+    return nullptr;
   Run.Seen.insert({Way.In, Key});
   // A trail that says the same of the values as others adds little to them.
-  SmallVector<Term, 8> Essence(Way.Values.begin(), Way.Values.end());
-  collectConjuncts(conditionsOn(W.T, Way.Condition, Way.Values), Essence);
-  const bool IsNew = Run.Essences.insert({Way.In, Essence}).second;
+  const bool IsNew = Run.Essences.insert({Way.In, essenceOf(W.T, Way)}).second;
   if (Run.Count[Way.In] >= (IsNew ? MaxTrailsPerFunction : MaxAlikeTrails)) {
-    Run.HasGaps |= IsNew;
-    return;
+    Run.Out.HasGaps |= IsNew;
+    return nullptr;
   }
   ++Run.Count[Way.In];
 
@@ -197,39 +207,23 @@ void Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   for (const Read &R : Of.Reads)
     if (Sizes.erase(R.Size))
       Way.Reads.push_back(R);
-  Trail &Kept = Run.Trails.emplace_back(std::move(Way));
+  Trail &Kept = Trails.emplace_back(std::move(Way));
   if (!Kept.Settled && !dependsOnCallers(Kept.Values))
     Kept.Settled = &Kept;
+  return &Kept;
 }
 
-/// Whether every path to \p F starts in a function that is an origin already.
-bool Search::isExhausted(Tracing &Run, const Function &F) {
-  if (Run.Origins.empty())
-    return false;
-  SmallSetVector<const Function *, 16> Above;
-  Above.insert(&F);
-  for (size_t I = 0; I < Above.size(); ++I, ++Run.Steps) {
-    const Function &Next = *Above[I];
-    if ((IsEntry(Next) || W.Code.isUncalled(Next)) &&
-        !Run.Origins.contains(&Next))
-      return false;
-    Above.insert_range(W.Code.callers(Next));
-  }
-  return true;
-}
-
-void Search::visit(Tracing &Run, const Trail &Way) {
-  if (Way.Settled && Run.Origins.contains(Way.Settled->In))
-    return;
+void Search::visit(Tracing &Run, Trail &Way) {
   const Function &F = *Way.In;
-  if (!Way.Settled && isExhausted(Run, F))
-    return;
   const bool IsFinal = Way.Settled && !Way.Condition->HasInput;
   if (IsFinal || IsEntry(F) ||
       (W.Code.isUncalled(F) && !W.Code.mayHaveUnparsedCaller(F)))
     conclude(Run, Way);
-  if (!IsFinal)
-    liftToCallers(Run, Way);
+  if (IsFinal || (Way.Settled && Run.Origins.contains(Way.Settled->In)))
+    return;
+  queueCallers(Run, Way);
+  if (!W.Code.callers(F).empty())
+    Run.Out.Open.push_back(&Way);
 }
 
 void Search::conclude(Tracing &Run, const Trail &Way) {
@@ -246,83 +240,144 @@ void Search::conclude(Tracing &Run, const Trail &Way) {
   if (!Unsettled.empty())
     Final.Condition = W.T.replace(Way.Condition, std::move(Unsettled));
   const Truth Found = Run.Suspect.conclude(Final);
-  Run.HasGaps |= Found == Truth::Undecided;
+  Run.Out.HasGaps |= Found == Truth::Undecided;
   if (Found != Truth::Yes) {
     Run.Ended.push_back(&Way);
     return;
   }
   Run.Origins.insert(Origin);
-  Run.FaultyFields.insert_range(fieldsPassed(Way));
+  const SmallVector<StringRef> Passed = fieldsPassed(Way);
+  Run.FaultyFields.insert(Passed.begin(), Passed.end());
 }
 
-void Search::liftToCallers(Tracing &Run, const Trail &Way) {
-  std::vector<std::pair<const Function *, const Site *>> Calls;
-  for (const Function *Caller : W.Code.callers(*Way.In)) {
-    if (passesThrough(Way, *Caller) ||
-        (!Way.Settled && isExhausted(Run, *Caller)))
-      continue;
-    // Only what leads to a sink is executed, unless a field was the way here.
-    const Summary &Of = summary(*Caller, !LeadsToSink.contains(Way.In));
-    Run.HasGaps |= Of.IsCutShort;
-    for (const Site &At : Of.Sites)
-      if (At.Target == Way.In)
-        Calls.emplace_back(Caller, &At);
+void Search::queueCallers(Tracing &Run, const Trail &Way) {
+  SmallVector<const Function *> Callers;
+  if (fieldsPassed(Way).empty()) {
+    copy_if(Within, std::back_inserter(Callers), [&](const Function *F) {
+      return is_contained(W.Code.callees(*F), Way.In);
+    });
+  } else {
+    FunctionsRead.insert(Way.In);
+    Callers = W.Code.lightestCallers(*Way.In);
   }
+  for (const Function *Caller : Callers)
+    if (!passesThrough(Way, *Caller))
+      Run.Queue.emplace_back(&Way, Caller);
+}
+
+void Search::liftToCaller(Tracing &Run, const Trail &Way,
+                          const Function &Caller) {
+  // Nothing is left to learn of an origin, unless callers may be others.
+  const auto IsSpent = [&] {
+    return Way.Settled ? Run.Origins.contains(Way.Settled->In)
+                       : Run.Origins.contains(&Caller) &&
+                             W.Code.callers(Caller).empty();
+  };
+  if (IsSpent())
+    return;
+  // Only what leads to a sink is executed, unless a field was the way here.
+  const bool IsPastField = !fieldsPassed(Way).empty();
+  if (IsPastField)
+    FunctionsRead.insert(&Caller);
+  const Summary &Of = summary(Caller, IsPastField);
+  Run.Out.HasGaps |= Of.IsCutShort;
   // A closure's handover stands for its calls where none is in sight.
-  const bool IsCalled = IsEntry(*Way.In) || any_of(Calls, [](const auto &C) {
-                          return !C.second->IsHandover;
+  const bool IsCalled = IsEntry(*Way.In) || W.Code.isTarget(*Way.In) ||
+                        any_of(Of.Sites, [&](const Site &At) {
+                          return At.Target == Way.In && !At.IsHandover;
                         });
   std::set<std::pair<const Call *, SmallVector<Term, 4>>> EarlierRounds;
-  for (const auto &[Caller, At] : Calls) {
-    if (At->IsHandover && IsCalled)
+  for (const Site &At : Of.Sites) {
+    if (At.Target != Way.In || (At.IsHandover && IsCalled) || IsSpent())
       continue;
-    Lifting Lift(W.T, At->Before.Objects, Run.Steps);
-    for (const auto [Index, Argument] : enumerate(At->Arguments))
-      Lift.identify(W.T.parameter(Way.In->Index, Index), Argument);
-    Trail Longer = extend(W.T, Way, *Caller, At->Before.Condition, Lift);
-    Longer.Leaves = At->Made;
-    if (EarlierRounds.contains({At->Made, Longer.Values}))
+    std::unique_ptr<Lifting> &Known = Liftings[&At];
+    if (!Known) {
+      Known = std::make_unique<Lifting>(W.T, At.Before.Objects, Steps);
+      for (const auto [Index, Argument] : enumerate(At.Arguments))
+        Known->identify(W.T.parameter(Way.In->Index, Index), Argument);
+    }
+    Trail Longer = extend(W.T, Way, Caller, At.Before.Condition, *Known);
+    Longer.Leaves = At.Made;
+    if (EarlierRounds.contains({At.Made, Longer.Values}))
       continue;
-    const size_t Before = Run.Trails.size();
-    offer(Run, std::move(Longer),
-          summary(*Caller, !LeadsToSink.contains(Way.In)));
-    if (Run.Trails.size() != Before)
-      EarlierRounds.insert({At->Made, Run.Trails.back().Values});
+    if (Trail *Kept = offer(Run, std::move(Longer), Of)) {
+      EarlierRounds.insert({At.Made, Kept->Values});
+      visit(Run, *Kept);
+    }
   }
 }
 
 void Search::liftToWriters(Tracing &Run, const Trail &Way) {
-  const SmallVector<Term> Passed = fieldsPassed(Way);
+  const SmallVector<StringRef> Passed = fieldsPassed(Way);
   if (Passed.size() >= MaxFieldsPerTrail)
     return;
-  Terms &T = W.T;
+  const StringRef Followed = Run.Wanted.Field;
   for (Term Field : keptFieldsIn(W, Way.Values)) {
-    Term Key = (*Field)[1];
+    const StringRef Key = W.T.text((*Field)[1]);
     // Another reader of a faulty field would only find the same origins.
-    if (is_contained(Passed, Key) || Run.FaultyFields.contains(Key))
+    if (is_contained(Passed, Key) || Run.FaultyFields.contains(Key) ||
+        (Passed.empty() && !Followed.empty() && Key != Followed))
       continue;
     if (++Run.Readers[Key] > (Run.Origins.empty() ? MaxTrailsPerFunction : 1)) {
-      Run.HasGaps = true;
+      Run.Out.HasGaps = true;
       continue;
     }
-    for (const Function *Writer : writersOf(W.Code, T.text(Key))) {
-      const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
-      Run.HasGaps |= Of.IsCutShort;
-      if (!Of.Exit)
-        continue;
-      Term Self = T.parameter(Writer->Index, 0);
-      Term Left = Of.Exit->Objects.load(Self);
-      if (T.select(Left, Key) == T.select(T.contents(Self), Key))
-        continue;
-      Lifting Lift(T, Of.Exit->Objects, Run.Steps);
-      Lift.identify((*Field)[0], Left);
-      Trail Longer = extend(T, Way, *Writer, Of.Exit->Condition, Lift);
-      Longer.Leaves = nullptr;
-      Longer.Settled = nullptr;
-      Longer.Field = Key;
-      offer(Run, std::move(Longer), Of);
-    }
+    forEachWriter(Run, Way, Field, [&](Trail Longer, const Summary &Of) {
+      Trail *Kept = offer(Run, std::move(Longer), Of);
+      if (!Kept)
+        return;
+      if (!mattersByItself(Run, *Kept))
+        Run.Ended.push_back(Kept);
+      else if (Followed.empty())
+        Run.Out.Fields.insert({(Passed.empty() ? Key : Passed.back()).str(),
+                               W.T.shapeOf(essenceOf(W.T, *Kept))});
+      else
+        visit(Run, *Kept);
+    });
   }
+}
+
+void Search::forEachWriter(Tracing &Run, const Trail &Way, Term Field,
+                           function_ref<void(Trail, const Summary &)> Visit) {
+  Terms &T = W.T;
+  const StringRef Key = T.text((*Field)[1]);
+  FieldsRead.emplace(Key);
+  for (const Function *Writer : writersOf(W.Code, Key)) {
+    const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
+    Run.Out.HasGaps |= Of.IsCutShort;
+    if (!Of.Exit)
+      continue;
+    Term Self = T.parameter(Writer->Index, 0);
+    Term Left = Of.Exit->Objects.load(Self);
+    if (T.select(Left, Key) == T.select(T.contents(Self), Key))
+      continue;
+    Lifting Lift(T, Of.Exit->Objects, Steps);
+    Lift.identify((*Field)[0], Left);
+    Trail Longer = extend(T, Way, *Writer, Of.Exit->Condition, Lift);
+    Longer.Leaves = nullptr;
+    Longer.Settled = nullptr;
+    Longer.Field = Key;
+    Visit(std::move(Longer), Of);
+  }
+}
+
+/// Whether what a writer leaves can be faulty while the fields that are yet to
+/// be followed are sound. Otherwise its callers, which are many, can add
+/// nothing.
+bool Search::mattersByItself(Tracing &Run, const Trail &Written) {
+  DenseMap<Term, Term> Sound;
+  for (Term Field : keptFieldsIn(W, Written.Values))
+    if (Term Root = rootOf(Field);
+        !Root->is(Op::Parameter) ||
+        Terms::parameterOwner(Root) != Written.In->Index ||
+        W.T.text((*Field)[1]) == Written.Field)
+      Sound[Field] = W.T.unknown(Ignorance::Derived);
+  if (Sound.empty())
+    return true;
+  Trail Alone = Written;
+  for (Term &Observed : Alone.Values)
+    Observed = W.T.replace(Observed, Sound);
+  return Run.Suspect.isPossible(Alone);
 }
 
 } // namespace backend_tidy::flow

@@ -1,35 +1,16 @@
 // Follows a suspected fault from a sink back through its callers.
 #pragma once
 
-#include "checks/flow/Fields.h"
 #include "checks/flow/Machine.h"
 #include "checks/flow/Solver.h"
+#include "checks/flow/Trail.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <deque>
+#include <set>
 
 namespace backend_tidy::flow {
-
-/// One way to reach a sink, in terms of the inputs of its first function.
-struct Trail {
-  const Function *In;
-  /// The call that leads on, or null where In leaves a value in a field that
-  /// the rest of the trail reads.
-  const Call *Leaves;
-  const Trail *Rest; ///< Null at the sink.
-  Term Condition;
-  llvm::SmallVector<Term, 4> Values; ///< What the rule observes at the sink.
-  llvm::SmallVector<Read, 2> Reads = {};
-  /// The part of the trail where Values stopped depending on callers, if any.
-  const Trail *Settled = nullptr;
-  /// With no call, the field in question.
-  Term Field = nullptr;
-
-  /// The part of the trail that begins where the faulty value starts.
-  [[nodiscard]] const Trail &origin() const {
-    return Settled ? *Settled : *this;
-  }
-  [[nodiscard]] const Location &where() const {
-    return Leaves ? Leaves->Where : In->Where;
-  }
-};
 
 /// A rule's view of one sink.
 class Suspicion {
@@ -45,41 +26,85 @@ public:
   virtual Truth conclude(const Trail &Way) = 0;
 };
 
-struct Sink {
-  const Function *In;
-  const Call *Made;
+/// What is asked about one sink, in one component of the call graph.
+struct Pursuit {
+  Sink From;
+  /// The trails that start in functions which the component calls.
+  std::vector<const Trail *> Arriving = {};
+  /// The key of a field to follow to its writers, and on through all their
+  /// callers. Any other is only noted.
+  llvm::StringRef Field = {};
+  /// The sink is reported already, so further origins are worth little work.
+  bool IsReported = false;
 };
+
+/// A field whose writers can leave a faulty value for a trail to find.
+struct FieldLead {
+  std::string Key;
+  /// The same where trails ask the same of the writers.
+  uint64_t Question = 0;
+
+  auto operator<=>(const FieldLead &) const = default;
+};
+
+struct Traced {
+  /// The trails that callers outside the component may take further.
+  std::vector<Trail *> Open;
+  std::set<FieldLead> Fields;
+  uint64_t Steps = 0;
+  bool HasGaps = false; ///< A budget hid a part of the code.
+};
+
+class Lifting;
 
 class Search {
 public:
   using Predicate = std::function<bool(const Function &)>;
 
-  /// \p IsEntry tells the functions that are also called from outside.
-  Search(World &W, llvm::ArrayRef<Sink> Sinks, Predicate IsEntry);
+  /// \p IsEntry tells the functions that are also called from outside. Trails
+  /// are kept in \p Trails.
+  Search(World &W, const Solver &Solve, llvm::ArrayRef<const Function *> Within,
+         Predicate IsEntry, std::deque<Trail> &Trails);
+  ~Search();
 
-  /// Hands \p Suspect the trails to \p From, shortest first, until each origin
-  /// has shown a fault. What it spends on \p Solve counts against the budget.
-  /// Returns false if a budget cut the search short.
-  bool trace(const Sink &From, Suspicion &Suspect, const Solver &Solve);
+  /// Call for each pursuit before the first trace(): a function is executed
+  /// only as far as one of them needs.
+  void expect(const Pursuit &Wanted);
+  /// Hands \p Suspect the trails, shortest first, until each origin has shown a
+  /// fault. What it spends on the solver counts against the budget.
+  Traced trace(const Pursuit &Wanted, Suspicion &Suspect);
+
+  /// What the results depend on, besides the component and all that it calls.
+  llvm::SetVector<const Function *> FunctionsRead;
+  std::set<std::string> FieldsRead;
 
 private:
   struct Tracing;
 
-  const Summary &summary(const Function &F, bool ToTheEnd = false);
-  void offer(Tracing &Run, Trail Way, const Summary &Of);
-  bool isExhausted(Tracing &Run, const Function &F);
-  void visit(Tracing &Run, const Trail &Way);
+  const Summary &summary(const Function &F, bool ToTheEnd);
+  Trail *offer(Tracing &Run, Trail Way, const Summary &Of);
+  void visit(Tracing &Run, Trail &Way);
   void conclude(Tracing &Run, const Trail &Way);
-  void liftToCallers(Tracing &Run, const Trail &Way);
+  void queueCallers(Tracing &Run, const Trail &Way);
+  void liftToCaller(Tracing &Run, const Trail &Way, const Function &Caller);
   void liftToWriters(Tracing &Run, const Trail &Way);
+  void forEachWriter(Tracing &Run, const Trail &Way, Term Field,
+                     llvm::function_ref<void(Trail, const Summary &)> Visit);
+  bool mattersByItself(Tracing &Run, const Trail &Written);
 
   World &W;
+  const Solver &Solve;
+  llvm::SetVector<const Function *> Within;
   Predicate IsEntry;
+  std::deque<Trail> &Trails;
   llvm::DenseSet<const Call *> SinkCalls;
   llvm::DenseSet<const Function *> LeadsToSink;
   llvm::DenseMap<std::pair<const Function *, Value>, std::unique_ptr<Summary>>
       Summaries;
   llvm::DenseMap<const Function *, Value> LastRelevant;
+  /// Trails to different sinks have much in common.
+  llvm::DenseMap<const Site *, std::unique_ptr<Lifting>> Liftings;
+  uint64_t Steps = 0;
 };
 
 } // namespace backend_tidy::flow

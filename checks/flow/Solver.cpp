@@ -17,6 +17,8 @@ namespace backend_tidy::flow {
 /// Elements with computed indices that are compared with the others.
 constexpr size_t MaxIndexedVariables = 16;
 constexpr int64_t MaxSolvedFactor = 31;
+/// On more, Z3 takes seconds and seldom answers.
+constexpr size_t MaxSolvedTerms = 2500;
 /// Z3's resource units in the time of one step.
 constexpr unsigned UnitsPerStep = 8;
 
@@ -217,6 +219,12 @@ const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
     return Result;
   std::optional<Assignment> Guess = guessSolution(Conditions, Hints, Spent);
   if (!Guess) {
+    size_t Size = 0;
+    walk(Conditions, [&](Term Part) {
+      return ++Size <= MaxSolvedTerms && Part->Kind >= Op::Source;
+    });
+    if (Size > MaxSolvedTerms)
+      return Result = {Truth::Undecided};
     if (!Exact)
       Exact = std::make_unique<BitVectorSolver>(Limit);
     const uint64_t Before = Exact->spent();

@@ -30,6 +30,12 @@ public:
   ~Solver();
 
   Answer solve(Term Condition);
+  /// Whether both can hold. \p Fault is asked alone first: it is the smaller
+  /// question, and trails often differ only in their \p Condition.
+  bool mayHold(Term Fault, Term Condition) {
+    return solve(Fault).Holds != Truth::No &&
+           solve(T.both(Fault, Condition)).Holds != Truth::No;
+  }
   /// Steps spent so far.
   [[nodiscard]] uint64_t spent() const { return Spent; }
 

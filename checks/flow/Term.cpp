@@ -1,6 +1,5 @@
 #include "checks/flow/Term.h"
 
-#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -44,7 +43,12 @@ void walk(ArrayRef<Term> Roots, function_ref<bool(Term)> Enter) {
 }
 
 unsigned Terms::NodeInfo::getHashValue(Term T) {
-  return hash_combine(T->Kind, T->Value, (*T)[0], (*T)[1], (*T)[2]);
+  constexpr uint64_t Mixer = 0x9E37'79B9'7F4A'7C15;
+  uint64_t Hash = (static_cast<uint64_t>(T->Value) * Mixer) +
+                  static_cast<uint64_t>(T->Kind);
+  for (Term Operand : T->Operands)
+    Hash = (rotl(Hash, 23) ^ reinterpret_cast<uintptr_t>(Operand)) * Mixer;
+  return Hash >> 32;
 }
 
 bool Terms::NodeInfo::isEqual(Term Left, Term Right) {

@@ -189,7 +189,13 @@ public:
   /// \p Root with each key of \p Replacements replaced by its value.
   Term replace(Term Root, llvm::DenseMap<Term, Term> Replacements);
 
+  /// A hash that is the same for terms of different worlds, and of different
+  /// functions, that are built alike.
+  [[nodiscard]] uint64_t shapeOf(llvm::ArrayRef<Term> Roots) const;
+
 private:
+  friend class Adoption;
+
   struct NodeInfo : llvm::DenseMapInfo<Term> {
     static unsigned getHashValue(Term T);
     static bool isEqual(Term Left, Term Right);
@@ -215,6 +221,19 @@ public:
   const Term False, True;
   const Term Length;     ///< Key of a list's length.
   const Term ProductKey; ///< Key of a product known without the elements.
+};
+
+/// Copies terms into other Terms, where their objects and unknowns are new.
+class Adoption {
+public:
+  Adoption(Terms &Into, const Terms &From) : Into(Into), From(From) {}
+
+  Term operator()(Term Foreign);
+
+private:
+  Terms &Into;
+  const Terms &From;
+  llvm::DenseMap<Term, Term> Done;
 };
 
 } // namespace backend_tidy::flow

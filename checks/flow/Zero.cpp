@@ -148,6 +148,24 @@ Term ZeroFinder::isZeroByKnownCause(Term Value, ArrayRef<Term> Unknowns) {
   return T.both(Zero, T.implies(HasUnknown, HasCause));
 }
 
+/// Whether each arm of \p Value is a literal other than zero, or one of \p
+/// Unknowns. Most values are so, and need no solver.
+static bool isPlainlyPositive(Term Value, ArrayRef<Term> Unknowns) {
+  SmallSetVector<Term, 8> Arms;
+  Arms.insert(Value);
+  for (size_t Next = 0; Next < Arms.size(); ++Next) {
+    Term Arm = Arms[Next];
+    if (Arm->is(Op::Choice))
+      Arms.insert_range(ArrayRef(Arm->Operands).drop_front());
+    else if (Arm->is(Op::Convert) &&
+             ((*Arm)[0]->isVariable() || Arm->Fits.Bits == 64))
+      Arms.insert((*Arm)[0]);
+    else if (!Arm->isTrue() && !is_contained(Unknowns, Arm))
+      return false;
+  }
+  return true;
+}
+
 bool ZeroFinder::isPossible(Term Condition, Term Value) {
   if (Value->isTrue())
     return false;
@@ -155,28 +173,31 @@ bool ZeroFinder::isPossible(Term Condition, Term Value) {
   if (!dependsOnCallers(Value) && Kept.empty())
     return find(conditionsOn(T, Condition, Value), Value).Holds != Truth::No;
   Operands Sorted = classify(Value);
-  Term Question = conditionsOn(T, Condition, Value);
+  Term Bounds = T.True;
   SmallVector<Term> Unknowns;
   for (Term Variable : concat<Term>(Sorted.Sources, Sorted.Unknowns)) {
     if (!isOpenToCallers(Variable) && !is_contained(Sorted.Sources, Variable) &&
         !is_contained(Kept, keptField(W, Variable)))
       Unknowns.push_back(Variable);
     else // A caller may pass a size that has wrapped around.
-      Question =
-          T.both(Question, Solve.within(Variable, -MaxExtent, MaxExtent));
+      Bounds = T.both(Bounds, Solve.within(Variable, -MaxExtent, MaxExtent));
   }
+  if (isPlainlyPositive(Value, Unknowns))
+    return false;
   Term Zero = T.both(isZeroRegardless(Value, Unknowns),
                      isZeroByKnownCause(Value, Unknowns));
-  return Solve.solve(T.both(Zero, Question)).Holds != Truth::No;
+  return Solve.mayHold(T.both(Zero, Bounds), conditionsOn(T, Condition, Value));
 }
 
 ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
   const Operands Sorted = classify(Value);
+  if (isPlainlyPositive(Value, Sorted.Unknowns))
+    return {};
   Term Fault = isZeroRegardless(Value, Sorted.Unknowns);
   Term Given = T.both(isZeroByKnownCause(Value, Sorted.Unknowns),
                       areSmall(Sorted.Sources));
   Given = T.both(Given, areShiftsShort(T, Value));
-  if (Fault->isFalse() || Given->isFalse())
+  if (Solve.solve(T.both(Fault, Given)).Holds == Truth::No)
     return {};
 
   SmallVector<Term> Subjects = Sorted.Sources;
@@ -214,7 +235,9 @@ ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
   });
   const Operands Arms = classify(Value);
   Sizes.set_subtract(Arms.Sources);
-  if (Sizes.empty())
+  if (Sizes.empty() ||
+      isPlainlyPositive(
+          Value, to_vector(concat<const Term>(Arms.Sources, Arms.Unknowns))))
     return {};
 
   Term Given = areSmall(Sizes.getArrayRef());

@@ -69,6 +69,16 @@ static Term unknownList(flow::Terms &T, Term Length) {
   return withLength(T, T.unknown(Ignorance::Derived), Length);
 }
 
+/// What lies past its end is unknown. Were it zero, each read of an element
+/// would take the solver to rule that out.
+static Term emptyList(Invocation &I) {
+  return isSequence(I.type(0))
+             ? withLength(I.T,
+                          I.T.apply("(past the end)", Ignorance::Derived, {}),
+                          I.T.False)
+             : I.T.False;
+}
+
 /// A list of the \p Count elements from \p First on.
 static Term copyRange(Invocation &I, Term First, Term Count) {
   flow::Terms &T = I.T;
@@ -94,7 +104,7 @@ static Term listFromArguments(Invocation &I, unsigned First) {
   if (End > First && I.type(End - 1).Name == "std::allocator")
     --End;
   if (End == First)
-    return T.False;
+    return emptyList(I);
   const flow::Type &Ty = I.type(First);
   const bool IsView = isImmutable(I.type(0));
   if (End == First + 1 && isContainer(Ty) &&
@@ -207,7 +217,7 @@ static bool modelChange(Invocation &I, StringRef Name) {
   if (Name == "reserve" || Name == "shrink_to_fit")
     return true;
   if (Name == "clear")
-    return Become(T.False);
+    return Become(emptyList(I));
   if (Name == "resize")
     return Become(Length->isFalse() && isSequence(I.type(0))
                       ? listFromArguments(I, 1)

@@ -20,6 +20,21 @@ std::optional<int64_t> TorchFacts::valueOf(const TensorKind &Kind) const {
   return Found->second;
 }
 
+void TorchFacts::settleKernels() {
+  llvm::sort(Kernels);
+  Kernels.erase(llvm::unique(Kernels), Kernels.end());
+  // One file may have seen the block that another knows nothing of.
+  std::vector<Kernel> Settled;
+  llvm::copy_if(Kernels, std::back_inserter(Settled), [&](const Kernel &K) {
+    return !K.DispatchKey.empty() ||
+           none_of(registrations(K.Id), [&](const Kernel &Other) {
+             return &Other != &K &&
+                    StringRef(Other.Operator).ends_with(K.Operator);
+           });
+  });
+  Kernels = std::move(Settled);
+}
+
 ArrayRef<Kernel> TorchFacts::registrations(flow::FunctionId Id) const {
   const auto Found = std::ranges::equal_range(Kernels, Id, {}, &Kernel::Id);
   return {std::to_address(Found.begin()), Found.size()};
@@ -136,23 +151,47 @@ static void readRegistrations(const FunctionDecl &Registrar, const Block &In,
   });
 }
 
+/// Loads no other declarations from a precompiled header.
+static void
+forEachClass(const DeclContext &Scope, flow::Lowering &Lowered,
+             llvm::function_ref<void(const CXXRecordDecl *)> Visit) {
+  SmallVector<Decl *> Precompiled;
+  if (Scope.hasExternalLexicalStorage())
+    Scope.getParentASTContext().getExternalSource()->FindExternalLexicalDecls(
+        &Scope,
+        [](Decl::Kind Kind) {
+          return llvm::is_contained({Decl::Namespace, Decl::LinkageSpec,
+                                     Decl::CXXRecord, Decl::ClassTemplate},
+                                    Kind);
+        },
+        Precompiled);
+  llvm::append_range(Precompiled, Scope.noload_decls());
+  for (const Decl *Declared : Precompiled) {
+    const auto *Template = dyn_cast<ClassTemplateDecl>(Declared);
+    if (isa<NamespaceDecl, LinkageSpecDecl>(Declared)) {
+      forEachClass(*cast<DeclContext>(Declared), Lowered, Visit);
+    } else if (Template && Template->isFirstDecl() &&
+               Lowered.isProjects(*Template)) {
+      for_each(Template->specializations(), Visit);
+    } else if (const auto *Class = dyn_cast<CXXRecordDecl>(Declared);
+               Class && !Class->isImplicit() && !Class->isTemplated() &&
+               Lowered.isProjects(*Class)) {
+      Visit(Class);
+      forEachClass(*Class, Lowered, Visit);
+    }
+  }
+}
+
 std::vector<const CXXRecordDecl *> tensorImplsIn(ASTContext &AST,
                                                  flow::Lowering &Lowered) {
   std::vector<const CXXRecordDecl *> Found;
   const auto Add = [&](const CXXRecordDecl *Class) {
     if (Class && Class->isThisDeclarationADefinition() &&
         Class->getNumBases() != 0 && !Class->isInvalidDecl() &&
-        isTensorImpl(*Class) && !Class->isAbstract() &&
-        Lowered.isProjects(*Class))
+        isTensorImpl(*Class) && Lowered.isProjects(*Class))
       Found.push_back(Class);
   };
-  forEachDeclaration(*AST.getTranslationUnitDecl(), [&](const NamedDecl &D) {
-    if (const auto *Template = dyn_cast<ClassTemplateDecl>(&D);
-        Template && Template->isFirstDecl())
-      for_each(Template->specializations(), Add);
-    else
-      Add(dyn_cast<CXXRecordDecl>(&D));
-  });
+  forEachClass(*AST.getTranslationUnitDecl(), Lowered, Add);
   return Found;
 }
 

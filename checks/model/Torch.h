@@ -31,8 +31,10 @@ struct TorchFacts {
   std::map<std::string, int64_t> Enumerators;
 
   /// The value of a device or layout, if the project's PyTorch has it.
+  /// Sorts the kernels, and drops repeats.
+  void settleKernels();
   [[nodiscard]] std::optional<int64_t> valueOf(const TensorKind &Kind) const;
-  /// These need Kernels sorted.
+  /// These need Kernels settled.
   /// @{
   [[nodiscard]] llvm::ArrayRef<Kernel> registrations(flow::FunctionId Id) const;
   /// The first device that the function is a kernel for, or null.
@@ -44,7 +46,7 @@ struct TorchFacts {
 /// Whether \p F may register kernels.
 bool takesLibrary(const clang::FunctionDecl &F);
 
-/// The project's subclasses of TensorImpl that can have objects.
+/// The project's subclasses of TensorImpl, those in a precompiled header too.
 std::vector<const clang::CXXRecordDecl *>
 tensorImplsIn(clang::ASTContext &AST, flow::Lowering &Lowered);
 

@@ -1,5 +1,6 @@
 #include "checks/model/Triggers.h"
 
+#include "checks/flow/Fields.h"
 #include "checks/model/Models.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -167,7 +168,7 @@ Plan Planner::planFor(const Assignment &Chosen) const {
   };
   Add(*Way.In);
   for (const Trail *Step = &Way; Step; Step = Step->Rest)
-    if (Step->Field)
+    if (!Step->Field.empty())
       Add(*Step->Rest->In);
   return Calls;
 }

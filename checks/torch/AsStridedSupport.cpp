@@ -1,5 +1,6 @@
 // torch-as-strided-support: arbitrary strides on a device that cannot hold
 // them.
+#include "checks/Investigation.h"
 #include "checks/model/Inputs.h"
 #include "checks/model/Models.h"
 #include "checks/model/Triggers.h"
@@ -36,7 +37,7 @@ static bool isEmulated(const Investigation &Whole, StringRef Operator,
       }))
     return true;
   // Generated registrations are often not in the database.
-  return any_of(Whole.W.Code.functions(), [&](const Function &F) {
+  return any_of(Whole.Code.functions(), [&](const Function &F) {
     return F.Interface->baseName().starts_with(Operator) &&
            StringRef(F.name()).contains_insensitive(Device.Name);
   });
@@ -57,10 +58,9 @@ static bool anyPart(Term Value, function_ref<bool(Term)> Accept) {
 
 namespace {
 
-class Striding final : public Investigation::Case {
+class Striding final : public Inquiry::Case {
 public:
-  Striding(Investigation &Whole, const Signature &Callee,
-           TensorEvidence::Kinds Unfit)
+  Striding(Inquiry &Whole, const Signature &Callee, TensorEvidence::Kinds Unfit)
       : Whole(Whole), T(Whole.W.T), Callee(Callee), Unfit(std::move(Unfit)),
         Evidence(
             Whole,
@@ -204,7 +204,7 @@ private:
     return Truth::Yes;
   }
 
-  Investigation &Whole;
+  Inquiry &Whole;
   Terms &T;
   const Signature &Callee;
   TensorEvidence::Kinds Unfit;
@@ -219,15 +219,15 @@ void checkAsStridedSupport(Investigation &Whole) {
   for (const StringRef Operator : {"as_strided", "empty_strided"})
     for (const TensorKind &Kind : Whole.Configured.Kinds)
       if (Kind.Axis == TensorKind::Device && !Kind.HasStrides &&
-          Whole.Torch.valueOf(Kind) && !isEmulated(Whole, Operator, Kind))
+          Whole.Torch.valueOf(Kind) &&
+          !Whole.premise(isEmulated(Whole, Operator, Kind)))
         UnfitFor[Operator].push_back(&Kind);
-  Whole.run(
-      [&](const Call &Made, const Function &) -> std::unique_ptr<Striding> {
-        const auto Unfit = UnfitFor.find(operatorOf(*Made.Callee));
-        if (Unfit == UnfitFor.end())
-          return nullptr;
-        return std::make_unique<Striding>(Whole, *Made.Callee, Unfit->second);
-      });
+  Whole.watch([&](const Call &Made, const Function &) -> CaseMaker {
+    const auto Unfit = UnfitFor.find(operatorOf(*Made.Callee));
+    if (Unfit == UnfitFor.end())
+      return nullptr;
+    return caseOf<Striding>(std::cref(*Made.Callee), Unfit->second);
+  });
 }
 
 } // namespace backend_tidy

@@ -11,14 +11,20 @@ namespace backend_tidy {
 
 constexpr unsigned MaxDepth = 8;
 
-static bool throws(const Stmt *S, const ASTContext &AST, unsigned Depth) {
+static const Stmt *bodyOf(flow::Lowering &Lowered, const FunctionDecl &F) {
+  const FunctionDecl *Defined = Lowered.definitionOf(F);
+  return Defined ? Defined->getBody() : nullptr;
+}
+
+static bool throws(flow::Lowering &Lowered, const Stmt *S,
+                   const ASTContext &AST, unsigned Depth) {
   if (const auto *Return = dyn_cast_if_present<ReturnStmt>(S))
     S = Return->getRetValue();
   if (!S || Depth > MaxDepth)
     return false;
   if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
     for (const Stmt *One : Block->body()) {
-      if (throws(One, AST, Depth))
+      if (throws(Lowered, One, AST, Depth))
         return true;
       if (model::findFirst<ReturnStmt>(
               One, [](const auto &) { return true; }, /*EntersLambdas=*/false))
@@ -27,12 +33,12 @@ static bool throws(const Stmt *S, const ASTContext &AST, unsigned Depth) {
     return false;
   }
   if (const auto *Once = dyn_cast<DoStmt>(S))
-    return throws(Once->getBody(), AST, Depth);
+    return throws(Lowered, Once->getBody(), AST, Depth);
   if (const auto *If = dyn_cast<IfStmt>(S)) {
     bool Holds = false;
     return If->getCond() && !If->getCond()->isValueDependent() &&
            If->getCond()->EvaluateAsBooleanCondition(Holds, AST) &&
-           throws(Holds ? If->getThen() : If->getElse(), AST, Depth);
+           throws(Lowered, Holds ? If->getThen() : If->getElse(), AST, Depth);
   }
   if (const auto *E = dyn_cast<Expr>(S))
     S = E->IgnoreImplicit()->IgnoreParens();
@@ -40,23 +46,27 @@ static bool throws(const Stmt *S, const ASTContext &AST, unsigned Depth) {
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   return isa<CXXThrowExpr>(S) ||
          (Callee &&
-          (Callee->isNoReturn() || throws(Callee->getBody(), AST, Depth + 1)));
+          (Callee->isNoReturn() ||
+           throws(Lowered, bodyOf(Lowered, *Callee), AST, Depth + 1)));
 }
 
-bool onlyThrows(const FunctionDecl &F) {
-  return throws(F.getBody(), F.getASTContext(), 0);
+bool onlyThrows(flow::Lowering &Lowered, const FunctionDecl &F) {
+  return throws(Lowered, F.getBody(), F.getASTContext(), 0);
 }
 
-static bool isPassedOn(const Stmt *S, const ParmVarDecl &P, unsigned Depth);
+static bool isPassedOn(flow::Lowering &Lowered, const Stmt *S,
+                       const ParmVarDecl &P, unsigned Depth);
 
-static bool isPassedOn(const FunctionDecl &F, unsigned Index, unsigned Depth) {
-  const FunctionDecl *Defined = nullptr;
-  return !F.getBody(Defined) || Depth > MaxDepth ||
-         Index >= Defined->getNumParams() ||
-         isPassedOn(Defined->getBody(), *Defined->getParamDecl(Index), Depth);
+static bool isPassedOn(flow::Lowering &Lowered, const FunctionDecl &F,
+                       unsigned Index, unsigned Depth) {
+  const FunctionDecl *Defined = Lowered.definitionOf(F);
+  return !Defined || Depth > MaxDepth || Index >= Defined->getNumParams() ||
+         isPassedOn(Lowered, Defined->getBody(), *Defined->getParamDecl(Index),
+                    Depth);
 }
 
-static bool isPassedOn(const Stmt *S, const ParmVarDecl &P, unsigned Depth) {
+static bool isPassedOn(flow::Lowering &Lowered, const Stmt *S,
+                       const ParmVarDecl &P, unsigned Depth) {
   const auto Is = [&](const Expr *E) {
     E = E->IgnoreUnlessSpelledInSource();
     if (const auto *Moved = dyn_cast<CallExpr>(E);
@@ -81,19 +91,20 @@ static bool isPassedOn(const Stmt *S, const ParmVarDecl &P, unsigned Depth) {
   if (!Call || !Call->getDirectCallee() || isa<CXXOperatorCallExpr>(Call) ||
       Is(Call))
     return any_of(S->children(), [&](const Stmt *Child) {
-      return isPassedOn(Child, P, Depth);
+      return isPassedOn(Lowered, Child, P, Depth);
     });
   for (const auto [Index, Argument] : enumerate(Call->arguments()))
-    if (Is(Argument)
-            ? Call->getDirectCallee()->isInStdNamespace() ||
-                  isPassedOn(*Call->getDirectCallee(), Index, Depth + 1)
-            : isPassedOn(Argument, P, Depth))
+    if (Is(Argument) ? Call->getDirectCallee()->isInStdNamespace() ||
+                           isPassedOn(Lowered, *Call->getDirectCallee(), Index,
+                                      Depth + 1)
+                     : isPassedOn(Lowered, Argument, P, Depth))
       return true;
-  return isPassedOn(Call->getCallee(), P, Depth);
+  return isPassedOn(Lowered, Call->getCallee(), P, Depth);
 }
 
-bool isPassedOn(const FunctionDecl &F, unsigned Index) {
-  return isPassedOn(F, Index, 0);
+bool isPassedOn(flow::Lowering &Lowered, const FunctionDecl &F,
+                unsigned Index) {
+  return isPassedOn(Lowered, F, Index, 0);
 }
 
 /// The TensorImpl that \p Ty is, points to or owns; else null.
@@ -136,8 +147,8 @@ void Reach::enter(const FunctionDecl &Callee) {
   if ((!IsHandedOne && !MayBuild) ||
       !Entered.insert(Callee.getCanonicalDecl()).second)
     return;
-  const FunctionDecl *Defined = nullptr;
-  if (!Callee.getBody(Defined)) {
+  const FunctionDecl *Defined = Lowered.definitionOf(Callee);
+  if (!Defined) {
     IsWhole &= !Lowered.isProjects(Callee) || Callee.isImplicit() ||
                Callee.isPureVirtual();
     return;

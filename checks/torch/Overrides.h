@@ -9,11 +9,12 @@
 namespace backend_tidy {
 
 /// As `TORCH_CHECK(false, ...)` does.
-bool onlyThrows(const clang::FunctionDecl &F);
+bool onlyThrows(flow::Lowering &Lowered, const clang::FunctionDecl &F);
 
 /// Whether a parameter may end up anywhere, other than in a test or a callee
 /// that ignores it.
-bool isPassedOn(const clang::FunctionDecl &F, unsigned Index);
+bool isPassedOn(flow::Lowering &Lowered, const clang::FunctionDecl &F,
+                unsigned Index);
 
 class Reach {
 public:

@@ -72,10 +72,11 @@ inheritedBy(const CXXRecordDecl &Class, StringRef Name) {
 /// throws is right for any class, and a virtual hook may do the rest.
 static bool ignores(Inspection &Unit, const CXXMethodDecl &Inherited,
                     const CXXRecordDecl &Class) {
-  if (!Inherited.hasBody())
+  if (!Unit.Lowered.definitionOf(Inherited))
     return !Unit.Lowered.isProjects(Inherited);
   const Reach Seen(Unit.Lowered, Inherited);
-  return !onlyThrows(Inherited) && Seen.IsWhole && !Seen.involves(Class);
+  return !onlyThrows(Unit.Lowered, Inherited) && Seen.IsWhole &&
+         !Seen.involves(Class);
 }
 
 static void checkClass(Inspection &Unit, const CXXRecordDecl &Class) {
@@ -123,7 +124,8 @@ static void checkMethod(Inspection &Unit, const CXXMethodDecl &Method) {
   const bool Detaches = isOverride(Method, Detach);
   if ((!Detaches && !isOverride(Method, Assign)) ||
       !Unit.Lowered.isProjects(Method) ||
-      !model::isTensorImpl(*Method.getParent()) || onlyThrows(Method))
+      !model::isTensorImpl(*Method.getParent()) ||
+      onlyThrows(Unit.Lowered, Method))
     return;
   const auto Report = [&](const Twine &Message) -> Trigger & {
     Trigger &Planned = Unit.report(Method.getLocation(), Method, Message)
@@ -142,7 +144,8 @@ static void checkMethod(Inspection &Unit, const CXXMethodDecl &Method) {
                  : "Assign";
     return Planned;
   };
-  if (Detaches && Method.getNumParams() != 0 && !isPassedOn(Method, 0)) {
+  if (Detaches && Method.getNumParams() != 0 &&
+      !isPassedOn(Unit.Lowered, Method, 0)) {
     Report("the version counter that is passed in never reaches the copy, so "
            "autograd tracks the "
            "wrong one; pass it to copy_tensor_metadata or set_version_counter");
@@ -164,13 +167,34 @@ static void checkMethod(Inspection &Unit, const CXXMethodDecl &Method) {
         .Field = Lost.front()->getName();
 }
 
+/// Whether the unit has anything to add to what its shared headers have shown.
+static bool touchesTensorImpl(Inspection &Unit) {
+  const auto IsImpl = [&](const CXXRecordDecl *Class) {
+    return Class && Class->hasDefinition() && Class->getNumBases() != 0 &&
+           model::isTensorImpl(*Class);
+  };
+  return any_of(Unit.Lowered.classes(), IsImpl) ||
+         llvm::any_of(Unit.functions(), [&](const FunctionDecl *F) {
+           return Unit.Lowered.isProjects(*F) &&
+                  (IsImpl(dyn_cast<CXXRecordDecl>(F->getDeclContext())) ||
+                   any_of(F->parameters(), [&](const ParmVarDecl *P) {
+                     return IsImpl(P->getType()->getPointeeCXXRecordDecl());
+                   }));
+         });
+}
+
 void checkShallowCopyOverride(Inspection &Unit) {
+  if (!touchesTensorImpl(Unit))
+    return;
   for (const CXXRecordDecl *Class :
-       model::tensorImplsIn(Unit.AST, Unit.Lowered))
-    checkClass(Unit, *Class);
-  for (const FunctionDecl *F : Unit.functions())
-    if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
-      checkMethod(Unit, *Method);
+       model::tensorImplsIn(Unit.AST, Unit.Lowered)) {
+    if (!Class->isAbstract())
+      checkClass(Unit, *Class);
+    for (const CXXMethodDecl *Method : Class->methods())
+      if (const FunctionDecl *Defined = Method->getDefinition();
+          Defined && Defined->hasBody() && !Defined->isInvalidDecl())
+        checkMethod(Unit, *cast<CXXMethodDecl>(Defined));
+  }
 }
 
 } // namespace backend_tidy

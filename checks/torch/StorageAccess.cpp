@@ -32,9 +32,9 @@ static std::optional<Storage> storageNeededBy(const Signature &Method) {
 
 namespace {
 
-class Access final : public Investigation::Case {
+class Access final : public Inquiry::Case {
 public:
-  Access(Investigation &Whole, const Signature &Method, Storage Needed)
+  Access(Inquiry &Whole, const Signature &Method, Storage Needed)
       : Whole(Whole), Method(Method),
         Evidence(
             Whole,
@@ -151,7 +151,7 @@ private:
     return Planned;
   }
 
-  Investigation &Whole;
+  Inquiry &Whole;
   const Signature &Method;
   TensorEvidence Evidence;
 };
@@ -159,10 +159,10 @@ private:
 } // namespace
 
 void checkStorageAccess(Investigation &Whole) {
-  Whole.run([&](const Call &Made, const Function &) -> std::unique_ptr<Access> {
+  Whole.watch([&](const Call &Made, const Function &) -> CaseMaker {
     if (const std::optional<Storage> Needed = storageNeededBy(*Made.Callee);
         Needed && !Made.IsProbe)
-      return std::make_unique<Access>(Whole, *Made.Callee, *Needed);
+      return caseOf<Access>(std::cref(*Made.Callee), *Needed);
     return nullptr;
   });
 }

@@ -1,5 +1,6 @@
 #include "checks/torch/TensorEvidence.h"
 
+#include "checks/flow/Fields.h"
 #include "checks/flow/Trust.h"
 #include "checks/model/Models.h"
 
@@ -91,7 +92,7 @@ bool TensorEvidence::isPossible(Term Condition, const Traits &Tensor) {
     if (Term Is = isOf(Kind, Tensor);
         Is && IsUnfit(Kind) && Kind.Holds != model::Storage::None)
       IsUnfitting = T.either(IsUnfitting, Is);
-  return mayHold(T.both(IsUnfitting, conditionsOn(T, Condition, Tensor)));
+  return Whole.Solve.mayHold(IsUnfitting, conditionsOn(T, Condition, Tensor));
 }
 
 /// The kinds worth solving the whole of a long condition for: those that its

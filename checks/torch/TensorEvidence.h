@@ -2,7 +2,7 @@
 // take.
 #pragma once
 
-#include "checks/Investigation.h"
+#include "checks/Inquiry.h"
 
 namespace backend_tidy {
 
@@ -32,7 +32,7 @@ public:
   using Predicate = std::function<bool(const model::TensorKind &)>;
 
   /// \p IsListed tells the kinds whose exclusion shows what a list is for.
-  TensorEvidence(Investigation &Whole, Predicate IsUnfit, Predicate IsListed)
+  TensorEvidence(Inquiry &Whole, Predicate IsUnfit, Predicate IsListed)
       : Whole(Whole), T(Whole.W.T), IsUnfit(std::move(IsUnfit)),
         IsListed(std::move(IsListed)) {}
 
@@ -71,7 +71,7 @@ private:
              const model::TensorKind *Kind = nullptr);
   bool mayHold(flow::Term Condition);
 
-  Investigation &Whole;
+  Inquiry &Whole;
   flow::Terms &T;
   Predicate IsUnfit;
   Predicate IsListed;

@@ -11,12 +11,10 @@ namespace backend_tidy {
 /// Of the first array on a field's path; of any further one, the first element.
 constexpr int64_t ElementsRead = 4;
 
-CommandCase::CommandCase(Investigation &Whole, const model::Command &Called,
+CommandCase::CommandCase(Inquiry &Whole, const model::Command &Called,
                          std::vector<const model::Requirement *> Needs)
     : Whole(Whole), Zeros(zeroFinderFor(Whole)), Called(Called),
-      Needs(std::move(Needs)) {
-  FollowsPath = true;
-}
+      Needs(std::move(Needs)) {}
 
 static bool isHpp(const Signature &Callee) {
   return StringRef(Callee.Class).starts_with("vk::");
@@ -29,7 +27,7 @@ static bool isHppName(StringRef Name, StringRef InC) {
          Name.equals_insensitive(InC);
 }
 
-const model::Command *CommandCase::commandOf(const Investigation &Whole,
+const model::Command *CommandCase::commandOf(const Subject &Whole,
                                              const Call &Made,
                                              const Function &In) {
   const Signature &Callee = *Made.Callee;
@@ -44,7 +42,7 @@ const model::Command *CommandCase::commandOf(const Investigation &Whole,
     if (any_of(Known.Names, [&](StringRef InC) {
           return isHpp(Callee) ? isHppName(Name, InC) : Name == InC;
         }))
-      return Made.Target != NoValue || Whole.W.Code.targets(Made, In).empty()
+      return Made.Target != NoValue || Whole.Code.targets(Made, In).empty()
                  ? &Known
                  : nullptr;
   return nullptr;

@@ -2,18 +2,19 @@
 // handles sees it.
 #pragma once
 
+#include "checks/Investigation.h"
 #include "checks/vulkan/Zeros.h"
 
 namespace backend_tidy {
 
-class CommandCase : public Investigation::Case {
+class CommandCase : public Inquiry::Case {
 public:
-  CommandCase(Investigation &Whole, const model::Command &Called,
+  CommandCase(Inquiry &Whole, const model::Command &Called,
               std::vector<const model::Requirement *> Needs);
 
   /// The entry for a C function, its pointer or its method in Vulkan-Hpp,
   /// unless the project defines \p Made's callee itself.
-  static const model::Command *commandOf(const Investigation &Whole,
+  static const model::Command *commandOf(const Subject &Whole,
                                          const flow::Call &Made,
                                          const flow::Function &In);
 
@@ -27,7 +28,7 @@ protected:
   [[nodiscard]] virtual std::string messageFor(const model::Requirement &Need,
                                                flow::Term Value) const = 0;
 
-  Investigation &Whole;
+  Inquiry &Whole;
   flow::ZeroFinder Zeros;
 
 private:

@@ -1,5 +1,6 @@
 // vulkan-null-resource: a handle that is left null for an empty input, and then
 // used.
+#include "checks/flow/Fields.h"
 #include "checks/vulkan/CommandCase.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -37,13 +38,14 @@ private:
 
 void checkNullResource(Investigation &Whole) {
   const bool HasNullDescriptors =
-      any_of(Whole.W.Code.functions(), [](const Function &F) {
+      Whole.premise(any_of(Whole.Code.functions(), [](const Function &F) {
         return is_contained(F.Names, "nullDescriptor") ||
                any_of(F.Calls, [](const Call &Made) {
                  return Made.Callee->baseName() == "setNullDescriptor";
                });
-      });
-  Whole.run([&](const Call &Made, const Function &In) -> std::unique_ptr<Use> {
+      }));
+  Whole.FollowsPaths = true;
+  Whole.watch([&](const Call &Made, const Function &In) -> CaseMaker {
     const model::Command *Called = CommandCase::commandOf(Whole, Made, In);
     if (!Called)
       return nullptr;
@@ -51,9 +53,8 @@ void checkNullResource(Investigation &Whole) {
     for (const model::Requirement &Need : Called->Handles)
       if (!Need.AllowsNullDescriptors || !HasNullDescriptors)
         Needs.push_back(&Need);
-    return Needs.empty()
-               ? nullptr
-               : std::make_unique<Use>(Whole, *Called, std::move(Needs));
+    return Needs.empty() ? nullptr
+                         : caseOf<Use>(std::cref(*Called), std::move(Needs));
   });
 }
 

@@ -1,5 +1,6 @@
 // vulkan-zero-size-allocation: a buffer, image or memory whose size can be
 // zero.
+#include "checks/Investigation.h"
 #include "checks/vulkan/Zeros.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,15 +16,13 @@ constexpr unsigned MaxChainLength = 6;
 
 namespace {
 
-class Allocation final : public Investigation::Case {
+class Allocation final : public Inquiry::Case {
 public:
-  Allocation(Investigation &Whole, unsigned Argument,
+  Allocation(Inquiry &Whole, unsigned Argument,
              ArrayRef<model::Requirement> Needs,
              ArrayRef<int64_t> ExemptingTypes = {})
       : Whole(Whole), T(Whole.W.T), Argument(Argument), Needs(Needs),
-        ExemptingTypes(ExemptingTypes), Zeros(zeroFinderFor(Whole)) {
-    FollowsPath = true;
-  }
+        ExemptingTypes(ExemptingTypes), Zeros(zeroFinderFor(Whole)) {}
 
   /// One value for each requirement, then the types in the pNext chain.
   SmallVector<Term, 4> observe(const Site &AtSink) override {
@@ -96,7 +95,7 @@ private:
     return T.replace(Exempt, std::move(Types));
   }
 
-  Investigation &Whole;
+  Inquiry &Whole;
   Terms &T;
   unsigned Argument;
   ArrayRef<model::Requirement> Needs;
@@ -106,14 +105,14 @@ private:
 
 } // namespace
 
-static std::unique_ptr<Allocation>
-openArgument(Investigation &Whole, const model::Sink &Sink, const Call &Made) {
+static CaseMaker openArgument(Investigation &Whole, const model::Sink &Sink,
+                              const Call &Made) {
   const Signature &Callee = *Made.Callee;
   const unsigned Index = Sink.Argument.value_or(0) + (Callee.HasObject ? 1 : 0);
   if (Index < Callee.Parameters.size() &&
       (!Sink.Needs.Field.empty() ||
        Callee.Parameters[Index].Type.Kind == Type::Integer))
-    return std::make_unique<Allocation>(Whole, Index, Sink.Needs);
+    return caseOf<Allocation>(Index, ArrayRef(Sink.Needs));
   Whole.noteGap(Made.Where, "the configured sink '" +
                                 Sink.Function.text().str() +
                                 "' has no integer as argument " +
@@ -122,36 +121,35 @@ openArgument(Investigation &Whole, const model::Sink &Sink, const Call &Made) {
   return nullptr;
 }
 
-static std::unique_ptr<Allocation> openStructure(Investigation &Whole,
-                                                 const Signature &Callee) {
+static CaseMaker openStructure(Investigation &Whole, const Signature &Callee) {
   for (const auto [Index, P] : enumerate(Callee.Parameters))
     for (const model::Structure &Known : Whole.Configured.Structures)
       if (matchesAny(Known.Names, P.Type.Name))
-        return std::make_unique<Allocation>(Whole, Index, Known.Requirements,
-                                            Known.ExemptingTypes);
+        return caseOf<Allocation>(Index, ArrayRef(Known.Requirements),
+                                  ArrayRef(Known.ExemptingTypes));
   return nullptr;
 }
 
 void checkZeroSizeAllocation(Investigation &Whole) {
   StringMap<SmallVector<const model::Sink *, 1>> SinksByName;
-  Whole.run(
-      [&](const Call &Made, const Function &In) -> std::unique_ptr<Allocation> {
-        StringRef Name = Made.Callee->Name;
-        Name.consume_front("PFN_");
-        const auto [Matching, IsNew] = SinksByName.try_emplace(Name);
-        if (IsNew)
-          for (const model::Sink &Sink : Whole.Configured.Sinks)
-            if (Sink.Function.matches(Name))
-              Matching->second.push_back(&Sink);
-        for (const model::Sink *Sink : Matching->second) {
-          if (Sink->Argument)
-            return openArgument(Whole, *Sink, Made);
-          // The project's own wrapper of that name is followed instead.
-          if (Made.Target != NoValue || Whole.W.Code.targets(Made, In).empty())
-            return openStructure(Whole, *Made.Callee);
-        }
-        return nullptr;
-      });
+  Whole.FollowsPaths = true;
+  Whole.watch([&](const Call &Made, const Function &In) -> CaseMaker {
+    StringRef Name = Made.Callee->Name;
+    Name.consume_front("PFN_");
+    const auto [Matching, IsNew] = SinksByName.try_emplace(Name);
+    if (IsNew)
+      for (const model::Sink &Sink : Whole.Configured.Sinks)
+        if (Sink.Function.matches(Name))
+          Matching->second.push_back(&Sink);
+    for (const model::Sink *Sink : Matching->second) {
+      if (Sink->Argument)
+        return openArgument(Whole, *Sink, Made);
+      // The project's own wrapper of that name is followed instead.
+      if (Made.Target != NoValue || Whole.Code.targets(Made, In).empty())
+        return openStructure(Whole, *Made.Callee);
+    }
+    return nullptr;
+  });
 }
 
 } // namespace backend_tidy

@@ -27,15 +27,15 @@ private:
 } // namespace
 
 void checkZeroSizeRange(Investigation &Whole) {
-  Whole.run(
-      [&](const Call &Made, const Function &In) -> std::unique_ptr<Range> {
-        const model::Command *Called = CommandCase::commandOf(Whole, Made, In);
-        if (!Called || Called->Sizes.empty())
-          return nullptr;
-        const auto Needs = make_pointer_range(Called->Sizes);
-        return std::make_unique<Range>(Whole, *Called,
-                                       std::vector(Needs.begin(), Needs.end()));
-      });
+  Whole.FollowsPaths = true;
+  Whole.watch([&](const Call &Made, const Function &In) -> CaseMaker {
+    const model::Command *Called = CommandCase::commandOf(Whole, Made, In);
+    if (!Called || Called->Sizes.empty())
+      return nullptr;
+    const auto Needs = make_pointer_range(Called->Sizes);
+    return caseOf<Range>(std::cref(*Called),
+                         std::vector(Needs.begin(), Needs.end()));
+  });
 }
 
 } // namespace backend_tidy

@@ -1,5 +1,6 @@
 #include "checks/vulkan/Zeros.h"
 
+#include "checks/flow/Fields.h"
 #include "checks/model/Inputs.h"
 #include "checks/model/Triggers.h"
 
@@ -25,7 +26,7 @@ static bool isSize(const Parameter &P) {
 }
 
 /// Whether \p Place is a size that callers outside the project pass in.
-static bool isSizeFromOutside(const Investigation &Whole, Term Place) {
+static bool isSizeFromOutside(const Inquiry &Whole, Term Place) {
   if (Place->is(Op::Contents))
     Place = (*Place)[0];
   if (!Place->is(Op::Parameter))
@@ -41,7 +42,7 @@ static bool isSizeFromOutside(const Investigation &Whole, Term Place) {
 }
 
 /// With `strict`, any number that the project does not compute may be zero.
-static bool isStrictSource(const Investigation &Whole, Term Place) {
+static bool isStrictSource(const Inquiry &Whole, Term Place) {
   if (!Whole.Configured.IsStrict || keptField(Whole.W, Place))
     return false;
   Term Root = rootOf(Place);
@@ -52,7 +53,7 @@ static bool isStrictSource(const Investigation &Whole, Term Place) {
   return Root->is(Op::Parameter) || Root->is(Op::Global);
 }
 
-ZeroFinder zeroFinderFor(Investigation &Whole) {
+ZeroFinder zeroFinderFor(Inquiry &Whole) {
   return {Whole.W, Whole.Solve, [&Whole](Term Place) {
             return isSizeFromOutside(Whole, Place) ||
                    isStrictSource(Whole, Place);
@@ -70,7 +71,7 @@ std::string messageForZero(const model::Requirement &Need, Term Value,
                         : "; skip " + Skipped.str() + " for empty input");
 }
 
-Origin originOfZero(Investigation &Whole, const Trail &Way,
+Origin originOfZero(Inquiry &Whole, const Trail &Way,
                     const model::Requirement &Need, Term Value,
                     const ZeroAnswer &Found, std::string Message) {
   Terms &T = Whole.W.T;

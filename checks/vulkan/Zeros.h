@@ -1,18 +1,18 @@
 // What the Vulkan rules share: where a zero may come from, and how it is told.
 #pragma once
 
-#include "checks/Investigation.h"
+#include "checks/Inquiry.h"
 #include "checks/flow/Zero.h"
 
 namespace backend_tidy {
 
-flow::ZeroFinder zeroFinderFor(Investigation &Whole);
+flow::ZeroFinder zeroFinderFor(Inquiry &Whole);
 
 /// \p Skipped is what the user should leave out, such as "the allocation".
 std::string messageForZero(const model::Requirement &Need, flow::Term Value,
                            llvm::StringRef Skipped);
 
-Origin originOfZero(Investigation &Whole, const flow::Trail &Way,
+Origin originOfZero(Inquiry &Whole, const flow::Trail &Way,
                     const model::Requirement &Need, flow::Term Value,
                     const flow::ZeroAnswer &Found, std::string Message);
 

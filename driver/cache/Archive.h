@@ -6,9 +6,11 @@
 #include "llvm/Support/LEB128.h"
 
 #include <deque>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace backend_tidy::cache {
@@ -29,13 +31,25 @@ template <class Structure> struct Fields;
 /// with their checksum intact.
 class Archive {
 public:
-  Archive() = default;
-  explicit Archive(llvm::StringRef Bytes) : Unread(Bytes), Reads(true) {}
+  /// Texts that start with \p Root are written without it.
+  explicit Archive(llvm::StringRef Root) : Root(Root) {}
+  Archive(llvm::StringRef Root, llvm::StringRef Bytes)
+      : Root(Root), Unread(Bytes), Reads(true) {}
 
   template <class... Values> void operator()(Values &...All) {
     (transfer(All), ...);
   }
-  [[nodiscard]] const std::string &bytes() const { return Written; }
+  [[nodiscard]] std::string takeBytes() { return std::move(Written); }
+
+  /// As they are, and each time.
+  void transferBytes(std::string &Bytes) {
+    const uint64_t Length = number(Bytes.size());
+    if (Reads)
+      Bytes = Unread.take_front(Length);
+    else
+      Written += Bytes;
+    Unread = Unread.substr(Length);
+  }
 
   /// Lets pointers to the elements be transferred, before the elements are.
   template <class Element> void declare(std::deque<Element> &Targets) {
@@ -49,8 +63,10 @@ public:
 private:
   uint64_t number(uint64_t Value) {
     if (!Reads) {
-      llvm::raw_string_ostream Out(Written);
-      llvm::encodeULEB128(Value, Out);
+      std::array<uint8_t, 10> Digits;
+      Written.append(Digits.begin(),
+                     Digits.begin() +
+                         llvm::encodeULEB128(Value, Digits.data()));
       return Value;
     }
     unsigned Length = 0;
@@ -73,12 +89,11 @@ private:
     const uint64_t Index =
         number(Reads ? 0 : TextNumbers.try_emplace(Text, Count).first->second);
     if (Index == Count) {
-      const uint64_t Length = number(Text.size());
+      const bool IsRooted = number(Text.starts_with(Root)) != 0;
+      std::string Rest = Reads ? "" : Text.substr(IsRooted ? Root.size() : 0);
+      transferBytes(Rest);
       if (Reads)
-        Texts.push_back(Unread.take_front(Length));
-      else
-        Written += Text;
-      Unread = Unread.substr(Length);
+        Texts.push_back((IsRooted ? Root : "") + Rest);
     }
     if (Reads)
       Text = Texts.at(Index);
@@ -118,6 +133,18 @@ private:
     (*this)(Both.first, Both.second);
   }
 
+  template <class Element> void transfer(std::set<Element> &Set) {
+    std::vector<Element> List(Set.begin(), Set.end());
+    transfer(List);
+    Set.insert(List.begin(), List.end());
+  }
+
+  template <class Element> void transfer(std::list<Element> &List) {
+    List.resize(number(List.size()));
+    for (Element &One : List)
+      transfer(One);
+  }
+
   template <class Element> void transfer(std::vector<Element> &List) {
     List.resize(number(List.size()));
     for (Element &One : List)
@@ -146,11 +173,12 @@ private:
     Set.insert_range(Keys);
   }
 
+  std::string Root;
   std::string Written;
   llvm::StringRef Unread;
   bool Reads = false;
   llvm::StringMap<size_t> TextNumbers;
-  std::vector<llvm::StringRef> Texts;
+  std::vector<std::string> Texts;
   llvm::DenseMap<const void *, size_t> Numbers;
   std::vector<const void *> Declared;
   std::vector<std::shared_ptr<void>> Owned;

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
@@ -13,7 +14,6 @@ using namespace llvm;
 
 namespace backend_tidy::cache {
 
-constexpr uint64_t MaxCacheBytes = uint64_t{2} << 30;
 /// A larger file, such as libtorch, goes by its size and time.
 constexpr uint64_t MaxHashedBytes = uint64_t{16} << 20;
 /// llvm::pruneCache removes only files that are named so.
@@ -25,6 +25,12 @@ std::string hashOf(StringRef Text) {
          utohexstr(Hash.low64, /*LowerCase=*/true, /*Width=*/16);
 }
 
+std::string usualFolder() {
+  SmallString<128> Users;
+  return sys::path::cache_directory(Users) ? joinPath(Users, "backend-tidy")
+                                           : "";
+}
+
 std::string compilerEnvironment() {
   std::string All;
   for (const char *Variable :
@@ -33,7 +39,8 @@ std::string compilerEnvironment() {
   return All;
 }
 
-Expected<std::unique_ptr<Store>> Store::open(StringRef Folder) {
+Expected<std::unique_ptr<Store>> Store::open(StringRef Folder,
+                                             unsigned Megabytes) {
   // A folder of our own, so that nothing else is ever pruned.
   const std::string Own = joinPath(Folder, "entries");
   std::error_code Failed = sys::fs::create_directories(Own);
@@ -44,10 +51,25 @@ Expected<std::unique_ptr<Store>> Store::open(StringRef Folder) {
                              "': " + Failed.message() +
                              "; name another with --cache-dir, or use "
                              "--no-cache");
-  return std::unique_ptr<Store>(new Store(canonicalPath(Own)));
+  return std::unique_ptr<Store>(new Store(canonicalPath(Own), Megabytes));
 }
 
-Store::~Store() { pruneCache(Folder, {.MaxSizeBytes = MaxCacheBytes}); }
+Store::~Store() {
+  if (Megabytes != 0)
+    pruneCache(Folder, {.Interval = std::chrono::seconds(0),
+                        .MaxSizeBytes = uint64_t{Megabytes} << 20});
+}
+
+std::optional<std::string> Store::load(StringRef Key) const {
+  const std::string Kept = readFile(entry(Key, ".facts")).value_or("");
+  const auto [Checksum, Bytes] = StringRef(Kept).split('\n');
+  return Checksum == hashOf(Bytes) ? std::optional(Bytes.str()) : std::nullopt;
+}
+
+void Store::save(StringRef Key, StringRef Bytes) const {
+  consumeError(
+      writeFile(entry(Key, ".facts"), (hashOf(Bytes) + "\n" + Bytes).str()));
+}
 
 std::string Store::entry(StringRef Key, StringRef Suffix) const {
   return joinPath(Folder, (EntryPrefix + hashOf(Key) + Suffix).str());

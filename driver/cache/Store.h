@@ -9,11 +9,18 @@
 
 namespace backend_tidy::cache {
 
+inline constexpr unsigned UsualMegabytes = 2048;
+
+/// In the user's cache folder; empty if there is none.
+std::string usualFolder();
+
 /// An entry appears in one step, so several runs can share the folder. All of
 /// it may be called from several threads at once.
 class Store {
 public:
-  static llvm::Expected<std::unique_ptr<Store>> open(llvm::StringRef Folder);
+  /// With 0 \p Megabytes, nothing is ever removed.
+  static llvm::Expected<std::unique_ptr<Store>> open(llvm::StringRef Folder,
+                                                     unsigned Megabytes);
   /// Removes what has long been unused, and the oldest above a size.
   ~Store();
 
@@ -21,15 +28,21 @@ public:
   [[nodiscard]] std::string entry(llvm::StringRef Key,
                                   llvm::StringRef Suffix = "") const;
   [[nodiscard]] bool holds(llvm::StringRef Path) const;
+  /// Nothing if the entry is missing or damaged.
+  [[nodiscard]] std::optional<std::string> load(llvm::StringRef Key) const;
+  /// A failure costs only time, and is ignored.
+  void save(llvm::StringRef Key, llvm::StringRef Bytes) const;
 
   /// Text that differs whenever the file's contents do. A file that changes
   /// during the run gets one that matches no other.
   std::string stamp(const std::string &Path);
 
 private:
-  explicit Store(std::string Folder) : Folder(std::move(Folder)) {}
+  Store(std::string Folder, unsigned Megabytes)
+      : Folder(std::move(Folder)), Megabytes(Megabytes) {}
 
   std::string Folder;
+  unsigned Megabytes;
   llvm::sys::TimePoint<> Opened = std::chrono::system_clock::now();
   std::mutex Lock;
   llvm::StringMap<std::string> Stamps;

@@ -131,6 +131,8 @@ struct Catalogue {
 
 /// Fills in functions and types.
 void describeDeclarations(const Inspection &Unit, Catalogue &Out);
+/// Fills in the libraries that the unit's \p Headers belong to.
+void noteLibraries(llvm::ArrayRef<std::string> Headers, Catalogue &Out);
 /// Fills in the rest.
 void describeLinkage(const Inspection &Unit, const model::Settings &Configured,
                      Catalogue &Out);

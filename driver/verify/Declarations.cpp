@@ -65,12 +65,13 @@ public:
           F && Unit.Lowered.isProjects(*F))
         addDefinition(*F);
     for (const CXXRecordDecl *Impl : model::tensorImplsIn(AST, Unit.Lowered))
-      Out.Functions[Unit.Lowered.idOf(*Impl)] = {
-          .Is = Callable::Subject,
-          .Spelling = spell(*Impl),
-          .Parameters = {describe("object", AST.getCanonicalTagType(Impl))},
-          .Declared = Unit.Files.locate(Impl->getLocation()),
-          .IsDefinedHere = true};
+      if (!Impl->isAbstract())
+        Out.Functions[Unit.Lowered.idOf(*Impl)] = {
+            .Is = Callable::Subject,
+            .Spelling = spell(*Impl),
+            .Parameters = {describe("object", AST.getCanonicalTagType(Impl))},
+            .Declared = Unit.Files.locate(Impl->getLocation()),
+            .IsDefinedHere = true};
     for (const FunctionDecl *Source : llvm::make_second_range(Sources))
       if (const QualType Given = Source->getReturnType();
           Source->isReferenced() && Given->isLValueReferenceType())

@@ -5,7 +5,6 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Mangle.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -121,11 +120,8 @@ private:
 
 } // namespace
 
-static void findLibraries(ASTContext &AST, Catalogue &Out) {
-  const SourceManager &Manager = AST.getSourceManager();
-  for (const auto &[Entry, Contents] :
-       make_range(Manager.fileinfo_begin(), Manager.fileinfo_end())) {
-    StringRef Path = Manager.getFileManager().getCanonicalName(Entry);
+void noteLibraries(ArrayRef<std::string> Headers, Catalogue &Out) {
+  for (StringRef Path : Headers) {
     // libtorch's build writes this header, which has moved, and all others read
     // it.
     if (Path.consume_back("/c10/macros/cmake_macros.h") ||
@@ -136,8 +132,6 @@ static void findLibraries(ASTContext &AST, Catalogue &Out) {
     Out.LoadsCommands |=
         Path.ends_with("/volk.h") || Path.ends_with("/vulkan.hpp");
   }
-  Out.UsesGlog = AST.Idents.get("C10_USE_GLOG").hasMacroDefinition();
-  Out.UsesGflags = AST.Idents.get("C10_USE_GFLAGS").hasMacroDefinition();
 }
 
 void describeLinkage(const Inspection &Unit, const model::Settings &Configured,
@@ -152,7 +146,8 @@ void describeLinkage(const Inspection &Unit, const model::Settings &Configured,
             TSK_ExplicitInstantiationDefinition)
       Symbols.add(*F);
   Out.Torch = Unit.Out.Torch;
-  findLibraries(Unit.AST, Out);
+  Out.UsesGlog = Unit.AST.Idents.get("C10_USE_GLOG").hasMacroDefinition();
+  Out.UsesGflags = Unit.AST.Idents.get("C10_USE_GFLAGS").hasMacroDefinition();
 }
 
 } // namespace backend_tidy::verify

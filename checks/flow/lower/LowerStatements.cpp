@@ -108,11 +108,20 @@ FunctionLowering::Label FunctionLowering::labelFor(const void *Target) {
   return Entry->second;
 }
 
+/// Building one again at each use would cost much, and tell of no input.
+static bool isSingleton(const VarDecl &Variable) {
+  const RecordDecl *Class = Variable.getType()->getAsRecordDecl();
+  return !Variable.hasConstantInitialization() &&
+         (Variable.getType()->isPointerType() ||
+          (Class && Class->getName().ends_with("_ptr")));
+}
+
 void FunctionLowering::declare(const VarDecl &Variable) {
   const QualType Ty = Variable.getType();
   if (Variable.hasGlobalStorage() &&
-      !(Ty.isConstant(AST) || Variable.isConstexpr() ||
-        (Ty.isConstQualified() && Variable.hasConstantInitialization()))) {
+      (isSingleton(Variable) ||
+       !(Ty.isConstant(AST) || Variable.isConstexpr() ||
+         (Ty.isConstQualified() && Variable.hasConstantInitialization())))) {
     declareStatic(Variable);
     return;
   }

@@ -25,8 +25,10 @@ static bool lacksConstructorBody(const CXXRecordDecl &Class) {
 }
 
 void Lowering::collect(const DeclContext &Scope) {
-  for (const Decl *Declared : Scope.decls())
-    if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declared))
+  for (const Decl *Declared : Completed ? Scope.noload_decls() : Scope.decls())
+    if (Completed && Declared->isFromASTFile())
+      continue;
+    else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declared))
       collect(*cast<DeclContext>(Declared));
     else if (Files.isInProject(Declared->getLocation()))
       collect(*Declared);
@@ -41,6 +43,7 @@ void Lowering::collect(const Decl &Declared) {
   } else if (const auto *Class = dyn_cast<CXXRecordDecl>(&Declared)) {
     if (!Class->isThisDeclarationADefinition())
       return;
+    Classes.push_back(Class);
     collect(*cast<DeclContext>(Class));
     if (lacksConstructorBody(*Class))
       Definitions.insert(Class);
@@ -63,12 +66,31 @@ void Lowering::collect(const Decl &Declared) {
 
 void Lowering::require(const FunctionDecl &Used) {
   const FunctionDecl *Definition = nullptr;
-  if (Used.getBody(Definition) && Files.isInProject(Definition->getLocation()))
+  if (Used.hasBody(Definition) &&
+      (!Completed || !Definition->isFromASTFile() ||
+       Completed->contains(Definition)) &&
+      Files.isInProject(Definition->getLocation()))
     Definitions.insert(Definition);
 }
 
-Unit Lowering::run() {
+const FunctionDecl *Lowering::definitionOf(const FunctionDecl &F) {
+  const FunctionDecl *Definition = nullptr;
+  return F.getBody(Definition) && (Definition->isTemplateInstantiation() ||
+                                   Definition->isDefaulted() ||
+                                   Files.isInProject(Definition->getLocation()))
+             ? Definition
+             : nullptr;
+}
+
+Unit Lowering::run(const Completions *Added) {
+  Completed = Added;
   collect(*cast<DeclContext>(AST.getTranslationUnitDecl()));
+  // What a function declares is found through that function.
+  for (const Decl *Declared :
+       Added ? Added->getArrayRef() : ArrayRef<const Decl *>())
+    if (!Declared->getParentFunctionOrMethod() &&
+        Files.isInProject(Declared->getLocation()))
+      collect(*Declared);
   Unit Lowered;
   Lowered.HasErrors = AST.getDiagnostics().hasUncompilableErrorOccurred();
   std::vector<const FunctionDecl *> Sound;

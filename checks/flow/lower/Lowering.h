@@ -38,12 +38,21 @@ public:
 /// Without template arguments, and without inline and unnamed namespaces.
 std::string qualifiedName(const clang::NamedDecl &Declared);
 
+/// What a unit has made of its precompiled header's templates and implicit
+/// members.
+using Completions = llvm::SetVector<const clang::Decl *>;
+
 class Lowering {
 public:
   Lowering(clang::ASTContext &AST, Sources &Files, const Vocabulary &Words)
       : AST(AST), Files(Files), Words(Words) {}
 
-  Unit run();
+  /// With \p Added, what a precompiled header holds is left out.
+  Unit run(const Completions *Added);
+  /// After run(): the project's classes, instantiations too.
+  [[nodiscard]] llvm::ArrayRef<const clang::CXXRecordDecl *> classes() const {
+    return Classes;
+  }
   /// After run(): the project's functions, with lambdas and instantiations, its
   /// global variables, and its classes that have no constructor written.
   [[nodiscard]] llvm::ArrayRef<const clang::Decl *> definitions() const {
@@ -53,6 +62,9 @@ public:
   FunctionId idOf(const clang::NamedDecl &Declared);
   /// Whether it is in a project file, and not modelled as a library's.
   bool isProjects(const clang::NamedDecl &Declared);
+  /// The declaration of \p F that has its body. Null for a library's plain
+  /// function, whose body is not always parsed.
+  const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &F);
 
 private:
   friend class FunctionLowering;
@@ -71,7 +83,9 @@ private:
   clang::ASTContext &AST;
   Sources &Files;
   const Vocabulary &Words;
+  const Completions *Completed = nullptr;
   llvm::SetVector<const clang::Decl *> Definitions;
+  std::vector<const clang::CXXRecordDecl *> Classes;
   llvm::DenseMap<const clang::Decl *, FunctionId> Ids;
   llvm::DenseMap<const clang::Decl *, bool> Ownership, SourceFields;
   llvm::DenseMap<const clang::Decl *, std::shared_ptr<const Signature>>

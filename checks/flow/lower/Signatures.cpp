@@ -117,8 +117,13 @@ Type Lowering::describe(QualType Ty) {
   } else if (Ty->isPointerType()) {
     Described.Kind = Type::Pointer;
     Ty = Ty->getPointeeType();
-    Described.IsMutable |= !Ty.isConstQualified() && !Ty->isFunctionType() &&
-                           (Ty->isVoidType() || !Ty->isIncompleteType());
+    // A library's opaque type is a handle. The project's is defined somewhere.
+    const TagDecl *Tag = Ty->getAsTagDecl();
+    Described.IsMutable |=
+        !Ty.isConstQualified() && !Ty->isFunctionType() &&
+        (!Tag || Tag->getDefinition() ||
+         isa<ClassTemplateSpecializationDecl>(Tag) ||
+         (isProjects(*Tag) && !Tag->getName().ends_with("_T")));
   } else if (const ConstantArrayType *Array = AST.getAsConstantArrayType(Ty)) {
     Described.Extent = Array->getSExtSize();
     Described.Element = nameOf(Array->getElementType(), AST);

@@ -15,8 +15,10 @@ const Sources::File &Sources::fileOf(SourceLocation FileLocation) {
   if (const OptionalFileEntryRef Ref =
           Manager.getFileEntryRefForID(Entry->first)) {
     Known.Path = Manager.getFileManager().getCanonicalName(*Ref);
-    Known.InProject =
-        !Manager.isInSystemHeader(FileLocation) && IsProjectFile(Known.Path);
+    const bool HasSystemPragma =
+        Manager.isInSystemHeader(Manager.getLocForEndOfFile(Entry->first)) &&
+        !Manager.isInSystemHeader(Manager.getLocForStartOfFile(Entry->first));
+    Known.InProject = !HasSystemPragma && IsProjectFile(*Ref);
   }
   return Known;
 }

@@ -3,6 +3,7 @@
 
 #include "checks/flow/Location.h"
 
+#include "clang/Basic/FileEntry.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -12,8 +13,7 @@ namespace backend_tidy::flow {
 
 class Sources {
 public:
-  /// Takes an absolute path with links resolved.
-  using FileTest = std::function<bool(llvm::StringRef)>;
+  using FileTest = std::function<bool(clang::FileEntryRef)>;
 
   Sources(const clang::SourceManager &Manager, FileTest IsProjectFile)
       : Manager(Manager), IsProjectFile(std::move(IsProjectFile)) {}

@@ -1,10 +1,10 @@
-#include "driver/cache/ParseCache.h"
+#include "driver/cache/Encoding.h"
 
-#include "driver/Files.h"
+#include "checks/Analysis.h"
+#include "driver/Python.h"
 #include "driver/cache/Archive.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "driver/cache/Entry.h"
+#include "driver/verify/Catalogue.h"
 
 using namespace llvm;
 
@@ -25,7 +25,7 @@ DESCRIBE(flow::Call, Callee, Arguments, Where, Extent, Position, Target, Slot,
          IsAnyInSlot, Callbacks, Constructed, IsAddressOnly, IsProbe);
 DESCRIBE(flow::Binding, Slot, Id);
 DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Bindings,
-         SlotCopies, IsOverride, IsPublic, IsBroken, Index);
+         SlotCopies, IsOverride, IsPublic, IsBroken, Index, Variant);
 DESCRIBE(flow::Unit, Functions, UnparsedNames, HasErrors);
 DESCRIBE(model::Kernel, Id, Operator, DispatchKey);
 DESCRIBE(model::TorchFacts, Kernels, Enumerators);
@@ -79,53 +79,52 @@ template <> struct Fields<verify::Catalogue> {
 
 DESCRIBE(Facts, Code, Torch, Findings, Reported);
 DESCRIBE(Gap, Where, Reason);
-DESCRIBE(ParsedFile, Gathered, Failure, Inputs, HeaderBodies, Catalogue,
-         Consulted);
+DESCRIBE(Results, Findings, Gaps, Sinks, Others);
+DESCRIBE(PythonResults, Findings, Failure, Suppressed);
+DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, HasGaps, IsOpen);
+DESCRIBE(Record, Conclusions, FunctionsRead, FieldsRead, Age);
 
-static std::string keyOf(Store &Cache, const ParseJob &Wanted) {
-  static const std::string Program =
-      sys::fs::getMainExecutable(nullptr, nullptr);
-  const auto &[File, Config, Rules, KnownBodies, WantsCatalogue] = Wanted;
-  auto Parts = to_vector_of<std::string>(KnownBodies.keys());
-  sort(Parts);
-  append_values(Parts, Cache.stamp(Program), compilerEnvironment(), Config.Text,
-                File.Path, File.Directory, itostr(WantsCatalogue));
-  append_range(Parts, File.Command);
-  append_range(Parts, Config.Roots);
-  for (const Rule *Enabled : Config.Rules)
-    Parts.emplace_back(Enabled->Name);
-  return join(Parts, StringRef("\0", 1));
-}
+DESCRIBE(Layer, Text, Roots);
+DESCRIBE(SharingPlan::NewLayer, Wanted, Number, Base, User);
+DESCRIBE(SharingPlan::Use, Layer, Views, OwnBytes);
+DESCRIBE(SharingPlan, Layers, Files);
 
-static std::string stampOf(Store &Cache, ArrayRef<std::string> Paths) {
-  std::string All;
-  for (const std::string &Path : Paths)
-    All += Cache.stamp(Path) + '\n';
-  return hashOf(All);
-}
-
-ParsedFile parseWith(Store &Cache, const ParseJob &Wanted) {
-  const std::string Path = Cache.entry(keyOf(Cache, Wanted), ".facts");
-  const std::string Kept = readFile(Path).value_or("");
-  std::string Stamp;
-  if (const auto [Checksum, Bytes] = StringRef(Kept).split('\n');
-      Checksum == hashOf(Bytes)) {
-    ParsedFile Earlier;
-    Archive Reader(Bytes);
-    Reader(Stamp, Earlier);
-    if (Stamp == stampOf(Cache, Earlier.Consulted))
-      return Earlier;
+template <> struct Fields<Blob> {
+  static void transfer(Archive &With, Blob &Whole) {
+    With.transferBytes(Whole.Bytes);
   }
+};
 
-  ParsedFile Parsed = parse(Wanted);
-  // A failure's message depends on where the user is.
-  if (Parsed.Failure)
-    return Parsed;
-  Stamp = stampOf(Cache, Parsed.Consulted);
-  Archive Writer;
-  Writer(Stamp, Parsed);
-  consumeError(writeFile(Path, hashOf(Writer.bytes()) + "\n" + Writer.bytes()));
-  return Parsed;
+DESCRIBE(Link, Key, Stamp);
+DESCRIBE(Entry, Name, Consulted, Source, Preamble, Base, Suited, Headers, Views,
+         Inputs, Failure, Facts, Catalogue);
+DESCRIBE(Roster, Rules, Files);
+
+template <class Value> std::string encode(const Value &Whole, StringRef Root) {
+  Archive Writer(Root);
+  // A writer changes nothing.
+  Writer(const_cast<Value &>(Whole));
+  return Writer.takeBytes();
 }
+
+template <class Value> Value decode(StringRef Bytes, StringRef Root) {
+  Value Whole;
+  Archive(Root, Bytes)(Whole);
+  return Whole;
+}
+
+#define KEEP(Value)                                                            \
+  template std::string encode<Value>(const Value &, StringRef);                \
+  template Value decode<Value>(StringRef, StringRef)
+
+KEEP(Entry);
+KEEP(std::list<Entry>);
+KEEP(Facts);
+KEEP(std::shared_ptr<verify::Catalogue>);
+KEEP(SharingPlan);
+KEEP(Results);
+KEEP(Memo);
+KEEP(PythonResults);
+KEEP(Roster);
 
 } // namespace backend_tidy::cache

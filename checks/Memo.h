@@ -1,0 +1,32 @@
+// What searches have concluded, for a later run to reuse.
+#pragma once
+
+#include "checks/Finding.h"
+
+namespace backend_tidy {
+
+/// What one search has found out about one sink.
+struct Conclusion {
+  uint64_t Sink = 0;
+  std::vector<Origin> Origins;
+  /// The key and the question of each flow::FieldLead.
+  std::vector<std::pair<std::string, uint64_t>> Leads;
+  uint64_t Steps = 0;
+  bool HasGaps = false;
+  bool IsOpen = false; ///< Some trail goes on in the callers.
+};
+
+struct Record {
+  std::vector<Conclusion> Conclusions;
+  /// What it has read beyond its key, with the version that each then had:
+  /// functions with their callers, and the writers of fields.
+  std::vector<std::pair<uint64_t, uint64_t>> FunctionsRead;
+  std::vector<std::pair<std::string, uint64_t>> FieldsRead;
+  /// How many runs ago it was last of use.
+  unsigned Age = 0;
+};
+
+/// By a hash of the code that was searched. It holds for one configuration.
+using Memo = std::map<uint64_t, Record>;
+
+} // namespace backend_tidy

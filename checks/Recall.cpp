@@ -1,0 +1,92 @@
+#include "checks/Recall.h"
+
+#include "checks/flow/Fields.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+
+/// Enough to return to another branch, or to undo an edit.
+constexpr unsigned MaxAge = 16;
+
+/// The rules' choice of sinks follows from this, and from the premises.
+static uint64_t standingOf(const Subject &Whole, const Function &F) {
+  Digest Standing;
+  for (const model::Kernel &Registered : Whole.kernels(F))
+    Standing.add(Registered.Operator, Registered.DispatchKey);
+  return Standing.value();
+}
+
+Recall::Recall(const Subject &Whole, const Watchlist &Watched,
+               const SearchOptions &Options)
+    : Code(Whole.Code), Records(Options.Earlier ? *Options.Earlier : Unkept),
+      Versions(Code, Options.Root,
+               [&](const Function &F) { return standingOf(Whole, F); }) {
+  Digest Shared(Watched.Premises.value(), Code.isComplete());
+  for (const auto &[Name, Number] : Whole.Torch.Enumerators)
+    Shared.add(Name, Number);
+  Premises = Shared.value();
+  for (const Function &F : Code.functions())
+    ByName[Versions.nameOf(F)] = &F;
+  for (Record &Old : make_second_range(Records))
+    ++Old.Age;
+}
+
+Recall::~Recall() {
+  std::erase_if(Records,
+                [](const auto &Entry) { return Entry.second.Age > MaxAge; });
+}
+
+uint64_t Recall::keyOf(const WatchedSink &Sink) const {
+  return Digest(Sink.Rule, Versions.of(*Sink.In), Sink.Made->Position).value();
+}
+
+uint64_t Recall::withCallers(const Function &F) const {
+  Digest Both(Versions.of(F));
+  for (const Function *Caller : Code.lightestCallers(F))
+    Both.add(Versions.nameOf(*Caller));
+  return Both.value();
+}
+
+uint64_t Recall::ofWriters(const std::string &Key) {
+  const auto [Entry, IsNew] = Writers.try_emplace(Key);
+  if (IsNew) {
+    Digest All;
+    for (const Function *Writer : writersOf(Code, Key))
+      All.add(Versions.of(*Writer));
+    Entry->second = All.value();
+  }
+  return Entry->second;
+}
+
+std::optional<std::vector<Conclusion>> Recall::find(uint64_t Key) {
+  const std::scoped_lock Held(Lock);
+  const auto Found = Records.find(Key);
+  if (Found == Records.end())
+    return std::nullopt;
+  Record &Earlier = Found->second;
+  for (const auto &[Name, Version] : Earlier.FunctionsRead)
+    if (const Function *F = ByName.lookup(Name);
+        !F || withCallers(*F) != Version)
+      return std::nullopt;
+  for (const auto &[Field, Version] : Earlier.FieldsRead)
+    if (ofWriters(Field) != Version)
+      return std::nullopt;
+  Earlier.Age = 0;
+  return Earlier.Conclusions;
+}
+
+void Recall::keep(uint64_t Key, std::vector<Conclusion> Reached,
+                  const Search &By) {
+  const std::scoped_lock Held(Lock);
+  Record &Kept = Records[Key] = {std::move(Reached)};
+  for (const Function *F : By.FunctionsRead)
+    Kept.FunctionsRead.emplace_back(Versions.nameOf(*F), withCallers(*F));
+  for (const std::string &Field : By.FieldsRead)
+    Kept.FieldsRead.emplace_back(Field, ofWriters(Field));
+}
+
+} // namespace backend_tidy

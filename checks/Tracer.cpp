@@ -1,0 +1,275 @@
+#include "checks/Tracer.h"
+
+#include "checks/Recall.h"
+#include "checks/Threads.h"
+#include "checks/flow/Components.h"
+#include "checks/model/Libraries.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+namespace {
+
+/// Readers that ask the same of a field, and are each followed to its writers.
+constexpr unsigned MaxAlikeReaders = 3;
+
+/// A component of the call graph that leads to a sink.
+struct Part {
+  Component Members;
+  std::vector<unsigned> Sinks; ///< Its own.
+  SetVector<Part *> Callees;
+  std::once_flag Concluded, Searched;
+  std::vector<Conclusion> Conclusions;
+
+  /// What its search leaves for its callers: the trails to each sink.
+  std::map<unsigned, std::vector<const Trail *>> Open;
+  std::unique_ptr<Terms> OpenTerms;
+  std::deque<Trail> Trails;
+};
+
+/// One search, with the world that it runs in.
+struct Session {
+  Session(const Subject &Whole, const Library &Models, const Part &In,
+          std::deque<Trail> &Trails)
+      : W(Whole.Code, Models), Solve(W.T, W.Limits.Solver),
+        Asking{Whole, W, Solve},
+        Callers(
+            W, Solve, In.Members,
+            [&Whole](const Function &F) {
+              return !Whole.kernels(F).empty() || Whole.isEntryPoint(F);
+            },
+            Trails) {}
+
+  World W;
+  Solver Solve;
+  Inquiry Asking;
+  Search Callers;
+};
+
+class Tracer {
+public:
+  Tracer(const Subject &Whole, const Watchlist &Watched,
+         const SearchOptions &Options)
+      : Whole(Whole), Sinks(Watched.Sinks), Jobs(Options.Jobs),
+        Models(Whole.Configured, Whole.Torch), Known(Whole, Watched, Options) {
+    for (const auto [Index, Sink] : enumerate(Sinks))
+      SinkByKey[Known.keyOf(Sink)] = Index;
+    divide();
+  }
+
+  void run(Results &Out) {
+    inParallel(Parts.size(), Jobs,
+               [&](size_t Index) { conclusionsOf(Parts[Index]); });
+    std::vector<std::vector<std::pair<Part *, const Conclusion *>>> BySink(
+        Sinks.size());
+    for (Part &One : Parts)
+      for (const Conclusion &Reached : One.Conclusions)
+        BySink[SinkByKey.at(Reached.Sink)].emplace_back(&One, &Reached);
+    std::vector<Conclusion> Totals(Sinks.size());
+    inParallel(Sinks.size(), Jobs, [&](size_t Index) {
+      Totals[Index] = sumUp(Index, BySink[Index]);
+    });
+    for (const auto &[Sink, Total] : zip_equal(Sinks, Totals))
+      if (!Total.Origins.empty())
+        Out.Findings.push_back({.Rule = Sink.Rule.str(),
+                                .Where = Sink.Made->Where,
+                                .Function = Sink.In->name(),
+                                .Origins = std::move(Total.Origins),
+                                .FollowsPath = Sink.FollowsPath});
+      // A sink that is reported has the user's attention already.
+      else if (Total.HasGaps)
+        Out.Gaps.insert({Sink.Made->Where,
+                         ("the step budget ran out before every path to this "
+                          "call was checked [" +
+                          Sink.Rule + "]")
+                             .str()});
+  }
+
+private:
+  void divide() {
+    const Program &Code = Whole.Code;
+    const auto Starts =
+        map_to_vector(Sinks, [](auto &Sink) { return Sink.In; });
+    std::vector<Component> Upwards = componentsOf(
+        Code, Starts, [&](const Function &F) { return Code.callers(F); });
+    DenseMap<const Function *, Part *> Owners;
+    for (Component &Members : reverse(Upwards)) {
+      Part &Added = Parts.emplace_back();
+      for (const Function *F : Members)
+        for (const Function *Callee : Code.callees(*F))
+          if (Part *Below = Owners.lookup(Callee))
+            Added.Callees.insert(Below);
+      for (const Function *F : Members)
+        Owners[F] = &Added;
+      Added.Members = std::move(Members);
+    }
+    for (const auto [Index, Sink] : enumerate(Sinks))
+      Owners.at(Sink.In)->Sinks.push_back(Index);
+  }
+
+  const std::vector<Conclusion> &conclusionsOf(Part &One) {
+    std::call_once(One.Concluded, [&] {
+      if (auto Earlier = Known.find(Known.keyOf(*One.Members.front())))
+        One.Conclusions = std::move(*Earlier);
+      else
+        std::call_once(One.Searched, [&] { One.Conclusions = search(One); });
+    });
+    return One.Conclusions;
+  }
+
+  /// The memo has no trails, so a callee that leaves some is searched again.
+  bool leavesTrails(Part &Callee) {
+    if (none_of(conclusionsOf(Callee),
+                [](const Conclusion &Reached) { return Reached.IsOpen; }))
+      return false;
+    std::call_once(Callee.Searched, [&] { search(Callee); });
+    return true;
+  }
+
+  /// For each sink that matters in \p One, or for \p Only that one.
+  std::map<unsigned, Pursuit> pursuitsIn(Part &One, Terms &T,
+                                         std::deque<Trail> &Trails,
+                                         std::optional<unsigned> Only = {}) {
+    std::map<unsigned, Pursuit> All;
+    for (const unsigned Sink : One.Sinks)
+      if (Only.value_or(Sink) == Sink)
+        All.emplace(Sink, Pursuit{Sinks[Sink]});
+    for (Part *Callee : One.Callees) {
+      if (!leavesTrails(*Callee))
+        continue;
+      Adoption Adopt(T, *Callee->OpenTerms);
+      for (const auto &[Sink, Open] : Callee->Open)
+        for (const Trail *Way : Only.value_or(Sink) == Sink
+                                    ? ArrayRef(Open)
+                                    : ArrayRef<const Trail *>()) {
+          Trail &Own = Trails.emplace_back(*Way);
+          Own.restate(Adopt);
+          All.try_emplace(Sink, Pursuit{Sinks[Sink]})
+              .first->second.Arriving.push_back(&Own);
+        }
+    }
+    return All;
+  }
+
+  Conclusion conclude(Session &Run, unsigned Sink, const Pursuit &Wanted,
+                      std::vector<Trail *> &Open) {
+    const std::unique_ptr<Inquiry::Case> Case = Sinks[Sink].Make(Run.Asking);
+    Traced Found = Run.Callers.trace(Wanted, *Case);
+    Conclusion Reached{.Sink = Known.keyOf(Sinks[Sink]),
+                       .Origins = std::move(Case->Origins),
+                       .Steps = Found.Steps,
+                       .HasGaps = Found.HasGaps,
+                       .IsOpen = !Found.Open.empty()};
+    for (const FieldLead &Lead : Found.Fields)
+      Reached.Leads.emplace_back(Lead.Key, Lead.Question);
+    Open = std::move(Found.Open);
+    return Reached;
+  }
+
+  std::vector<Conclusion> search(Part &One) {
+    // Before this world takes memory.
+    for (Part *Callee : One.Callees)
+      leavesTrails(*Callee);
+    Session Run(Whole, Models, One, One.Trails);
+    const auto Pursuits = pursuitsIn(One, Run.W.T, One.Trails);
+    for (const Pursuit &Wanted : make_second_range(Pursuits))
+      Run.Callers.expect(Wanted);
+    std::vector<Conclusion> All;
+    std::map<unsigned, std::vector<Trail *>> Open;
+    for (const auto &[Sink, Wanted] : Pursuits)
+      All.push_back(conclude(Run, Sink, Wanted, Open[Sink]));
+
+    One.OpenTerms = std::make_unique<Terms>();
+    Adoption Adopt(*One.OpenTerms, Run.W.T);
+    for (const auto &[Sink, Ways] : Open)
+      for (Trail *Way : Ways) {
+        Way->restate(Adopt);
+        One.Open[Sink].push_back(Way);
+      }
+    erase_if(All, [](const Conclusion &C) {
+      return C.Origins.empty() && C.Leads.empty() && !C.HasGaps && !C.IsOpen;
+    });
+    Known.keep(Known.keyOf(*One.Members.front()), All, Run.Callers);
+    return All;
+  }
+
+  Conclusion followField(unsigned Sink, Part &Reader, StringRef Field,
+                         bool IsReported) {
+    const uint64_t Key = Digest(Known.keyOf(*Reader.Members.front()),
+                                Known.keyOf(Sinks[Sink]), Field, IsReported)
+                             .value();
+    if (const auto Earlier = Known.find(Key))
+      return Earlier->front();
+    std::deque<Trail> Trails;
+    Session Run(Whole, Models, Reader, Trails);
+    Pursuit Wanted = pursuitsIn(Reader, Run.W.T, Trails, Sink).at(Sink);
+    Wanted.Field = Field;
+    Wanted.IsReported = IsReported;
+    Run.Callers.expect(Wanted);
+    std::vector<Trail *> Open;
+    Conclusion Reached = conclude(Run, Sink, Wanted, Open);
+    Known.keep(Key, {Reached}, Run.Callers);
+    return Reached;
+  }
+
+  /// Joins what the parts have found, and follows the fields that they read:
+  /// from the lightest reader on, until a field has shown a fault.
+  Conclusion
+  sumUp(unsigned Sink,
+        MutableArrayRef<std::pair<Part *, const Conclusion *>> Each) {
+    std::ranges::sort(Each, {}, [&](const auto &One) {
+      const Function &F = *One.first->Members.front();
+      return std::pair(Log2_32(Whole.Code.weight(F)), F.Index);
+    });
+    Conclusion Total;
+    const auto Add = [&](const Conclusion &Reached) {
+      append_range(Total.Origins, Reached.Origins);
+      Total.HasGaps |= Reached.HasGaps;
+    };
+    for_each(make_pointee_range(make_second_range(Each)), Add);
+    std::set<StringRef> Done;
+    std::map<std::pair<StringRef, uint64_t>, unsigned> Asked;
+    for (const auto &[Reader, Reached] : Each) {
+      std::set<StringRef> Fields;
+      for (const auto &[Field, Question] : Reached->Leads)
+        if (!Done.contains(Field) &&
+            ++Asked[{Field, Question}] <= MaxAlikeReaders)
+          Fields.insert(Field);
+      for (const StringRef Field : Fields) {
+        if (Total.Steps > Budget().Fields) {
+          Total.HasGaps = true;
+          return Total;
+        }
+        const Conclusion Further =
+            followField(Sink, *Reader, Field, !Total.Origins.empty());
+        Add(Further);
+        Total.Steps += Further.Steps;
+        if (!Total.Origins.empty())
+          Done.insert(Field);
+      }
+    }
+    return Total;
+  }
+
+  const Subject &Whole;
+  ArrayRef<WatchedSink> Sinks;
+  unsigned Jobs;
+  const model::Libraries Models;
+  Recall Known;
+  DenseMap<uint64_t, unsigned> SinkByKey;
+  std::deque<Part> Parts; ///< Callees first.
+};
+
+} // namespace
+
+void traceSinks(const Subject &Whole, const Watchlist &Watched,
+                const SearchOptions &Options, Results &Out) {
+  if (!Watched.Sinks.empty())
+    Tracer(Whole, Watched, Options).run(Out);
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,45 @@
+// One way to reach a sink, and how it passes from one world to another.
+#pragma once
+
+#include "checks/flow/Summary.h"
+
+namespace backend_tidy::flow {
+
+struct Sink {
+  const Function *In;
+  const Call *Made;
+};
+
+/// Its terms are over the inputs of its first function. Those of its rest may
+/// belong to a world that has ended.
+struct Trail {
+  const Function *In;
+  /// The call that leads on, or null where In leaves a value in a field that
+  /// the rest of the trail reads.
+  const Call *Leaves;
+  const Trail *Rest; ///< Null at the sink.
+  Term Condition;
+  llvm::SmallVector<Term, 4> Values; ///< What the rule observes at the sink.
+  llvm::SmallVector<Read, 2> Reads = {};
+  /// The part of the trail where Values stopped depending on callers, if any.
+  const Trail *Settled = nullptr;
+  /// With no call, the key of the field in question.
+  std::string Field = {};
+
+  /// The part of the trail that begins where the faulty value starts.
+  [[nodiscard]] const Trail &origin() const {
+    return Settled ? *Settled : *this;
+  }
+  [[nodiscard]] const Location &where() const {
+    return Leaves ? Leaves->Where : In->Where;
+  }
+  void restate(llvm::function_ref<Term(Term)> Change) {
+    Condition = Change(Condition);
+    for (Term &Observed : Values)
+      Observed = Change(Observed);
+    for (Read &R : Reads)
+      R.Size = Change(R.Size);
+  }
+};
+
+} // namespace backend_tidy::flow

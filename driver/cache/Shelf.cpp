@@ -1,0 +1,118 @@
+#include "driver/cache/Shelf.h"
+
+#include "driver/Files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace backend_tidy::cache {
+
+/// Enough to go back and forth between branches.
+constexpr size_t MaxVersions = 3;
+
+Shelf::Shelf(Store *Cache, const Configuration &Config, StringRef Program)
+    : Cache(Cache), Root(Config.Roots.front()) {
+  std::vector<std::string> Parts{stampOf(Program.str()), compilerEnvironment(),
+                                 Config.Text};
+  append_range(Parts, Config.Roots);
+  Setting = keyOf(Parts);
+}
+
+std::string Shelf::keyOf(ArrayRef<std::string> Parts,
+                         ArrayRef<const Rule *> Rules) const {
+  std::string All = Setting;
+  for (const Rule *Enabled : Rules)
+    All += Enabled->Name;
+  for (const std::string &Part : Parts)
+    All += '\0' + join(split(Part, Root), "\1");
+  return hashOf(All);
+}
+
+std::string Shelf::stampOf(ArrayRef<std::string> Paths) {
+  std::string All;
+  for (const std::string &Path : Cache ? Paths : ArrayRef<std::string>())
+    All += Cache->stamp(Path) + '\n';
+  return hashOf(All);
+}
+
+const std::list<Entry> &Shelf::versions(const std::string &Key) {
+  const auto [Found, IsNew] = Loaded.try_emplace(Key);
+  if (IsNew && !Key.empty())
+    if (auto Kept = load<std::list<Entry>>(Key))
+      Found->second = std::move(*Kept);
+  return Found->second;
+}
+
+bool Shelf::isCurrent(const Entry &One) {
+  return stampOf(One.Consulted) == One.Name.Stamp &&
+         (One.Base.Key.empty() || findLayer(One.Base));
+}
+
+const Entry *Shelf::findLayer(const Link &Name) {
+  const auto [Known, IsNew] = Layers.try_emplace(Name);
+  if (IsNew && !Name.Key.empty())
+    for (const Entry &One : versions(Name.Key))
+      if (One.Name == Name && isCurrent(One))
+        return Known->second = &One;
+  return Known->second;
+}
+
+const Entry *Shelf::findSource(const std::string &Key,
+                               const std::string &Path) {
+  const std::string Source = stampOf(Path);
+  for (const Entry &One : versions(Key))
+    if (One.Source == Source && isCurrent(One))
+      return &One;
+  return nullptr;
+}
+
+const Entry &Shelf::add(Entry Made) {
+  versions(Made.Name.Key);
+  std::list<Entry> &All = Loaded[Made.Name.Key];
+  const Entry &Added = All.emplace_front(std::move(Made));
+  // Others may still point at one that goes.
+  for (auto It = std::next(All.begin()); It != All.end();)
+    if (const auto Old = It++;
+        (Old->Name == Added.Name && Old->Source == Added.Source &&
+         Old->Base == Added.Base) ||
+        static_cast<size_t>(std::distance(All.begin(), Old)) >= MaxVersions)
+      Unlisted.splice(Unlisted.end(), All, Old);
+  save(Added.Name.Key, All);
+  Layers[Added.Name] = &Added;
+  return Added;
+}
+
+SmallVector<const Entry *> Shelf::chainOf(const Entry &Top) {
+  SmallVector<const Entry *> Chain;
+  for (const Entry *One = &Top; One; One = findLayer(One->Base))
+    Chain.push_back(One);
+  return Chain;
+}
+
+/// A precompiled header holds absolute paths, that of its base among them.
+std::string Shelf::pointerKey(const Link &Name, StringRef Base) const {
+  return Cache->entry(Root) + Name.Key + Name.Stamp + Base.str();
+}
+
+std::string Shelf::savePrecompiled(const Link &Name, StringRef Base,
+                                   StringRef Bytes) {
+  const std::string Checksum = hashOf(Bytes);
+  std::string Path = Cache->entry(Checksum, ".pch");
+  if (errorToBool(writeFile(Path, Bytes)))
+    return "";
+  Cache->save(pointerKey(Name, Base), Checksum);
+  return Path;
+}
+
+std::string Shelf::findPrecompiled(const Link &Name, StringRef Base) {
+  const std::string Checksum = Cache->load(pointerKey(Name, Base)).value_or("");
+  const std::string Path = Cache->entry(Checksum, ".pch");
+  const auto Read = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  return Read && hashOf((*Read)->getBuffer()) == Checksum ? Path : "";
+}
+
+} // namespace backend_tidy::cache

@@ -1,0 +1,77 @@
+// The entries of one project in the cache, and which of them still hold.
+#pragma once
+
+#include "driver/cache/Encoding.h"
+#include "driver/cache/Entry.h"
+#include "driver/cache/Store.h"
+
+#include <list>
+
+namespace backend_tidy::cache {
+
+/// The cache only saves time: what is damaged or cannot be written is done
+/// without.
+class Shelf {
+public:
+  /// \p Program is the path of backend-tidy. Without a \p Cache, entries last
+  /// for this run.
+  Shelf(Store *Cache, const Configuration &Config, llvm::StringRef Program);
+
+  [[nodiscard]] bool isLasting() const { return Cache != nullptr; }
+  [[nodiscard]] llvm::StringRef root() const { return Root; }
+  /// A hash of \p Parts, \p Rules, the program and the configuration. It is the
+  /// same in another checkout.
+  [[nodiscard]] std::string
+  keyOf(llvm::ArrayRef<std::string> Parts,
+        llvm::ArrayRef<const Rule *> Rules = {}) const;
+  std::string stampOf(llvm::ArrayRef<std::string> Paths);
+
+  /// Under one key, the latest first.
+  const std::list<Entry> &versions(const std::string &Key);
+  /// Whether the disk is as the entry and its bases found it, its source file
+  /// aside.
+  bool isCurrent(const Entry &One);
+  /// These give null, unless the entry is current.
+  /// @{
+  const Entry *findLayer(const Link &Name);
+  const Entry *findSource(const std::string &Key, const std::string &Path);
+  /// @}
+  const Entry &add(Entry Made);
+  /// For this run only.
+  const Entry &hold(Entry Made) {
+    return Unlisted.emplace_back(std::move(Made));
+  }
+  /// The entry and its bases.
+  llvm::SmallVector<const Entry *> chainOf(const Entry &Top);
+
+  /// Saves a layer's precompiled form, which rests on \p Base, and returns its
+  /// path; empty if that fails.
+  std::string savePrecompiled(const Link &Name, llvm::StringRef Base,
+                              llvm::StringRef Bytes);
+  /// Empty if there is none.
+  std::string findPrecompiled(const Link &Name, llvm::StringRef Base);
+
+  template <class Value> std::optional<Value> load(llvm::StringRef Key) const {
+    const std::optional<std::string> Bytes =
+        Cache ? Cache->load(Key) : std::nullopt;
+    return Bytes ? std::optional(decode<Value>(*Bytes, Root)) : std::nullopt;
+  }
+  template <class Value>
+  void save(llvm::StringRef Key, const Value &Whole) const {
+    if (Cache)
+      Cache->save(Key, encode(Whole, Root));
+  }
+
+private:
+  [[nodiscard]] std::string pointerKey(const Link &Name,
+                                       llvm::StringRef Base) const;
+
+  Store *Cache;
+  std::string Root;
+  std::string Setting;
+  std::map<std::string, std::list<Entry>> Loaded;
+  std::map<Link, const Entry *> Layers;
+  std::list<Entry> Unlisted;
+};
+
+} // namespace backend_tidy::cache

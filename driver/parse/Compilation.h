@@ -1,0 +1,44 @@
+// Runs Clang's front end with one file's flags.
+#pragma once
+
+#include "checks/Finding.h"
+#include "driver/Database.h"
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
+#include <set>
+
+namespace clang {
+class CompilerInvocation;
+class FileManager;
+class FrontendAction;
+} // namespace clang
+
+namespace backend_tidy {
+
+class WatchedDisk;
+
+/// The flags that can change how \p File is parsed, without its name.
+std::vector<std::string> parsingFlags(const SourceFile &File);
+
+/// Runs for files of one working directory, which share what they look up.
+class Compilation {
+public:
+  explicit Compilation(llvm::StringRef Directory);
+  ~Compilation();
+
+  /// The first error, with its cure. One without a line is in the flags.
+  std::optional<Gap>
+  run(const SourceFile &File,
+      llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
+      std::unique_ptr<clang::FrontendAction> Action);
+  /// Every path that Clang has looked at, those that it did not find too.
+  [[nodiscard]] const std::set<std::string> &consulted() const;
+
+private:
+  llvm::IntrusiveRefCntPtr<WatchedDisk> Disk;
+  llvm::IntrusiveRefCntPtr<clang::FileManager> Files;
+  bool HasDirectory;
+};
+
+} // namespace backend_tidy

@@ -1,0 +1,174 @@
+#include "driver/parse/Parser.h"
+
+#include "driver/IncludeStubs.h"
+#include "driver/ProjectFiles.h"
+#include "driver/parse/Compilation.h"
+#include "driver/parse/HeaderLog.h"
+
+#include "clang/AST/ASTMutationListener.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace backend_tidy {
+namespace {
+
+struct Job : ParseJob {
+  ParsedFile Result = {};
+  HeaderTexts Texts = {};
+  Preamble Log = Preamble();
+  std::shared_ptr<PCHBuffer> Precompiled = std::make_shared<PCHBuffer>();
+  bool HasAST = false;
+};
+
+class Gatherer final : public ASTConsumer, ASTMutationListener {
+public:
+  Gatherer(Job &Current, const Preprocessor &Lexer)
+      : Current(Current), IsProjectFile(projectTest(Current.Config, Lexer)),
+        Files(Lexer.getSourceManager(), IsProjectFile) {}
+
+  /// Libraries are modelled by name. A body stays where it may be all that
+  /// instantiates a template of the project's.
+  bool shouldSkipFunctionBody(Decl *D) override {
+    const SourceManager &Manager = Files.manager();
+    const SourceLocation Where = Manager.getExpansionLoc(D->getLocation());
+    if (D->isTemplated() || Files.isInProject(Where))
+      return false;
+    if (Manager.isInSystemHeader(Where))
+      return true;
+    const Preamble &Log = Current.Log;
+    return !Log.Headers[Log.Positions.lookup(Manager.getFileEntryForID(
+                            Manager.getFileID(Where)))]
+                .SeesProject;
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (const Decl *Declared : Group)
+      if (const auto *F = dyn_cast<FunctionDecl>(Declared);
+          F && F->isTemplateInstantiation())
+        Completed.insert(F);
+    return true;
+  }
+  void HandleInterestingDecl(DeclGroupRef /*Precompiled*/) override {}
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+        Class && Class->getTemplateInstantiationPattern())
+      Completed.insert(Class);
+  }
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+  void CompletedImplicitDefinition(const FunctionDecl *F) override {
+    Completed.insert(F);
+  }
+
+  void HandleTranslationUnit(ASTContext &AST) override {
+    Current.HasAST = true;
+    const bool IsWhole = Current.Base.empty() || Current.WantsCatalogue;
+    Current.Result.Gathered =
+        Analysis(Current.Config.Settings, Current.Config.Rules)
+            .gather(AST, IsProjectFile, IsWhole ? nullptr : &Completed,
+                    [&](const Inspection &Unit) {
+                      if (!Current.WantsCatalogue)
+                        return;
+                      auto &Made = Current.Result.Catalogue =
+                          std::make_shared<verify::Catalogue>();
+                      describeDeclarations(Unit, *Made);
+                      describeLinkage(Unit, Current.Config.Settings, *Made);
+                    });
+  }
+
+private:
+  Job &Current;
+  flow::Sources::FileTest IsProjectFile;
+  flow::Sources Files;
+  flow::Completions Completed;
+};
+
+class GatherAction final : public ASTFrontendAction {
+public:
+  explicit GatherAction(Job &Current) : Current(Current) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef /*File*/) override {
+    const Configuration &Config = Current.Config;
+    // After a fatal error, Clang would instantiate no more templates.
+    Compiler.getDiagnostics().setFatalsAsError(true);
+    Preprocessor &PP = Compiler.getPreprocessor();
+    PP.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes));
+    PP.addPPCallbacks(logHeaders(PP, Config, Current.Texts, Current.Log));
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(std::make_unique<Gatherer>(Current, PP));
+    if (Current.Headers.empty())
+      return std::move(Consumers.front());
+    Consumers.push_back(std::make_unique<PCHGenerator>(
+        PP, Compiler.getModuleCache(), /*OutputFile=*/"", /*isysroot=*/"",
+        Current.Precompiled, Compiler.getCodeGenOpts(),
+        ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
+        /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+  }
+
+  TranslationUnitKind getTranslationUnitKind() override {
+    return Current.Headers.empty() ? TU_Complete : TU_Prefix;
+  }
+
+private:
+  Job &Current;
+};
+
+} // namespace
+
+static void adjust(CompilerInvocation &Invocation, const ParseJob &Wanted) {
+  FrontendOptions &Frontend = Invocation.getFrontendOpts();
+  PreprocessorOptions &Lexing = Invocation.getPreprocessorOpts();
+  Frontend.DisableFree = true;
+  Frontend.SkipFunctionBodies = Wanted.SkipsLibraryBodies;
+  Invocation.getLangOpts().PCHInstantiateTemplates = true;
+  if (!Wanted.Base.empty()) {
+    Lexing.ImplicitPCHInclude = Wanted.Base;
+    // The cache has compared contents, where Clang would compare times.
+    Lexing.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+    // It has these already.
+    Lexing.Macros.clear();
+    Lexing.MacroIncludes.clear();
+    Lexing.Includes.clear();
+  }
+  if (Wanted.Headers.empty())
+    return;
+  const std::string Name =
+      "/backend-tidy/" + std::to_string(llvm::xxh3_64bits(Wanted.Headers));
+  Lexing.addRemappedFile(
+      Name, llvm::MemoryBuffer::getMemBufferCopy(Wanted.Headers).release());
+  Frontend.Inputs = {{Name, Frontend.Inputs.front().getKind()}};
+  Invocation.getLangOpts().CompilingPCH = true;
+}
+
+ParsedFile parse(const ParseJob &Wanted) {
+  Job Current{Wanted};
+  ParsedFile &Result = Current.Result;
+  Compilation Clang(Wanted.File.Directory);
+  Result.Failure = Clang.run(
+      Wanted.File,
+      [&](CompilerInvocation &Invocation) { adjust(Invocation, Wanted); },
+      std::make_unique<GatherAction>(Current));
+  Result.Gathered.Code.HasErrors |= !Current.HasAST;
+  // A flag that only GCC knows is no failure, so long as Clang parses without
+  // it.
+  if (Current.HasAST && Result.Failure && Result.Failure->Where.Line == 0)
+    Result.Failure.reset();
+  for (const Header &Read : Current.Log.Headers)
+    if (!Read.Path.empty())
+      Result.Inputs.push_back(Read.Path);
+  Result.Consulted.assign(Clang.consulted().begin(), Clang.consulted().end());
+  Result.Views.assign(Current.Log.Views.begin(), Current.Log.Views.end());
+  Result.Precompiled = std::move(Current.Precompiled->Data);
+  return std::move(Result);
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,39 @@
+// Parses one source file, or one layer of headers, and gathers its facts.
+#pragma once
+
+#include "checks/Analysis.h"
+#include "driver/Database.h"
+#include "driver/verify/Catalogue.h"
+
+namespace backend_tidy {
+
+struct ParseJob {
+  const SourceFile &File;
+  const Configuration &Config;
+  /// The path of a precompiled header to start from. What it holds is left out
+  /// of the facts, unless a catalogue is wanted.
+  std::string Base = {};
+  /// If not empty, it is parsed instead of the file, and precompiled.
+  std::string Headers = {};
+  bool WantsCatalogue = false;
+  bool SkipsLibraryBodies = true;
+};
+
+struct ParsedFile {
+  Facts Gathered;
+  /// Only if it was asked for, and Clang could start on the file.
+  std::shared_ptr<verify::Catalogue> Catalogue;
+  /// The first error, with its cure; none if the file parsed.
+  std::optional<Gap> Failure;
+  /// The files that were read.
+  std::vector<std::string> Inputs;
+  /// Every path that Clang looked at, those that it did not find too.
+  std::vector<std::string> Consulted;
+  std::vector<uint64_t> Views; ///< As in Preamble.
+  llvm::SmallVector<char, 0> Precompiled;
+};
+
+/// It frees nothing, and is meant for a process of its own.
+ParsedFile parse(const ParseJob &Wanted);
+
+} // namespace backend_tidy

@@ -1,0 +1,78 @@
+#include "driver/parse/Scanner.h"
+
+#include "driver/IncludeStubs.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace backend_tidy {
+
+class Scanner::Action final : public PreprocessOnlyAction,
+                              DependencyDirectivesGetter {
+public:
+  Action(Scanner &Owner, Preamble &Out) : Owner(Owner), Out(Out) {}
+
+private:
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    const Configuration &Config = Owner.Config;
+    // Otherwise each scan would read them from the disk again.
+    for (const Directives &Read : llvm::make_second_range(Owner.Known))
+      if (Read.Text)
+        PP.getSourceManager().overrideFileContents(
+            *Read.File, Read.Text->getMemBufferRef());
+    PP.setDependencyDirectivesGetter(*this);
+    PP.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes));
+    PP.addPPCallbacks(logHeaders(PP, Config, Owner.Texts, Out));
+    PreprocessOnlyAction::ExecuteAction();
+    for (Header &One : Out.Headers)
+      if (One.Spelling.empty())
+        continue;
+      else if (const auto File =
+                   PP.getFileManager().getOptionalFileRef(One.Path);
+               !File ||
+               !PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*File))
+        One.Spelling.clear();
+  }
+
+  std::optional<ArrayRef<dependency_directives_scan::Directive>>
+  operator()(FileEntryRef File) override {
+    const auto [Entry, IsNew] = Owner.Known.try_emplace(File);
+    Directives &Read = Entry->second;
+    if (IsNew)
+      if (const auto Text = getCompilerInstance()
+                                .getSourceManager()
+                                .getMemoryBufferForFileOrNone(File)) {
+        Read.File = File;
+        Read.Text = llvm::MemoryBuffer::getMemBufferCopy(
+            Text->getBuffer(), Text->getBufferIdentifier());
+        Read.AreValid = !scanSourceForDependencyDirectives(
+            Text->getBuffer(), Read.Tokens, Read.All);
+      }
+    return Read.AreValid ? std::optional(ArrayRef(Read.All)) : std::nullopt;
+  }
+
+  /// Only modules need it.
+  std::unique_ptr<DependencyDirectivesGetter>
+  cloneFor(FileManager & /*Files*/) override {
+    return nullptr;
+  }
+
+  Scanner &Owner;
+  Preamble &Out;
+};
+
+Preamble Scanner::scan(const SourceFile &File) {
+  Preamble Found;
+  // The parse reports any error.
+  Clang.run(
+      File, [](CompilerInvocation &) {},
+      std::make_unique<Action>(*this, Found));
+  return Found;
+}
+
+} // namespace backend_tidy

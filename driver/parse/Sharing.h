@@ -1,0 +1,44 @@
+// Chooses the headers that files with the same flags parse once, together.
+#pragma once
+
+#include "driver/Database.h"
+
+namespace backend_tidy {
+
+/// Headers to precompile, on top of those of another layer.
+struct Layer {
+  /// An #include for each, those of the layers below too.
+  std::string Text;
+  std::vector<std::string> Roots; ///< Their paths.
+};
+
+/// One that an earlier run has built, with all that lies below it.
+struct KnownLayer {
+  llvm::ArrayRef<std::string> Roots;
+  std::vector<uint64_t> Views; ///< Sorted.
+};
+
+/// Layers are numbered from 1: the known ones, then the new ones. 0 is none.
+struct SharingPlan {
+  struct NewLayer {
+    Layer Wanted;
+    unsigned Number = 0;
+    unsigned Base = 0;
+    unsigned User = 0; ///< A file whose flags it can be built with.
+  };
+  struct Use {
+    unsigned Layer = 0;
+    std::vector<uint64_t> Views; ///< As the file's own order gives them.
+    uint64_t OwnBytes = 0;       ///< Of the headers that it does not share.
+  };
+  std::vector<NewLayer> Layers; ///< Each after its base.
+  std::vector<Use> Files;
+};
+
+/// A file gets only headers that it includes itself, and that no macro from
+/// outside them bears on.
+SharingPlan planSharing(const Configuration &Config,
+                        llvm::ArrayRef<const SourceFile *> Files,
+                        llvm::ArrayRef<KnownLayer> Known);
+
+} // namespace backend_tidy
