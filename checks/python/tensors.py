@@ -93,7 +93,8 @@ class Supposition:
             return self.compare(test.left, test.ops[0], test.comparators[0])
         if isinstance(test, ast.Call):
             return self.call(test)
-        if self.attribute(test) == "is_quantized" and self.kind and self.kind["axis"] == "layout":
+        # A quantized tensor always has storage.
+        if self.attribute(test) == "is_quantized" and not self.has_storage:
             return False
         for kind in self.kinds:
             if self.attribute(test) in kind["tests"]:

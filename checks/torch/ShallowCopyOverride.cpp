@@ -56,6 +56,22 @@ overridesIn(const CXXRecordDecl &Class, StringRef Name) {
   return Found;
 }
 
+/// A stamp that the class sets back when it takes on another tensor belongs to
+/// a cache, and a new object starts with it so.
+static bool isResetOnAssignment(const FieldDecl &Field) {
+  return any_of(
+      overridesIn(*cast<CXXRecordDecl>(Field.getParent()), Assign),
+      [&](const CXXMethodDecl *Method) {
+        return model::findFirst<BinaryOperator>(
+                   Method->getBody(), [&](const BinaryOperator &Set) {
+                     return Set.getOpcode() == BO_Assign &&
+                            Set.getLHS()->getReferencedDeclOfCallee() ==
+                                &Field &&
+                            Set.getRHS()->isEvaluatable(Field.getASTContext());
+                   }) != nullptr;
+      });
+}
+
 /// Those of the nearest parent that has any.
 static SmallVector<const CXXMethodDecl *, 2>
 inheritedBy(const CXXRecordDecl &Class, StringRef Name) {
@@ -154,8 +170,8 @@ static void checkMethod(Inspection &Unit, const CXXMethodDecl &Method) {
   const Reach Seen(Unit.Lowered, Method);
   SmallVector<const FieldDecl *> Lost = stateOf(*Method.getParent());
   erase_if(Lost, [&](const FieldDecl *Field) {
-    // Nothing can assign to the last two.
-    return Seen.Fields.contains(Field) ||
+    // Nothing can assign to a constant or a reference.
+    return Seen.Fields.contains(Field) || isResetOnAssignment(*Field) ||
            (!Detaches && (Field->getType().isConstQualified() ||
                           Field->getType()->isReferenceType()));
   });

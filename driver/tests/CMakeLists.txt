@@ -3,9 +3,11 @@ add_executable(tests
   CasesTest.cpp
   CommandLineTest.cpp
   ConfigurationTest.cpp
+  EditSeriesTest.cpp
   FixTest.cpp
   Project.cpp
   PythonTest.cpp
+  SharingTest.cpp
   VerifyCasesTest.cpp
   VerifyTest.cpp
   VulkanTableTest.cpp

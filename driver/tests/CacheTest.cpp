@@ -5,12 +5,13 @@
 #include <map>
 
 using namespace llvm;
+using namespace testing;
 namespace fs = std::filesystem;
 
 namespace backend_tidy::tests {
 namespace {
 
-class Cache : public testing::Test {
+class Cache : public Test {
 protected:
   void SetUp() override {
     P.write("compile_flags.txt", "-Ifirst\n-Isecond\n");
@@ -30,20 +31,48 @@ protected:
     std::map<fs::path, fs::file_time_type> All;
     for (const fs::path &Entry :
          fs::directory_iterator(P.path("../kept/entries")))
-      if (Entry.extension() == ".facts")
+      if (Entry.extension() == ".facts" || Entry.extension() == ".pch")
         All[Entry] = fs::last_write_time(Entry);
     return All;
+  }
+
+  /// Only the list of the project's files is written by every run.
+  [[nodiscard]] bool isServedWhole(const Project &In) const {
+    const auto Before = entries();
+    EXPECT_EQ(In.check({"--cache-dir", P.path("../kept")}).Status, 1);
+    return count_if(entries(), [&](const auto &Entry) {
+             return !is_contained(Before, Entry);
+           }) <= 1;
   }
 
   Project P;
 };
 
 TEST_F(Cache, ServesAFileThatWasOnlyTouched) {
-  const auto Before = entries();
-  ASSERT_EQ(Before.size(), 1U);
   P.write("a.cpp", P.read("a.cpp"));
+  EXPECT_TRUE(isServedWhole(P));
+  P.write("a.cpp", "\n" + P.read("a.cpp"));
+  EXPECT_FALSE(isServedWhole(P));
+}
+
+TEST_F(Cache, ServesACheckoutInAnotherFolder) {
+  const Project Other;
+  Other.copy(P.path(""));
+  EXPECT_TRUE(isServedWhole(Other));
+  fs::remove_all(P.path(""));
+  EXPECT_THAT(Other.check({"--cache-dir", P.path("../kept")}).places(),
+              ElementsAre("a.cpp:3"));
+  Other.edit("a.cpp", "void f", "\nvoid f");
+  EXPECT_THAT(Other.check({"--cache-dir", P.path("../kept")}).places(),
+              ElementsAre("a.cpp:4"));
+}
+
+TEST_F(Cache, KeepsAnEarlierVersionToo) {
+  const std::string Earlier = P.read("a.cpp");
+  P.write("a.cpp", "\n" + Earlier);
   EXPECT_EQ(status(), 1);
-  EXPECT_EQ(entries(), Before);
+  P.write("a.cpp", Earlier);
+  EXPECT_TRUE(isServedWhole(P));
 }
 
 TEST_F(Cache, SeesAHeaderChangeThatKeepsItsSizeAndTime) {
@@ -69,21 +98,79 @@ TEST_F(Cache, SeesNewFlagsAndANewConfiguration) {
   EXPECT_EQ(status(), 1);
 }
 
-TEST_F(Cache, ReplacesADamagedEntry) {
-  const fs::path Entry = entries().begin()->first;
-  const uintmax_t Size = fs::file_size(Entry);
-  for (const uintmax_t Left : {Size / 2, uintmax_t{0}}) {
-    fs::resize_file(Entry, Left);
+TEST_F(Cache, ReplacesDamagedEntries) {
+  for (const unsigned Halves : {1U, 0U}) {
+    for (const fs::path &Entry : make_first_range(entries()))
+      fs::resize_file(Entry, fs::file_size(Entry) * Halves / 2);
     EXPECT_EQ(status(), 1);
-    EXPECT_EQ(fs::file_size(Entry), Size);
+    EXPECT_TRUE(isServedWhole(P));
   }
+}
+
+TEST_F(Cache, StaysWithinItsSize) {
+  P.write("b.cpp", "#include <regex>\n#include <vulkan/vulkan.h>\n");
+  const auto Bytes = [&] {
+    uintmax_t Sum = 0;
+    for (const fs::path &Entry : make_first_range(entries()))
+      Sum += fs::file_size(Entry);
+    return Sum;
+  };
+  EXPECT_EQ(status(), 1);
+  ASSERT_GT(Bytes(), 1U << 20);
+  EXPECT_EQ(P.check({"--cache-dir=../kept", "--cache-size=1"}).Status, 1);
+  EXPECT_LE(Bytes(), 1U << 20);
+  EXPECT_EQ(status(), 1);
+}
+
+TEST_F(Cache, OutlastsRunsThatOverlapOrAreKilled) {
+  for (const char *Name : {"b.cpp", "c.cpp"})
+    P.write(Name, "#include <regex>\n");
+  const std::string Expected = P.check({"--no-cache"}).Out;
+  const Outcome Runs =
+      P.execute({"bash", "-c",
+                 "for wait in 0.1 0.4 0.8 1.2; do timeout -s KILL $wait \"$0\" "
+                 "check >/dev/null; done;"
+                 "\"$0\" check -o ../one & \"$0\" check -o ../two; wait",
+                 BUILD_FOLDER "/bin/backend-tidy"});
+  EXPECT_EQ(P.read("../one"), Expected) << Runs.Err;
+  EXPECT_EQ(P.read("../two"), Expected);
+  EXPECT_EQ(P.check().Out, Expected);
+}
+
+TEST_F(Cache, LetsThePluginSeeAcrossFiles) {
+  P.write("sink.cpp", Prelude + "void reserve(size_t n) { ALLOCATE(n); }\n");
+  P.write("user.cpp", Prelude + "void reserve(size_t n);\nvoid g(const Floats "
+                                "&v) { reserve(v.size()); }\n");
+  EXPECT_THAT(P.tidy({"user.cpp"}).places(), IsEmpty());
+  ASSERT_EQ(P.check().Status, 1);
+  const Outcome Seen = P.tidy({"user.cpp"});
+  EXPECT_THAT(Seen.places(), ElementsAre("user.cpp:3"));
+  EXPECT_THAT(Seen.Out,
+              HasSubstr("sink.cpp:2:26: note: the call that gets it"));
+  EXPECT_THAT(P.tidy({"sink.cpp"}).places(), ElementsAre("sink.cpp:2"));
+
+  const std::string Unguarded = P.read("user.cpp");
+  P.edit("user.cpp", "{ reserve", "{ if (!v.empty()) reserve");
+  EXPECT_THAT(P.tidy({"user.cpp", "sink.cpp"}).places(), IsEmpty());
+  P.write("user.cpp", Unguarded);
+  P.edit("sink.cpp", "{ ALLOCATE", "{ if (n) ALLOCATE");
+  EXPECT_THAT(P.tidy({"user.cpp"}).places(), IsEmpty());
+}
+
+TEST_F(Cache, ShardSaysWhatIsWrongWithIt) {
+  for (const char *Share : {"0/2", "3/2", "2", "a/b", ""}) {
+    const Outcome Result = P.check({"--shard", Share});
+    EXPECT_EQ(Result.Status, 2);
+    EXPECT_THAT(Result.Err, HasSubstr("--shard takes I/N"));
+  }
+  EXPECT_THAT(P.check({"--shard=1/2", "--no-cache"}).Err,
+              HasSubstr("there is none"));
 }
 
 TEST_F(Cache, IsDoneWithoutIfItCannotBeWritten) {
   const Outcome Result = P.check({"--cache-dir", "a.cpp/kept"});
   EXPECT_EQ(Result.Status, 1);
-  EXPECT_THAT(Result.Err,
-              testing::HasSubstr("warning: cannot write to the cache"));
+  EXPECT_THAT(Result.Err, HasSubstr("warning: cannot write to the cache"));
 }
 
 } // namespace

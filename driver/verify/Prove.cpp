@@ -161,8 +161,8 @@ Expected<Shortfalls> proveFindings(Survey &Whole, const Configuration &Config,
     return Folders.takeError();
   std::unique_ptr<cache::Store> Temporary;
   if (!Cache)
-    if (Error Failed =
-            cache::Store::open((*Folders)->folder()).moveInto(Temporary))
+    if (Error Failed = cache::Store::open((*Folders)->folder(), /*Megabytes=*/0)
+                           .moveInto(Temporary))
       return Failed;
 
   BuildCache Products(Cache ? *Cache : *Temporary);

@@ -36,6 +36,21 @@ struct NeverAssigned : c10::TensorImpl {  // expect: torch-shallow-copy-override
   FORWARD_BOTH
 };
 
+struct Stamped : c10::TensorImpl {
+  using TensorImpl::TensorImpl;
+  size_t generation = 0;
+  Impl copy(const Version& version, bool allow) const {
+    auto made = c10::make_intrusive<Stamped>(key_set(), dtype(), device());
+    copy_tensor_metadata(this, made.get(), version, allow);
+    return made;
+  }
+  FORWARD_BOTH
+  void shallow_copy_from(const Impl& other) override {
+    TensorImpl::shallow_copy_from(other);
+    generation = 0;
+  }
+};
+
 // The constructor derives the rank, and the accessor gives the handle.
 class ByConstructor : public c10::TensorImpl {
  public:

@@ -94,3 +94,11 @@ def on_purpose(self, t):
 
 def placeholder(t):
     return t.is_meta and t.storage().size()
+
+
+def quantized_bytes(tensor):
+    if tensor.device.type in ("xla", "meta"):
+        return None
+    if tensor.is_quantized:
+        return tensor.storage()
+    return None
