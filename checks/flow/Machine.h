@@ -16,8 +16,8 @@ struct Budget {
   unsigned Loop = 4'000;       ///< One loop, before its effect is forgotten.
   unsigned Sink = 1'500'000;   ///< One search for one sink.
   unsigned Fields = 4'000'000; ///< All searches through fields, for one sink.
-  unsigned FurtherOrigins = 100'000; ///< Through fields, for a known fault.
-  unsigned Solver = 500'000;         ///< One question, in Z3's own units.
+  unsigned FurtherOrigins = 25'000; ///< Through fields, for a known fault.
+  unsigned Solver = 500'000;        ///< One question, in Z3's own units.
 };
 
 /// What the executions of one program share.

@@ -35,7 +35,11 @@ void Program::add(Unit Added, std::vector<unsigned> Files) {
   FilesOfUnits.push_back(std::move(Files));
   HasErrors |= Added.HasErrors;
   UnparsedNames.insert_range(Added.UnparsedNames);
+  DenseSet<FunctionId> Met;
   for (Function &F : Added.Functions) {
+    // A macro may repeat a lambda, and nothing tells the copies apart.
+    if (!Met.insert(F.Interface->Id).second)
+      continue;
     auto &[Kept, Units] = Pending[{F.Where, F.Interface->Id, formOf(F)}];
     const bool IsFirst =
         Units.empty() || firstFile({Number}) < firstFile(Units);

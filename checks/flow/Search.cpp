@@ -251,18 +251,20 @@ void Search::conclude(Tracing &Run, const Trail &Way) {
 }
 
 void Search::queueCallers(Tracing &Run, const Trail &Way) {
-  SmallVector<const Function *> Callers;
   if (fieldsPassed(Way).empty()) {
-    copy_if(Within, std::back_inserter(Callers), [&](const Function *F) {
-      return is_contained(W.Code.callees(*F), Way.In);
-    });
-  } else {
-    FunctionsRead.insert(Way.In);
-    Callers = W.Code.lightestCallers(*Way.In);
+    for (const Function *Caller : Within)
+      if (is_contained(W.Code.callees(*Caller), Way.In) &&
+          !passesThrough(Way, *Caller))
+        Run.Queue.emplace_back(&Way, Caller);
+    return;
   }
-  for (const Function *Caller : Callers)
+  // Any function may be a caller now. Going deep first finds an origin before
+  // most of them are read.
+  FunctionsRead.insert(Way.In);
+  const auto Callers = W.Code.lightestCallers(*Way.In);
+  for (const Function *Caller : reverse(Callers))
     if (!passesThrough(Way, *Caller))
-      Run.Queue.emplace_back(&Way, Caller);
+      Run.Queue.emplace_front(&Way, Caller);
 }
 
 void Search::liftToCaller(Tracing &Run, const Trail &Way,

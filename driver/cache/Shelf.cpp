@@ -47,7 +47,15 @@ const std::list<Entry> &Shelf::versions(const std::string &Key) {
 }
 
 bool Shelf::isCurrent(const Entry &One) {
-  return stampOf(One.Consulted) == One.Name.Stamp &&
+  // Entries look at much the same files.
+  std::string All;
+  for (const std::string &Path : One.Consulted) {
+    const auto [Known, IsNew] = Stamps.try_emplace(Path);
+    if (IsNew)
+      Known->second = Cache->stamp(Path);
+    All += Known->second + '\n';
+  }
+  return hashOf(All) == One.Name.Stamp &&
          (One.Base.Key.empty() || findLayer(One.Base));
 }
 

@@ -72,6 +72,7 @@ private:
   std::map<std::string, std::list<Entry>> Loaded;
   std::map<Link, const Entry *> Layers;
   std::list<Entry> Unlisted;
+  llvm::StringMap<std::string> Stamps;
 };
 
 } // namespace backend_tidy::cache

@@ -100,7 +100,7 @@ TEST_F(Cache, SeesNewFlagsAndANewConfiguration) {
 
 TEST_F(Cache, ReplacesDamagedEntries) {
   for (const unsigned Halves : {1U, 0U}) {
-    for (const fs::path &Entry : make_first_range(entries()))
+    for (const auto &[Entry, Time] : entries())
       fs::resize_file(Entry, fs::file_size(Entry) * Halves / 2);
     EXPECT_EQ(status(), 1);
     EXPECT_TRUE(isServedWhole(P));
@@ -111,7 +111,7 @@ TEST_F(Cache, StaysWithinItsSize) {
   P.write("b.cpp", "#include <regex>\n#include <vulkan/vulkan.h>\n");
   const auto Bytes = [&] {
     uintmax_t Sum = 0;
-    for (const fs::path &Entry : make_first_range(entries()))
+    for (const auto &[Entry, Time] : entries())
       Sum += fs::file_size(Entry);
     return Sum;
   };

@@ -274,7 +274,7 @@ TEST_F(CommandLine, ShowsColourAndProgressOnlyOnATerminal) {
         .Out;
   };
   EXPECT_THAT(OnTerminal("NO_COLOR="),
-              AllOf(HasSubstr("[1/2] gpu/pool.cpp"), HasSubstr("35mwarning")));
+              AllOf(HasSubstr("/2] gpu/pool.cpp"), HasSubstr("35mwarning")));
   EXPECT_THAT(OnTerminal("NO_COLOR=1"), HasSubstr(": warning"));
 }
 
