@@ -11,7 +11,8 @@ namespace backend_tidy {
 using CaseMaker = std::function<std::unique_ptr<Inquiry::Case>(Inquiry &)>;
 
 /// For a case whose constructor takes the inquiry, then \p Given.
-template <class Case, class... Arguments> CaseMaker caseOf(Arguments... Given) {
+template <class Case, class... Arguments>
+CaseMaker caseOf(const Arguments &...Given) {
   return
       [=](Inquiry &Whole) { return std::make_unique<Case>(Whole, Given...); };
 }

@@ -179,6 +179,7 @@ private:
     for (const Pursuit &Wanted : make_second_range(Pursuits))
       Run.Callers.expect(Wanted);
     std::vector<Conclusion> All;
+    All.reserve(Pursuits.size());
     std::map<unsigned, std::vector<Trail *>> Open;
     for (const auto &[Sink, Wanted] : Pursuits)
       All.push_back(conclude(Run, Sink, Wanted, Open[Sink]));

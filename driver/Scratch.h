@@ -18,7 +18,8 @@ public:
             llvm::sys::fs::createUniqueDirectory("backend-tidy", Made->Path))
       return llvm::createStringError("cannot make a temporary folder: " +
                                      Failed.message() + "; set TMPDIR");
-    llvm::sys::fs::make_absolute(Made->Path);
+    if (const std::error_code Failed = llvm::sys::fs::make_absolute(Made->Path))
+      return llvm::errorCodeToError(Failed);
     return Made;
   }
   ~Scratch() {

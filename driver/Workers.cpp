@@ -53,7 +53,7 @@ void Workers::start(const Work &InChild, Sequel InParent) {
 
 /// Waits for output from any child, and sees off the first that has ended.
 void Workers::receive() {
-  std::vector<pollfd> Pipes;
+  SmallVector<pollfd> Pipes;
   for (const Running &One : Active)
     Pipes.push_back({One.Pipe, POLLIN, 0});
   poll(Pipes.data(), Pipes.size(), /*timeout=*/-1);

@@ -80,15 +80,17 @@ def check_block(function: str, block: list[ast.stmt], path: Path,
                 else "test torch._C._has_storage() first, or copy the tensor to the CPU")
         relation = "on" if failing[0]["axis"] == "device" else "that is"
         yield Finding(call, function,
-                      f"{method} throws for {list_of(failing)} tensors, which have no storage; {cure}",
+                      f"{method} throws for {list_of(failing)} tensors, "
+                      f"which have no storage; {cure}",
                       f"{subject} {relation} {failing[0]['label']}")
 
 
 def check(module: ast.Module, kinds: list[Kind]) -> Iterator[Finding]:
-    constants = {target.id: statement.value
-                 for statement in module.body if isinstance(statement, ast.Assign)
-                 for target in statement.targets if isinstance(target, ast.Name)
-                 if isinstance(statement.value, (ast.List, ast.Tuple, ast.Set, ast.Constant))}
+    constants: dict[str, ast.expr] = {
+        target.id: statement.value
+        for statement in module.body if isinstance(statement, ast.Assign)
+        for target in statement.targets if isinstance(target, ast.Name)
+        if isinstance(statement.value, (ast.List, ast.Tuple, ast.Set, ast.Constant))}
     yield from check_block("<module>", module.body, Path((), {}), kinds)
     for name, function in functions(module):
         hidden = {part.arg for part in ast.walk(function.args) if isinstance(part, ast.arg)}

@@ -57,7 +57,8 @@ class Supposition:
             return ""
         if dotted(node.value) == self.name:
             return node.attr
-        return "device.type" if (self.attribute(node.value), node.attr) == ("device", "type") else ""
+        is_type = node.attr == "type" and self.attribute(node.value) == "device"
+        return "device.type" if is_type else ""
 
     def is_of(self, kind: Kind) -> Answer:
         if kind not in self.mentioned:

@@ -160,6 +160,7 @@ private:
   template <class Key, class Value, class Less>
   void transfer(std::map<Key, Value, Less> &Map) {
     std::vector<Key> Keys;
+    Keys.reserve(Map.size());
     for (const auto &Entry : Map)
       Keys.push_back(Entry.first);
     transfer(Keys);

@@ -104,7 +104,7 @@ InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
                        handOver(*Ty.Parts.back(), *Second) + ")");
   }
   default: {
-    const std::string Made = declare(Ty.Spelling, Name, "{}");
+    std::string Made = declare(Ty.Spelling, Name, "{}");
     adjust(Made, Ty, Given, Name, /*IsUnset=*/true);
     return Made;
   }
@@ -130,7 +130,7 @@ InputWriter::Code InputWriter::makeList(const Twine &Spelling,
 
   if (!Given[flow::LengthKey].isFree())
     Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
-  const std::string List = declare(Spelling, Variable, "{}");
+  std::string List = declare(Spelling, Variable, "{}");
   const auto Append = [&](const Datum &One) {
     const Code Made = make(Element, One, (Name + "_element").str());
     if (Made)
@@ -165,7 +165,7 @@ InputWriter::Code InputWriter::makeKeyed(const Type &Ty, const Datum &Given,
                                          StringRef Name) {
   const Type &Key = *Ty.Parts.front();
   const bool IsText = familyOf(Key) == Family::Text;
-  const std::string Made = declare(Ty.Spelling, Name, "{}");
+  std::string Made = declare(Ty.Spelling, Name, "{}");
   const int64_t Length = lengthOf(Given, 0);
   if (!Given.isFree())
     Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
@@ -180,7 +180,7 @@ InputWriter::Code InputWriter::makeKeyed(const Type &Ty, const Datum &Given,
         return std::nullopt;
       Entry += ", " + handOver(*Ty.Parts[1], *Value);
     }
-    add(Made + ".emplace(" + Entry + ");");
+    add(formatv("{0}.emplace({1});", Made, Entry));
   }
   return Made;
 }

@@ -22,7 +22,7 @@ static const Type &targetOf(const Type &Ty) {
   const bool Leads =
       Ty.Kind == Type::Pointer ||
       (StringRef(Ty.Name).ends_with("_ptr") && !Ty.Parts.empty());
-  return Leads ? *Ty.Parts.front() : Ty;
+  return *(Leads ? Ty.Parts.front() : &Ty);
 }
 
 void InputWriter::remember(const Type &Ty, const std::string &Value) {

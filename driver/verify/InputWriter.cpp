@@ -133,7 +133,7 @@ std::string InputWriter::handOver(const Type &Ty, std::string Value) const {
 
 InputWriter::Code InputWriter::makeVariable(const Type &Ty, const Datum &Given,
                                             StringRef Name) {
-  const Code Made = make(Ty, Given, Name);
+  Code Made = make(Ty, Given, Name);
   if (!Made || Ty.Kind == Type::Record || Ty.Kind == Type::Array)
     return Made;
   if (Given.Number && Ty.Kind != Type::Pointer && Ty.Kind != Type::Handle)
@@ -154,7 +154,7 @@ InputWriter::Code InputWriter::make(const Type &Ty, const Datum &Given,
   case Type::Pointer:
     return makePointer(Ty, Given, Name);
   case Type::Array: {
-    const std::string Made =
+    std::string Made =
         declare(Ty.Spelling, Name, Holds.IsCxx ? "{}" : " = {0}");
     adjust(Made, Ty, Given, Name, /*IsUnset=*/true);
     return Made;
@@ -237,7 +237,7 @@ InputWriter::Code InputWriter::makePointer(const Type &Ty, const Datum &Given,
     // The code under test may not need it.
     return Given.isFree() ? Code("0") : std::nullopt;
   }
-  const std::string Memory =
+  std::string Memory =
       declare(Pointee.Spelling + " *", Name.str() + "_memory",
               " = (" + Pointee.Spelling + " *)witnessMemory()");
   for (int64_t At = 0; At < MaxPointees; ++At)

@@ -79,6 +79,9 @@ static void writeCommand(std::ostream &Out, const std::string &Name,
 
 static void writeTable(std::ostream &Out, const YAML::Node &Table) {
   const auto Macros = {"STRUCTURE", "FIELD", "EXEMPTION", "COMMAND", "CHECKS"};
+  // Parameters have Vulkan's names.
+  Out << "// NOLINT"
+         "BEGIN(readability-identifier-naming)\n";
   for (const char *Macro : Macros)
     Out << "#ifndef " << Macro << "\n#define " << Macro << "(...)\n#endif\n";
   for (const YAML::Node &Entry : Table["structures"])
@@ -94,6 +97,8 @@ static void writeTable(std::ostream &Out, const YAML::Node &Table) {
       writeCommand(Out, Name.Scalar(), Entry);
   for (const char *Macro : Macros)
     Out << "#undef " << Macro << '\n';
+  Out << "// NOLINT"
+         "END(readability-identifier-naming)\n";
 }
 
 int main(int Count, char **Arguments) try {

@@ -87,7 +87,7 @@ static void replaceTensors(c10::IValue &Value, const Replacer &Replace) {
       replaceTensors(Element, Replace);
       Replaced.push_back(std::move(Element));
     }
-    Value = std::move(Replaced);
+    Value = Replaced;
   }
 }
 

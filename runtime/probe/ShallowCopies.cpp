@@ -42,7 +42,7 @@ static Registry &registry() {
 }
 
 static uint32_t versionOf(const c10::TensorImpl &Tensor) {
-  c10::VariableVersion Counter = Tensor.version_counter();
+  const c10::VariableVersion &Counter = Tensor.version_counter();
   return Counter.enabled() ? Counter.current_version() : 0;
 }
 

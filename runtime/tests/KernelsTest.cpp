@@ -12,14 +12,16 @@ namespace {
 
 using Floats = std::vector<float>;
 
+size_t countOf(const Buffer &Held) { return Held.bytes() / sizeof(float); }
+
 Floats contentsOf(const Buffer &Held) {
   const auto *Begin = static_cast<const float *>(Held.data());
-  return {Begin, Begin + Held.bytes() / sizeof(float)};
+  return {Begin, Begin + countOf(Held)};
 }
 
 void number(const Buffer &Held) {
   auto *Begin = static_cast<float *>(Held.data());
-  std::iota(Begin, Begin + Held.bytes() / sizeof(float), 1.0F);
+  std::iota(Begin, Begin + countOf(Held), 1.0F);
 }
 
 std::array<uint32_t, 3> accesses(const KernelTrace &Trace) {
@@ -53,7 +55,7 @@ TEST(Kernels, CoverMoreElementsThanOneDispatchHasInvocations) {
   const Buffer Data(Device::shared(), Count * sizeof(float));
   EXPECT_EQ(fill({Data, {Count}, {1}}, 2).Writes, Count);
   const Floats Written = contentsOf(Data);
-  EXPECT_EQ(std::count(Written.begin(), Written.end(), 2), Count);
+  EXPECT_EQ(std::ranges::count(Written, 2), Count);
 }
 
 TEST(Kernels, RejectViewsThatTheyCannotTake) {

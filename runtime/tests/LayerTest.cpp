@@ -69,7 +69,8 @@ TEST_F(Layer, RefusesAndLeavesANullHandle) {
 
 TEST_F(Layer, NamesEachZeroOfACallThroughAPointer) {
   refuseInvalidCalls(true);
-  VkImageCreateInfo Info{VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO};
+  VkImageCreateInfo Info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                         .samples = VK_SAMPLE_COUNT_1_BIT};
   Info.extent = {4, 0, 1};
   Info.arrayLayers = 1;
   VkImage Image;
@@ -82,7 +83,8 @@ TEST_F(Layer, NamesEachZeroOfACallThroughAPointer) {
 TEST_F(Layer, AllowsNoSizeForImportedMemory) {
   // With no type of handle, the driver ignores the import.
   const VkImportMemoryFdInfoKHR Import{
-      VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR};
+      VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, nullptr,
+      VkExternalMemoryHandleTypeFlagBits(0)};
   const VkMemoryAllocateInfo Info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                   &Import};
   VkDeviceMemory Memory = VK_NULL_HANDLE;

@@ -1,6 +1,7 @@
 #include <backend-tidy/Probe.h>
 
 #include <ATen/ATen.h>
+
 #include <gmock/gmock.h>
 
 using namespace backend_tidy::shim;

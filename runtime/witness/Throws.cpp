@@ -30,8 +30,8 @@ static void inspect(void *Object, const std::type_info &Type) {
 }
 
 // The executable's definition comes before libstdc++'s, for libraries too.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" [[gnu::visibility("default")]] void
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 __cxa_throw(void *Object, std::type_info *Type, void (*Destroy)(void *)) {
   static const auto Real =
       reinterpret_cast<decltype(&__cxa_throw)>(dlsym(RTLD_NEXT, "__cxa_throw"));
