@@ -29,12 +29,14 @@ struct Part {
   std::map<unsigned, std::vector<const Trail *>> Open;
   std::unique_ptr<Terms> OpenTerms;
   std::deque<Trail> Trails;
+  /// Its world has seen their writers, and so have the trails.
+  std::set<std::string> FieldsRead;
 };
 
 /// One search, with the world that it runs in.
-struct Session {
-  Session(const Subject &Whole, const Library &Models, const Part &In,
-          std::deque<Trail> &Trails)
+struct Workbench {
+  Workbench(const Subject &Whole, const Library &Models, const Part &In,
+            std::deque<Trail> &Trails)
       : W(Whole.Code, Models), Solve(W.T, W.Limits.Solver),
         Asking{Whole, W, Solve},
         Callers(
@@ -131,7 +133,7 @@ private:
   }
 
   /// For each sink that matters in \p One, or for \p Only that one.
-  std::map<unsigned, Pursuit> pursuitsIn(Part &One, Terms &T,
+  std::map<unsigned, Pursuit> pursuitsIn(Part &One, Workbench &Run,
                                          std::deque<Trail> &Trails,
                                          std::optional<unsigned> Only = {}) {
     std::map<unsigned, Pursuit> All;
@@ -141,7 +143,9 @@ private:
     for (Part *Callee : One.Callees) {
       if (!leavesTrails(*Callee))
         continue;
-      Adoption Adopt(T, *Callee->OpenTerms);
+      Run.Callers.FieldsRead.insert(Callee->FieldsRead.begin(),
+                                    Callee->FieldsRead.end());
+      Adoption Adopt(Run.W.T, *Callee->OpenTerms);
       for (const auto &[Sink, Open] : Callee->Open)
         for (const Trail *Way : Only.value_or(Sink) == Sink
                                     ? ArrayRef(Open)
@@ -155,7 +159,7 @@ private:
     return All;
   }
 
-  Conclusion conclude(Session &Run, unsigned Sink, const Pursuit &Wanted,
+  Conclusion conclude(Workbench &Run, unsigned Sink, const Pursuit &Wanted,
                       std::vector<Trail *> &Open) {
     const std::unique_ptr<Inquiry::Case> Case = Sinks[Sink].Make(Run.Asking);
     Traced Found = Run.Callers.trace(Wanted, *Case);
@@ -174,8 +178,8 @@ private:
     // Before this world takes memory.
     for (Part *Callee : One.Callees)
       leavesTrails(*Callee);
-    Session Run(Whole, Models, One, One.Trails);
-    const auto Pursuits = pursuitsIn(One, Run.W.T, One.Trails);
+    Workbench Run(Whole, Models, One, One.Trails);
+    const auto Pursuits = pursuitsIn(One, Run, One.Trails);
     for (const Pursuit &Wanted : make_second_range(Pursuits))
       Run.Callers.expect(Wanted);
     std::vector<Conclusion> All;
@@ -184,6 +188,7 @@ private:
     for (const auto &[Sink, Wanted] : Pursuits)
       All.push_back(conclude(Run, Sink, Wanted, Open[Sink]));
 
+    One.FieldsRead = Run.Callers.FieldsRead;
     One.OpenTerms = std::make_unique<Terms>();
     Adoption Adopt(*One.OpenTerms, Run.W.T);
     for (const auto &[Sink, Ways] : Open)
@@ -206,8 +211,8 @@ private:
     if (const auto Earlier = Known.find(Key))
       return Earlier->front();
     std::deque<Trail> Trails;
-    Session Run(Whole, Models, Reader, Trails);
-    Pursuit Wanted = pursuitsIn(Reader, Run.W.T, Trails, Sink).at(Sink);
+    Workbench Run(Whole, Models, Reader, Trails);
+    Pursuit Wanted = pursuitsIn(Reader, Run, Trails, Sink).at(Sink);
     Wanted.Field = Field;
     Wanted.IsReported = IsReported;
     Run.Callers.expect(Wanted);

@@ -57,7 +57,7 @@ void Workers::receive() {
   for (const Running &One : Active)
     Pipes.push_back({One.Pipe, POLLIN, 0});
   poll(Pipes.data(), Pipes.size(), /*timeout=*/-1);
-  const auto Ready = find_if(Pipes, [](pollfd P) { return P.revents != 0; });
+  const auto *Ready = find_if(Pipes, [](pollfd P) { return P.revents != 0; });
   if (Ready == Pipes.end())
     return;
   const auto From = Active.begin() + (Ready - Pipes.begin());

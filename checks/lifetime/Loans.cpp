@@ -41,7 +41,8 @@ static const Expr *wholeOf(const Expr *E) {
   return List && ownsElements(List->getType()) ? List : nullptr;
 }
 
-Owner ownerOf(const Expr *E) {
+/// With \p TakesOutputs, a reference parameter counts as a local.
+static Owner ownerOf(const Expr *E, bool TakesOutputs) {
   while (E) {
     E = E->IgnoreParens();
     if (const auto *Made = dyn_cast<MaterializeTemporaryExpr>(E)) {
@@ -56,7 +57,8 @@ Owner ownerOf(const Expr *E) {
       if (!Local || !Local->hasLocalStorage() ||
           Use->refersToEnclosingVariableOrCapture())
         return {};
-      if (!Local->getType()->isReferenceType())
+      if (!Local->getType()->isReferenceType() ||
+          (TakesOutputs && isa<ParmVarDecl>(Local)))
         return {Local};
       E = isa<ParmVarDecl>(Local) ? nullptr : Local->getInit();
     } else if (const auto *Whole = dyn_cast<FullExpr>(E)) {
@@ -69,6 +71,12 @@ Owner ownerOf(const Expr *E) {
     }
   }
   return {};
+}
+
+Owner ownerOf(const Expr *E) { return ownerOf(E, /*TakesOutputs=*/false); }
+
+static const VarDecl *holderOf(const Expr *E) {
+  return ownerOf(E, /*TakesOutputs=*/true).Variable;
 }
 
 namespace {
@@ -112,10 +120,18 @@ public:
           endLifetime(*End->getVarDecl());
         else if (const auto Step = Element.getAs<CFGStmt>())
           execute(*Step->getStmt());
+      if (llvm::is_contained(Block.succs(), &Graph->getExit()) &&
+          !Block.hasNoReturnElement() && !endsInThrow(Block))
+        noteOutputs();
       for (const CFGBlock *Next : Block.succs())
         if (Next && merge(OnEntry[Next->getBlockID()]))
           Work.emplace(Next->getBlockID(), Next);
     }
+    // One that has served here may be of no use to the caller.
+    for (const auto &[Left, Output] : LeftBehind)
+      if (!Served.contains(Left.Taken))
+        report(Left, Output->getLocation(),
+               "the caller gets it in '" + Output->getName() + "'");
   }
 
 private:
@@ -128,7 +144,26 @@ private:
     return Grows;
   }
 
+  static bool endsInThrow(const CFGBlock &Block) {
+    const std::optional<CFGStmt> Last =
+        Block.empty() ? std::nullopt : Block.back().getAs<CFGStmt>();
+    return Last && isa<CXXThrowExpr>(Last->getStmt());
+  }
+
+  static bool isOutput(const VarDecl &Variable) {
+    return isa<ParmVarDecl>(Variable) &&
+           Variable.getType()->isLValueReferenceType();
+  }
+
+  void noteOutputs() {
+    for (const ParmVarDecl *P : F.parameters())
+      for (const Loan &Held : isOutput(*P) ? heldBy(P) : Loans())
+        LeftBehind.insert({Held, P});
+  }
+
   void endLifetime(const VarDecl &Dying) {
+    if (isOutput(Dying))
+      return;
     std::erase_if(
         Now, [&](const auto &Entry) { return Entry.first.first == &Dying; });
     for (Loans &Held : llvm::make_second_range(Now)) {
@@ -168,7 +203,7 @@ private:
             isa<MaterializeTemporaryExpr, FullExpr, CastExpr>(E) ||
                     !E->isGLValue()
                 ? nullptr
-                : ownerOf(E).Variable)
+                : holderOf(E))
       return heldBy(Variable, fieldOf(E));
     if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
       return join({Choice->getTrueExpr(), Choice->getFalseExpr()});
@@ -236,7 +271,7 @@ private:
   }
 
   void assign(const Expr *Target, const Expr *Value) {
-    const VarDecl *Variable = ownerOf(Target).Variable;
+    const VarDecl *Variable = holderOf(Target);
     if (!Variable)
       return;
     if (Target->IgnoreParenImpCasts()->getReferencedDeclOfCallee() == Variable)
@@ -267,7 +302,7 @@ private:
         break;
       Object = Chained->getImplicitObjectArgument()->IgnoreParenImpCasts();
     }
-    const VarDecl *Variable = ownerOf(Object).Variable;
+    const VarDecl *Variable = holderOf(Object);
     const StringRef Name = calleeName(Call);
     const Loans Given =
         Variable ? join({Call.getArgs(), Call.getNumArgs()}) : Loans();
@@ -324,7 +359,7 @@ private:
       const auto *Address =
           dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
       if (const VarDecl *Written =
-              ownerOf(Address ? Address->getSubExpr() : Argument).Variable)
+              holderOf(Address ? Address->getSubExpr() : Argument))
         initialize(Written, nullptr);
     }
   }
@@ -333,14 +368,17 @@ private:
     llvm::SmallSetVector<const VarDecl *, 4> Reached;
     for (Loans Work = Direct; !Work.empty();) {
       const Loan One = Work.extract(Work.begin()).value();
+      Served.insert(One.Taken);
       if (One.IsDead || Returns)
-        report(One, Where, Returns);
+        report(One, Where,
+               Returns ? "it is returned here"
+                       : "it is used here, after its owner has died");
       else if (One.From && Reached.insert(One.From))
         Work.merge(heldBy(One.From));
     }
   }
 
-  void report(const Loan &Dangling, SourceLocation Use, bool Returns) {
+  void report(const Loan &Dangling, SourceLocation Use, const Twine &How) {
     if (!Reported.insert(Dangling.Taken).second)
       return;
     const Expr *Taken = Dangling.Taken;
@@ -353,21 +391,18 @@ private:
                                  ? "'" + Dangling.From->getName().str() + "'"
                                  : "a temporary"))
             .Origins.front();
-    From.Notes.push_back({Unit.Files.locate(Use),
-                          Returns
-                              ? "it is returned here"
-                              : "it is used here, after its owner has died"});
+    From.Notes.push_back({Unit.Files.locate(Use), How.str()});
     From.Trigger.Obstacle =
         "memory that has been freed often still reads as before, so a run "
-        "shows "
-        "nothing reliable; AddressSanitizer on your own tests can";
+        "shows nothing reliable; AddressSanitizer on your own tests can";
   }
 
   Inspection &Unit;
   const FunctionDecl &F;
   const Borrowing &Rule;
   State Now;
-  llvm::SmallPtrSet<const Expr *, 4> Reported;
+  std::map<Loan, const ParmVarDecl *> LeftBehind;
+  llvm::SmallPtrSet<const Expr *, 4> Served, Reported;
 };
 
 } // namespace

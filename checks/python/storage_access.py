@@ -91,8 +91,14 @@ def check(module: ast.Module, kinds: list[Kind]) -> Iterator[Finding]:
         for statement in module.body if isinstance(statement, ast.Assign)
         for target in statement.targets if isinstance(target, ast.Name)
         if isinstance(statement.value, (ast.List, ast.Tuple, ast.Set, ast.Constant))}
+    lines = [node.lineno for node in ast.walk(module)
+             if isinstance(node, ast.Attribute) and node.attr in METHODS]
+    if not lines:
+        return
     yield from check_block("<module>", module.body, Path((), {}), kinds)
     for name, function in functions(module):
+        if not any(function.lineno <= line <= (function.end_lineno or line) for line in lines):
+            continue
         hidden = {part.arg for part in ast.walk(function.args) if isinstance(part, ast.arg)}
         known = {key: value for key, value in constants.items() if key not in hidden}
         yield from check_block(name, function.body, Path((), known), kinds)

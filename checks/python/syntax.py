@@ -25,12 +25,12 @@ class Finding(NamedTuple):
 
 def dotted(node: ast.AST | None) -> str:
     """Such as `self.device.type`; empty for anything but names, attributes and fixed indices."""
-    if isinstance(node, ast.Attribute) and dotted(node.value):
-        return f"{dotted(node.value)}.{node.attr}"
-    if isinstance(node, ast.Subscript) and dotted(node.value):
+    if isinstance(node, ast.Attribute) and (owner := dotted(node.value)):
+        return f"{owner}.{node.attr}"
+    if isinstance(node, ast.Subscript) and (owner := dotted(node.value)):
         index = node.slice
         inner = repr(index.value) if isinstance(index, ast.Constant) else dotted(index)
-        return f"{dotted(node.value)}[{inner}]" if inner else ""
+        return f"{owner}[{inner}]" if inner else ""
     return node.id if isinstance(node, ast.Name) else ""
 
 

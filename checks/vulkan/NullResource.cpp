@@ -53,8 +53,7 @@ void checkNullResource(Investigation &Whole) {
     for (const model::Requirement &Need : Called->Handles)
       if (!Need.AllowsNullDescriptors || !HasNullDescriptors)
         Needs.push_back(&Need);
-    return Needs.empty() ? nullptr
-                         : caseOf<Use>(std::cref(*Called), std::move(Needs));
+    return Needs.empty() ? nullptr : caseOf<Use>(std::cref(*Called), Needs);
   });
 }
 

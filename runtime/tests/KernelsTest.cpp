@@ -54,8 +54,7 @@ TEST(Kernels, CoverMoreElementsThanOneDispatchHasInvocations) {
   constexpr int64_t Count = 65535 * 64 + 5;
   const Buffer Data(Device::shared(), Count * sizeof(float));
   EXPECT_EQ(fill({Data, {Count}, {1}}, 2).Writes, Count);
-  const Floats Written = contentsOf(Data);
-  EXPECT_EQ(std::ranges::count(Written, 2), Count);
+  EXPECT_EQ(contentsOf(Data), Floats(Count, 2));
 }
 
 TEST(Kernels, RejectViewsThatTheyCannotTake) {

@@ -56,8 +56,8 @@ struct RecentStacks {
   std::array<std::pair<Unwinding, StackId>, 32> Stacks;
   size_t Oldest = 0;
 };
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it allocates
-// nothing.
+// It allocates nothing.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 thread_local RecentStacks Recent;
 
 /// Never destroyed: a program may call Vulkan while it exits.

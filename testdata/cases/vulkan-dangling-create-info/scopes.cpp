@@ -9,6 +9,29 @@ void submit(const VkDeviceCreateInfo& info);
 // The structures here leave their sizes unset.
 // NOLINTBEGIN(vulkan-zero-size-range)
 
+void for_the_caller(uint32_t families, std::vector<VkDeviceQueueCreateInfo>& queues) {
+  for (uint32_t family = 0; family < families; ++family) {
+    const std::vector<float> priorities(1, 1.0f);
+    queues.push_back({VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1,
+                      priorities.data()});  // expect: vulkan-dangling-create-info
+  }
+}
+
+void chained_for_the_caller(VkDeviceCreateInfo& info) {
+  VkPhysicalDeviceFeatures features{};
+  info.pEnabledFeatures = &features;  // expect: vulkan-dangling-create-info
+}
+
+void kept_by_the_caller(VkDeviceCreateInfo& info, const VkPhysicalDeviceFeatures& features) {
+  info.pEnabledFeatures = &features;
+}
+
+void used_before_it_ends(VkDeviceCreateInfo& info) {
+  VkPhysicalDeviceFeatures features{};
+  info.pEnabledFeatures = &features;
+  submit(info);
+}
+
 void in_a_container(VkPhysicalDevice gpu, uint32_t families, VkDevice* out) {
   std::vector<VkDeviceQueueCreateInfo> queues;
   for (uint32_t family = 0; family < families; ++family) {
