@@ -36,8 +36,10 @@ add_library(commands STATIC
   Survey.cpp
   Workers.cpp
   parse/Compilation.cpp
+  parse/Footing.cpp
   parse/Harvest.cpp
   parse/HeaderLog.cpp
+  parse/Layers.cpp
   parse/Parser.cpp
   parse/Scanner.cpp
   parse/Sharing.cpp

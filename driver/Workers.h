@@ -16,6 +16,9 @@ public:
   /// Gets what the work returned, or how its process ended.
   using Sequel = std::function<void(llvm::Expected<std::string>)>;
 
+  /// The priority of work that other work waits for.
+  static constexpr uint64_t Urgent = ~uint64_t{0};
+
   explicit Workers(unsigned Limit) : Limit(Limit) {}
 
   /// Jobs with a higher \p Priority start first. A sequel may add further ones.

@@ -108,12 +108,20 @@ TensorEvidence::Kinds TensorEvidence::suspects(Term Condition,
   });
   Term Own = conditionsOn(T, Condition, Tensor[Axis]);
   Kinds Suspects;
+  Term IsAny = T.False;
   for (const TensorKind &Kind : Whole.Configured.Kinds)
     if (const std::optional<int64_t> Value = Whole.Torch.valueOf(Kind);
         Value && Kind.Axis == Axis && IsUnfit(Kind) &&
-        (Axis == TensorKind::Layout || Named.contains(T.constant(*Value))) &&
-        mayHold(T.both(isOf(Kind, Tensor), Own)))
+        (Axis == TensorKind::Layout || Named.contains(T.constant(*Value)))) {
       Suspects.push_back(&Kind);
+      IsAny = T.either(IsAny, isOf(Kind, Tensor));
+    }
+  // One question usually rules out all.
+  if (!mayHold(T.both(IsAny, Own)))
+    return {};
+  erase_if(Suspects, [&](const TensorKind *Kind) {
+    return !mayHold(T.both(isOf(*Kind, Tensor), Own));
+  });
   return Suspects;
 }
 

@@ -31,7 +31,7 @@ template <class Structure> struct Fields;
 /// with their checksum intact.
 class Archive {
 public:
-  /// Texts that start with \p Root are written without it.
+  /// Paths inside \p Root are written without it.
   explicit Archive(llvm::StringRef Root) : Root(Root) {}
   Archive(llvm::StringRef Root, llvm::StringRef Bytes)
       : Root(Root), Unread(Bytes), Reads(true) {}
@@ -89,7 +89,8 @@ private:
     const uint64_t Index =
         number(Reads ? 0 : TextNumbers.try_emplace(Text, Count).first->second);
     if (Index == Count) {
-      const bool IsRooted = number(Text.starts_with(Root)) != 0;
+      const bool IsRooted =
+          number(Text.starts_with(Root) && Text[Root.size()] == '/') != 0;
       std::string Rest = Reads ? "" : Text.substr(IsRooted ? Root.size() : 0);
       transferBytes(Rest);
       if (Reads)

@@ -84,7 +84,7 @@ DESCRIBE(PythonResults, Findings, Failure, Suppressed);
 DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, HasGaps, IsOpen);
 DESCRIBE(Record, Conclusions, FunctionsRead, FieldsRead, Age);
 
-DESCRIBE(Layer, Text, Roots);
+DESCRIBE(Layer, Spellings, Roots);
 DESCRIBE(SharingPlan::NewLayer, Wanted, Number, Base, User);
 DESCRIBE(SharingPlan::Use, Layer, Views, OwnBytes);
 DESCRIBE(SharingPlan, Layers, Files);

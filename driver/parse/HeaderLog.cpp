@@ -76,7 +76,7 @@ public:
     Out.Headers[Included].IsAtTop |= IsNew && IsNextAtTop;
     if (isInProject() && Out.Headers[Included].Spelling.empty())
       Out.Headers[Included].Spelling =
-          IsAngled ? ("<" + Name + ">").str() : quoted(Name, *File);
+          IsAngled ? ("<" + Name + ">").str() : nameFromAnywhere(Name, *File);
   }
 
   void LexedFileChanged(FileID Id, LexedFileChangeReason Reason,
@@ -172,16 +172,14 @@ private:
   }
 
   /// One that lies beside its includer is not found from elsewhere by its name.
-  std::string quoted(StringRef Name, FileEntryRef File) {
+  std::string nameFromAnywhere(StringRef Name, FileEntryRef File) {
     SmallString<256> Beside(llvm::sys::path::parent_path(
         Manager.getBufferName(Manager.getLocForStartOfFile(Stack.back().Id))));
     llvm::sys::path::append(Beside, Name);
     FileManager &Disk = Manager.getFileManager();
-    return ("\"" +
-            (Disk.getOptionalFileRef(Beside) == File
-                 ? Disk.getCanonicalName(File)
-                 : Name) +
-            "\"")
+    return (Disk.getOptionalFileRef(Beside) == File
+                ? Disk.getCanonicalName(File)
+                : Name)
         .str();
   }
 

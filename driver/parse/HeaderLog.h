@@ -36,7 +36,8 @@ struct Header {
   bool SeesProject = false;
   /// Its first inclusion comes before any code of the files that lead to it.
   bool IsAtTop = false;
-  /// Set if a project file includes it: how to write that anywhere.
+  /// Set if a project file includes it: how to name it anywhere, as `<name>` or
+  /// without quotes.
   std::string Spelling = {};
   /// By their positions in the log.
   std::vector<unsigned> Includes = {};

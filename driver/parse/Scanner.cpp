@@ -30,13 +30,14 @@ private:
     PP.addPPCallbacks(logHeaders(PP, Config, Owner.Texts, Out));
     PreprocessOnlyAction::ExecuteAction();
     for (Header &One : Out.Headers)
-      if (One.Spelling.empty())
-        continue;
-      else if (const auto File =
-                   PP.getFileManager().getOptionalFileRef(One.Path);
-               !File ||
-               !PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*File))
+      if (!One.Spelling.empty() && !isGuarded(PP, One.Path))
         One.Spelling.clear();
+  }
+
+  static bool isGuarded(const Preprocessor &PP, StringRef Path) {
+    const OptionalFileEntryRef File =
+        PP.getFileManager().getOptionalFileRef(Path);
+    return File && PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*File);
   }
 
   std::optional<ArrayRef<dependency_directives_scan::Directive>>

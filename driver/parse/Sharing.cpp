@@ -132,7 +132,7 @@ private:
           !all_of(Files, [&](unsigned F) { return RootsOf[F].contains(Id); }))
         continue;
       Held |= One.Closure;
-      Wanted.Text += "#include " + One.Spelling + "\n";
+      Wanted.Spellings.push_back(One.Spelling);
       Wanted.Roots.emplace_back(Sizes[Id].first);
     }
     // A file that stands on a layer already gains little from one more.

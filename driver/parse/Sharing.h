@@ -7,8 +7,8 @@ namespace backend_tidy {
 
 /// Headers to precompile, on top of those of another layer.
 struct Layer {
-  /// An #include for each, those of the layers below too.
-  std::string Text;
+  /// As in Header, for those of the layers below too.
+  std::vector<std::string> Spellings;
   std::vector<std::string> Roots; ///< Their paths.
 };
 

@@ -107,6 +107,15 @@ TEST_F(Cache, ReplacesDamagedEntries) {
   }
 }
 
+TEST_F(Cache, SeesABuildFolderThatHasAppeared) {
+  P.write(
+      "compile_commands.json",
+      R"([{"directory": "later", "file": "../a.cpp", "command": "c++ -I../second ../a.cpp"}])");
+  EXPECT_EQ(status(), 2);
+  P.write("later/empty", "");
+  EXPECT_EQ(status(), 1);
+}
+
 TEST_F(Cache, StaysWithinItsSize) {
   P.write("b.cpp", "#include <regex>\n#include <vulkan/vulkan.h>\n");
   const auto Bytes = [&] {

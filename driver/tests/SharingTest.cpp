@@ -1,4 +1,5 @@
 // Headers are parsed once for many files, and no finding may depend on that.
+#include "driver/Files.h"
 #include "driver/tests/Project.h"
 
 #include <filesystem>
@@ -146,6 +147,22 @@ TEST_F(Sharing, RebuildsADamagedPrecompiledHeader) {
       count_if(precompiled(),
                [](const fs::path &One) { return fs::file_size(One) > 100; }),
       Built.size());
+}
+
+TEST_F(Sharing, PrecompilesTheHeadersOfAnotherCheckout) {
+  writeHeader("pool.h", "inline void reserve(size_t n) { ALLOCATE(n); }");
+  writeUsers("#include \"pool.h\"\n", "#include \"pool.h\"\n");
+  EXPECT_THAT(places(), IsEmpty());
+  const Project Other;
+  Other.copy(P.path(""));
+  Other.write("odd.cpp", "#include \"pool.h\"\n" + CallsReserve);
+  EXPECT_THAT(
+      Other.check({"--cache-dir", P.path("../cache/backend-tidy")}).places(),
+      ElementsAre("pool.h:3"));
+  EXPECT_TRUE(any_of(precompiled(), [&](const fs::path &One) {
+    return StringRef(readFile(One.string()).value_or(""))
+        .contains(Other.path("pool.h"));
+  }));
 }
 
 TEST_F(Sharing, ACrashCostsOneFile) {

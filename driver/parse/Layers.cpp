@@ -1,0 +1,65 @@
+#include "driver/parse/Layers.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::cache;
+
+namespace backend_tidy {
+
+bool LayerBuilder::take(const Entry *Made, Footing &Into) {
+  Into.Top = Made;
+  if (Made && !Made->Failure)
+    Into.Precompiled =
+        Kept.findPrecompiled(Made->Name, Into.Below->Precompiled);
+  return Made && (Made->Failure || !Into.Precompiled.empty());
+}
+
+void LayerBuilder::release(Building &Work) {
+  Work.IsDone = true;
+  for (const Sequel &Next : std::exchange(Work.Waiting, {}))
+    Next(Work.Own.Precompiled.empty() ? *Work.Own.Below : Work.Own);
+}
+
+void LayerBuilder::stack(const Layer &Wanted, const Footing &On,
+                         const Flags &With, const Sequel &Then) {
+  const Link Base = On.Top ? On.Top->Name : Link();
+  std::vector<std::string> Parts{With.Key, Base.Key, Base.Stamp};
+  append_range(Parts, Wanted.Spellings);
+  const std::string Key = Kept.keyOf(Parts);
+  const auto [Found, IsNew] = ByKey.try_emplace(Key);
+  Building &Work = Found->second;
+  Work.Waiting.push_back(Then);
+  if (Work.IsDone)
+    release(Work);
+  if (!IsNew)
+    return;
+  Work.Own.Below = &On;
+  for (const Entry &Old : Kept.versions(Key))
+    if (take(Kept.findLayer(Old.Name), Work.Own))
+      return release(Work);
+  Pool.add(
+      Workers::Urgent,
+      [=, this, &On] {
+        return parseOnto(On, {.Name = {Key}, .Headers = Wanted}, With.Of, Kept,
+                         Options);
+      },
+      [this, &Work](Expected<std::string> Bytes) {
+        if (Bytes)
+          take(&Kept.add(decode<Entry>(*Bytes, Kept.root())), Work.Own);
+        consumeError(Bytes.takeError());
+        release(Work);
+      });
+}
+
+void LayerBuilder::restore(const Entry &Old, const Flags &With,
+                           const Sequel &Then) {
+  if (const Entry *Base = Kept.findLayer(Old.Base))
+    restore(*Base, With, [=, this, &Old](const Footing &On) {
+      stack(Old.Headers, On, With, Then);
+    });
+  else
+    stack(Old.Headers, Ground, With, Then);
+}
+
+} // namespace backend_tidy
