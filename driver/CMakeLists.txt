@@ -39,6 +39,7 @@ add_library(commands STATIC
   parse/Footing.cpp
   parse/Harvest.cpp
   parse/HeaderLog.cpp
+  parse/Instantiations.cpp
   parse/Layers.cpp
   parse/Parser.cpp
   parse/Scanner.cpp

@@ -19,6 +19,8 @@ constexpr size_t MaxIndexedVariables = 16;
 constexpr int64_t MaxSolvedFactor = 31;
 /// On more, Z3 takes seconds and seldom answers.
 constexpr size_t MaxSolvedTerms = 2500;
+constexpr size_t MaxSmallTerms = 64;
+constexpr unsigned StepsPerSmallTerm = 8;
 /// Z3's resource units in the time of one step.
 constexpr unsigned UnitsPerStep = 8;
 
@@ -209,6 +211,15 @@ SmallVector<Term> Solver::boundFactors(ArrayRef<Term> Conditions) {
   return Bounded;
 }
 
+/// Setting Z3 up takes far longer than a small question, so a thread keeps one
+/// for those. Earlier questions can change which solution it finds and what it
+/// spends, but not that there is none.
+static bool isEasilyRefuted(ArrayRef<Term> Conditions) {
+  constexpr unsigned SmallLimit = 50'000;
+  static thread_local BitVectorSolver Kept(SmallLimit);
+  return Kept.solve(Conditions).Holds == Truth::No;
+}
+
 const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
   Term All = T.True;
   for (Term Condition : Conditions)
@@ -225,11 +236,17 @@ const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
     });
     if (Size > MaxSolvedTerms)
       return Result = {Truth::Undecided};
+    if (Size <= MaxSmallTerms && isEasilyRefuted(boundFactors(Conditions))) {
+      Spent += Size * StepsPerSmallTerm;
+      return Result;
+    }
     if (!Exact)
       Exact = std::make_unique<BitVectorSolver>(Limit);
     const uint64_t Before = Exact->spent();
     Result = Exact->solve(boundFactors(Conditions));
-    Spent += (Exact->spent() - Before) / UnitsPerStep;
+    Spent += Size <= MaxSmallTerms && Result.Holds == Truth::No
+                 ? Size * StepsPerSmallTerm
+                 : (Exact->spent() - Before) / UnitsPerStep;
     if (Result.Holds != Truth::Yes)
       return Result;
     Guess = guessSolution(Conditions, Result.Values, Spent);

@@ -1,9 +1,11 @@
 #include "driver/parse/Parser.h"
 
+#include "checks/model/Libraries.h"
 #include "driver/IncludeStubs.h"
 #include "driver/ProjectFiles.h"
 #include "driver/parse/Compilation.h"
 #include "driver/parse/HeaderLog.h"
+#include "driver/parse/Instantiations.h"
 
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -11,6 +13,7 @@
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/Support/xxhash.h"
 
@@ -27,7 +30,7 @@ struct Job : ParseJob {
   bool HasAST = false;
 };
 
-class Gatherer final : public ASTConsumer, ASTMutationListener {
+class Gatherer final : public SemaConsumer, ASTMutationListener {
 public:
   Gatherer(Job &Current, const Preprocessor &Lexer)
       : Current(Current), IsProjectFile(projectTest(Current.Config, Lexer)),
@@ -48,11 +51,19 @@ public:
                 .SeesProject;
   }
 
+  void InitializeSema(Sema &Actions) override {
+    if (Current.SkipsLibraryBodies)
+      Filter.emplace(Actions,
+                     Names.emplace(Actions.getASTContext(), Files, Words));
+  }
+
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *Declared : Group)
       if (const auto *F = dyn_cast<FunctionDecl>(Declared);
           F && F->isTemplateInstantiation())
         Completed.insert(F);
+    if (Filter)
+      Filter->prune();
     return true;
   }
   void HandleInterestingDecl(DeclGroupRef /*Precompiled*/) override {}
@@ -87,6 +98,9 @@ private:
   flow::Sources::FileTest IsProjectFile;
   flow::Sources Files;
   flow::Completions Completed;
+  model::LibraryNames Words{Current.Config.Settings};
+  std::optional<flow::Lowering> Names;
+  std::optional<InstantiationFilter> Filter;
 };
 
 class GatherAction final : public ASTFrontendAction {

@@ -19,6 +19,10 @@ constexpr uint64_t MinSaving = 400'000;
 /// Below this, loading a layer costs more than parsing its headers.
 constexpr uint64_t MinLayerBytes = 150'000;
 
+/// Each layer slows down every lookup. Less of a library goes with the
+/// project's headers.
+constexpr uint64_t MinLibraryBytes = 2'500'000;
+
 /// A header that may be precompiled.
 struct Root {
   std::string Spelling;
@@ -135,6 +139,8 @@ private:
       Wanted.Spellings.push_back(One.Spelling);
       Wanted.Roots.emplace_back(Sizes[Id].first);
     }
+    if (!WithProject && bytesOf(Held, Covered) < MinLibraryBytes)
+      return;
     // A file that stands on a layer already gains little from one more.
     if (savingOf(bytesOf(Held, Covered), Files.size()) <
         (Files.size() == 1 && Base != 0 ? 4 : 1) * MinSaving)

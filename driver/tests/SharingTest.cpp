@@ -117,6 +117,23 @@ TEST_F(Sharing, KeepsTemplatesThatOnlyALibraryInstantiates) {
   EXPECT_THAT(places(), ElementsAre("pool.h:4", "pool.h:5"));
 }
 
+TEST_F(Sharing, KeepsWhatALibrarysTemplatesInstantiate) {
+  writeHeader("pool.h", "#include <algorithm>\n#include <functional>\n"
+                        "struct Upload { template <class T> void "
+                        "operator()(const T &v) { ALLOCATE(v.size()); } };\n"
+                        "template <class T> struct Stage { void "
+                        "operator()(const T &v) { ALLOCATE(v.size()); } };");
+  writeUsers(
+      "#include \"pool.h\"\n",
+      "#include \"pool.h\"\nvoid f(const std::vector<Floats> &all) {\n"
+      "std::for_each(all.begin(), all.end(), Upload());\n"
+      "std::function<void(const Floats &)> later = Stage<Floats>();\n"
+      "std::for_each(all.begin(), all.end(), [](auto &v) { ALLOCATE(v.size()); "
+      "});\n"
+      "std::for_each(all.begin(), all.end(), [](const Floats &) {}); }\n");
+  EXPECT_THAT(places(), ElementsAre("odd.cpp:5", "pool.h:5", "pool.h:6"));
+}
+
 TEST_F(Sharing, KeepsTheLinkageAroundAnInclude) {
   writeHeader("all.h", "extern \"C\" {\n#include \"api.h\"\n}");
   P.write("api.h", "#pragma once\nvoid reserve(size_t n);\n");
