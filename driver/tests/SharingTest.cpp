@@ -126,12 +126,12 @@ TEST_F(Sharing, KeepsWhatALibrarysTemplatesInstantiate) {
   writeUsers(
       "#include \"pool.h\"\n",
       "#include \"pool.h\"\nvoid f(const std::vector<Floats> &all) {\n"
-      "std::for_each(all.begin(), all.end(), Upload());\n"
-      "std::function<void(const Floats &)> later = Stage<Floats>();\n"
       "std::for_each(all.begin(), all.end(), [](auto &v) { ALLOCATE(v.size()); "
       "});\n"
+      "std::for_each(all.begin(), all.end(), Upload());\n"
+      "std::function<void(const Floats &)> later = Stage<Floats>();\n"
       "std::for_each(all.begin(), all.end(), [](const Floats &) {}); }\n");
-  EXPECT_THAT(places(), ElementsAre("odd.cpp:5", "pool.h:5", "pool.h:6"));
+  EXPECT_THAT(places(), ElementsAre("odd.cpp:3", "pool.h:5", "pool.h:6"));
 }
 
 TEST_F(Sharing, KeepsTheLinkageAroundAnInclude) {
@@ -148,7 +148,9 @@ TEST_F(Sharing, DoesWithoutAHeaderThatCannotStandAlone) {
   writeHeader("pool.h", "inline void reserve(Count n) { ALLOCATE(n); }");
   const std::string Both = "#include \"first.h\"\n#include \"pool.h\"\n";
   writeUsers(Both, Both + CallsReserve);
-  EXPECT_THAT(places(), ElementsAre("pool.h:3"));
+  const Outcome Result = P.check();
+  EXPECT_THAT(Result.places(), ElementsAre("pool.h:3"));
+  EXPECT_THAT(Result.Err, HasSubstr("0 failed"));
 }
 
 TEST_F(Sharing, RebuildsADamagedPrecompiledHeader) {
