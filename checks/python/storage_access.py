@@ -75,8 +75,8 @@ def check_block(function: str, block: list[ast.stmt], path: Path,
             yield Finding(call, function, f"{method} throws here, where the tensor has no storage; "
                           "check the direction of that test", f"{subject} without storage")
             continue
-        cure = (f"the test before it excludes only {list_of(excluded)}; "
-                "test torch._C._has_storage() instead" if excluded
+        cure = ("the list before it lets them through; test torch._C._has_storage() instead"
+                if excluded
                 else "test torch._C._has_storage() first, or copy the tensor to the CPU")
         relation = "on" if failing[0]["axis"] == "device" else "that is"
         yield Finding(call, function,
