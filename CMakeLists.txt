@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(backend-tidy VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BACKEND_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+set(BACKEND_TIDY_LLVM 22 CACHE STRING "The major version of LLVM: 19 or 22")
 include(CTest)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -15,12 +16,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   $<$<BOOL:${BACKEND_TIDY_WERROR}>:-Werror>)
 # A package upgrade may touch a header without making it newer than the build.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLVM ${BACKEND_TIDY_LLVM}.1 REQUIRED CONFIG HINTS /usr/lib/llvm-${BACKEND_TIDY_LLVM})
+set(clang_resource_folder ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
 find_library(CLANG_CPP_LIBRARY clang-cpp REQUIRED
   PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED
@@ -44,3 +47,4 @@ endif()
 add_subdirectory(runtime)
 add_subdirectory(checks)
 add_subdirectory(driver)
+include(scripts/Package.cmake)

@@ -56,4 +56,12 @@ void settle(std::vector<Finding> &Findings) {
   Findings = std::move(Joined);
 }
 
+size_t dropOrigins(std::vector<Finding> &Findings,
+                   function_ref<bool(const Finding &, const Origin &)> Goes) {
+  for (Finding &Found : Findings)
+    erase_if(Found.Origins, [&](const Origin &From) { return Goes(Found, From); });
+  return std::erase_if(
+      Findings, [](const Finding &Found) { return Found.Origins.empty(); });
+}
+
 } // namespace backend_tidy

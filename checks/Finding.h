@@ -4,6 +4,8 @@
 #include "checks/Evidence.h"
 #include "checks/Trigger.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <vector>
 
 namespace backend_tidy {
@@ -76,5 +78,10 @@ struct Gap {
 /// Sorts, joins the findings of one rule at one place (a header or template is
 /// seen many times), and gives each finding and origin its fingerprint.
 void settle(std::vector<Finding> &Findings);
+
+/// Drops the origins that \p Goes names, and the findings that have no other.
+/// Returns the number of those.
+size_t dropOrigins(std::vector<Finding> &Findings,
+                   llvm::function_ref<bool(const Finding &, const Origin &)> Goes);
 
 } // namespace backend_tidy

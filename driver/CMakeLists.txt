@@ -8,33 +8,44 @@ foreach(path IN LISTS embedded)
     ${PROJECT_SOURCE_DIR}/${path})
 endforeach()
 configure_file(Embedded.cpp.in Embedded.cpp @ONLY)
+configure_file(Version.h.in generated/driver/Version.h @ONLY)
 
-# What the command line and the plugin share.
+# What the command line, the plugin and clangd share.
 add_library(frontend STATIC
   Configuration.cpp
   ConfigurationReader.cpp
   Files.cpp
-  JsonReport.cpp
+  Overlay.cpp
   Paths.cpp
   RuleSelection.cpp
   SourceText.cpp
   Spelling.cpp
-  TextReport.cpp
   cache/Assembly.cpp
   cache/Encoding.cpp
   cache/Shelf.cpp
   cache/Store.cpp
+  report/Report.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp)
 target_link_libraries(frontend PUBLIC checks PRIVATE yaml-cpp)
 
 add_library(commands STATIC
   Check.cpp
+  CommandLine.cpp
+  Commands.cpp
   Database.cpp
+  FileKinds.cpp
   Fixes.cpp
+  Init.cpp
   Process.cpp
   Python.cpp
+  Summary.cpp
   Survey.cpp
   Workers.cpp
+  gate/Baseline.cpp
+  gate/Gate.cpp
+  gate/Mark.cpp
+  gate/Repository.cpp
+  gate/Stale.cpp
   parse/Compilation.cpp
   parse/Footing.cpp
   parse/Harvest.cpp
@@ -44,6 +55,12 @@ add_library(commands STATIC
   parse/Parser.cpp
   parse/Scanner.cpp
   parse/Sharing.cpp
+  report/GitHub.cpp
+  report/GitLab.cpp
+  report/Json.cpp
+  report/Lintrunner.cpp
+  report/Sarif.cpp
+  report/Text.cpp
   verify/Attribution.cpp
   verify/BuildCache.cpp
   verify/Builder.cpp
@@ -66,19 +83,17 @@ add_library(commands STATIC
 set_source_files_properties(verify/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   LLVM_TOOLS_FOLDER="${LLVM_TOOLS_BINARY_DIR}")
 set_source_files_properties(parse/Compilation.cpp PROPERTIES COMPILE_DEFINITIONS
-  CLANG_RESOURCE_FOLDER="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+  CLANG_RESOURCE_FOLDER="${clang_resource_folder}")
+target_include_directories(commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # For NOLINT. The plugin finds the same code in clang-tidy itself.
 target_link_libraries(commands PUBLIC frontend ${CLANG_TIDY_LIBRARY})
 
 add_executable(backend-tidy main.cpp)
-target_compile_definitions(backend-tidy PRIVATE
-  BACKEND_TIDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(backend-tidy PRIVATE commands)
 add_dependencies(backend-tidy shim witness)
 install(TARGETS backend-tidy RUNTIME DESTINATION bin)
 
-add_library(BackendTidy MODULE Plugin.cpp)
-target_link_libraries(BackendTidy PRIVATE frontend)
+add_subdirectory(tidy)
 
 foreach(target frontend commands)
   target_precompile_headers(${target} REUSE_FROM flow)

@@ -1,13 +1,12 @@
 #include "driver/Check.h"
 
+#include "driver/FileKinds.h"
 #include "driver/Fixes.h"
 #include "driver/RuleSelection.h"
-#include "driver/SourceText.h"
-#include "driver/Survey.h"
+#include "driver/Summary.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -28,9 +27,9 @@ resolvePaths(ArrayRef<std::string> Given) {
 }
 
 static Expected<Configuration> configure(const CheckOptions &Options,
-                                         ArrayRef<std::string> Paths) {
+                                         ArrayRef<std::string> Paths, Overlay Tree) {
   Expected<Configuration> Config =
-      loadConfiguration(Paths.front(), Options.ConfigurationFile);
+      loadConfiguration(Paths.front(), Options.ConfigurationFile, std::move(Tree));
   if (!Config)
     return Config;
   for (const std::string &Path : Paths)
@@ -57,12 +56,17 @@ static std::unique_ptr<cache::Store> openCache(const CheckOptions &Options) {
 }
 
 /// Shares are runs of neighbours, which have most headers in common.
-static Expected<ExitStatus> fillShard(Shard Share, ArrayRef<SourceFile> Files,
-                                      cache::Shelf &Kept,
-                                      const HarvestOptions &Options) {
-  if (!Kept.isLasting())
+static Expected<ExitStatus> fillShard(Shard Share, const Scope &Wanted,
+                                      const HarvestOptions &Options, cache::Store *Cache) {
+  if (!Cache)
     return createStringError(
         "--shard does nothing but fill the cache, and there is none");
+  Expected<Database> Sources =
+      Database::open(Options.Config, Wanted.Flags, Wanted.Paths, Wanted.Changed);
+  if (!Sources)
+    return Sources.takeError();
+  const ArrayRef<SourceFile> Files = Sources->files();
+  cache::Shelf Kept(Cache, Options.Config, cache::ownProgram());
   const auto End = [&](size_t Number) {
     return Files.size() * Number / Share.Count;
   };
@@ -75,30 +79,21 @@ static Expected<ExitStatus> fillShard(Shard Share, ArrayRef<SourceFile> Files,
   return Clean;
 }
 
-static bool wantsColour(const raw_ostream &Out) {
-  return Out.has_colors() &&
-         sys::Process::GetEnv("NO_COLOR").value_or("").empty();
-}
-
 static Error writeReport(const CheckOptions &Options, const Survey &Whole,
-                         const verify::Shortfalls &Lacking, SourceText &Text) {
-  auto Incomplete =
-      to_vector_of<Gap, 0>(concat<const Gap>(Whole.Errors, Whole.Warnings));
+                         const verify::Shortfalls &Lacking,
+                         const Configuration &Config, SourceText &Text) {
+  std::vector<Gap> Warnings = Whole.Warnings;
   for (const std::string &Shortfall : Lacking)
-    Incomplete.push_back({{canonicalPath(".")}, Shortfall});
-  const auto Write = [&](raw_ostream &Out) {
-    Out.enable_colors(wantsColour(Out));
-    if (Options.Style == Format::Json)
-      writeJson(Out, Whole.Findings, Incomplete);
-    else
-      writeText(Out, Whole.Findings, Text);
-    Out.flush();
-  };
+    Warnings.push_back({{canonicalPath(".")}, Shortfall});
+  const std::string Root = findRepository(canonicalPath("."));
   std::error_code Failed;
   raw_fd_ostream Out(Options.OutputFile.empty() ? "-" : Options.OutputFile,
                      Failed);
   if (!Failed) {
-    Write(Out);
+    Out.enable_colors(wantsColour(Out));
+    Options.Style(Out, {Whole.Findings, Whole.Errors, Warnings, Config.Rules, Text,
+                        Root.empty() ? canonicalPath(".") : Root});
+    Out.flush();
     Failed = Out.error();
     Out.clear_error();
   }
@@ -111,113 +106,95 @@ static Error writeReport(const CheckOptions &Options, const Survey &Whole,
                            ": " + Failed.message());
 }
 
-static size_t countWith(Verdict Reached, const Survey &Whole) {
-  return count_if(Whole.Findings, [&](const Finding &Found) {
-    return Found.Verified && Found.Verified->Reached == Reached;
-  });
-}
-
-static void writeSummary(const Survey &Whole, const Database &Sources,
-                         std::optional<size_t> Fixed) {
-  errs().enable_colors(wantsColour(errs()));
-  for (const Gap &G : Whole.Warnings)
-    writeDiagnostic(errs(), G.Where, "warning", G.Reason);
-  for (const Gap &G : Whole.Errors)
-    writeDiagnostic(errs(), G.Where, "error", G.Reason);
-  errs() << "backend-tidy: " << countOf(Whole.Findings.size(), "finding");
-  for (const Verdict Reached :
-       {Verdict::Confirmed, Verdict::NotReproduced, Verdict::NotRun})
-    if (const size_t Count = countWith(Reached, Whole))
-      errs() << ", " << Count << " " << nameOf(Reached);
-  if (Fixed)
-    errs() << ", " << *Fixed << " fixed";
-  if (Whole.Suppressed != 0)
-    errs() << ", " << Whole.Suppressed << " suppressed";
-  errs() << "; " << countOf(Whole.Analysed, "file") << " analysed, "
-         << Sources.skipped() << " skipped, " << Whole.Failed << " failed; "
-         << countOf(Whole.Sinks, "sink") << " seen\n";
-}
-
-/// "Clean" must not mean that nothing was looked at. A path that the
-/// configuration excludes is left out on purpose.
-static Error requireCoverage(const Survey &Whole, const Configuration &Config,
-                             ArrayRef<std::string> Paths) {
-  const bool SawNothing = Whole.Unseen.size() == Paths.size();
-  for (const std::string &Path : Whole.Unseen) {
-    const bool IsExcluded = !Config.isProjectFile(Path) ||
-                            !Config.isProjectFile(joinPath(Path, "*"));
-    const std::string Message =
-        "nothing in '" + displayPath(Path) + "' was analysed: " +
-        (IsExcluded
-             ? "the configuration excludes it"
-             : "the compilation database has no C or C++ file that reads it; "
-               "generate the database again, or name another with -p");
-    if (SawNothing && !IsExcluded)
-      return createStringError(Message);
-    errs() << "backend-tidy: warning: " << Message << '\n';
-  }
-  return Error::success();
-}
-
 static ExitStatus statusOf(const CheckOptions &Options, const Survey &Whole,
                            const verify::Shortfalls &Lacking) {
   if (!Whole.Errors.empty())
     return Trouble;
   if (Options.Verifies && Options.Verifies->FailsOnlyIfConfirmed
-          ? countWith(Verdict::Confirmed, Whole) != 0
+          ? any_of(Whole.Findings, isConfirmed)
           : !Whole.Findings.empty())
     return HasFindings;
   // A run that could not tell must not pass for a clean one.
   return Lacking.empty() ? Clean : Trouble;
 }
 
-Expected<ExitStatus> check(const CheckOptions &Options) {
-  Expected<std::vector<std::string>> Paths = resolvePaths(Options.Paths);
-  if (!Paths)
-    return Paths.takeError();
-  Expected<Configuration> Config = configure(Options, *Paths);
-  if (!Config)
-    return Config.takeError();
-  const PythonFiles Python = findPython(*Config, *Paths);
-  Expected<Database> Sources =
-      Python.areAllThereIs()
-          ? Database(*Config)
-          : Database::open(*Config, *Paths, Options.BuildFolder,
-                           Options.CompilerFlags);
-  if (!Sources)
-    return Sources.takeError();
+/// Fixes and witnesses work on the work tree, which `--staged` does not judge.
+static Error requireWorkTree(const CheckOptions &Options, const Overlay &Judged) {
+  if (Options.AppliesFixes || Options.Verifies)
+    for (const std::string &Path : Judged.replacedPaths())
+      if (isCode(Path) && Judged.holds(Path))
+        return createStringError(
+            Twine(Options.Verifies ? "verify" : "--fix") + " needs the staged files in "
+            "the work tree, but '" + displayPath(Path) +
+            "' differs; stage it, or run: git stash --keep-index");
+  return Error::success();
+}
 
-  SourceText Text;
+static Expected<ExitStatus> acceptAll(const Gate &Judge, const Survey &Whole,
+                                      const Configuration &Config,
+                                      const Scope &Wanted, SourceText &Text) {
+  writeSummary(Whole, Config, /*Fixed=*/std::nullopt);
+  if (Error Uncovered = requireCoverage(Whole, Config, Wanted.Paths))
+    return Uncovered;
+  Expected<size_t> Count = Judge.writeBaseline(Whole, Config, Text);
+  if (!Count)
+    return Count.takeError();
+  errs() << "backend-tidy: the baseline now accepts " << countOf(*Count, "origin") << '\n';
+  return Clean;
+}
+
+Expected<ExitStatus> check(const CheckOptions &Options) {
+  Scope Wanted{.Flags = Options.Flags};
+  if (Error Failed = resolvePaths(Options.Paths).moveInto(Wanted.Paths))
+    return Failed;
+  Gate Judge(Options.Gating);
+  Overlay Judged;
+  if (Error Failed = Judge.open(Wanted).moveInto(Judged))
+    return Failed;
+  if (Error Failed = requireWorkTree(Options, Judged))
+    return Failed;
+  Configuration Config;
+  if (Error Failed = configure(Options, Wanted.Paths, std::move(Judged)).moveInto(Config))
+    return Failed;
+
   const unsigned Jobs =
       hardware_concurrency(Options.Jobs).compute_thread_count();
   const std::unique_ptr<cache::Store> Cache = openCache(Options);
-  cache::Shelf Kept(Cache.get(), *Config,
-                    sys::fs::getMainExecutable(nullptr, nullptr));
-  const HarvestOptions Parsing{*Config, Jobs, Options.Verifies.has_value(),
+  const HarvestOptions Parsing{Config, Jobs, Options.Verifies.has_value(),
                                !Options.ParsesEveryBody};
   if (Options.Share)
-    return fillShard(*Options.Share, Sources->files(), Kept, Parsing);
-  Survey Whole = survey(*Sources, {Parsing, *Paths, Kept, Python}, Text);
-  verify::Shortfalls Lacking;
+    return fillShard(*Options.Share, Wanted, Parsing, Cache.get());
+  if (Error Failed = Judge.surveyEarlier(Wanted, Parsing, Cache.get()))
+    return Failed;
+  SourceText Text(Config.Tree);
+  Survey Whole;
+  if (Error Failed = survey(Wanted, Parsing, Cache.get(), Text).moveInto(Whole))
+    return Failed;
+  if (!Options.Gating.NewBaselineFile.empty())
+    return acceptAll(Judge, Whole, Config, Wanted, Text);
+
   Error Failures = Error::success();
-  if (const std::optional<verify::Options> &Chosen = Options.Verifies)
-    Failures = joinErrors(
-        std::move(Failures),
-        (Chosen->Command
-             ? watchCommand(Whole, *Config, *Chosen, *Paths, Text)
-             : proveFindings(Whole, *Config, *Chosen, Jobs, Cache.get()))
-            .moveInto(Lacking));
-  Failures = joinErrors(std::move(Failures),
-                        writeReport(Options, Whole, Lacking, Text));
+  const auto Note = [&](Error More) {
+    Failures = joinErrors(std::move(Failures), std::move(More));
+  };
+  verify::Shortfalls Lacking;
+  const std::optional<verify::Options> &Verifies = Options.Verifies;
+  // A known finding still explains a violation, but needs no witness.
+  if (Verifies && Verifies->Command)
+    Note(watchCommand(Whole, Config, *Verifies, Wanted.Paths, Text).moveInto(Lacking));
+  Judge.dropKnown(Whole, Text);
+  if (Verifies && !Verifies->Command)
+    Note(proveFindings(Whole, Config, *Verifies, Jobs, Cache.get()).moveInto(Lacking));
+  Judge.addStale(Whole, Config, Text);
+
+  Note(writeReport(Options, Whole, Lacking, Config, Text));
   std::optional<size_t> Fixed;
   if (Options.AppliesFixes)
-    Failures = joinErrors(std::move(Failures),
-                          applyFixes(Whole.Findings).moveInto(Fixed));
-  Failures =
-      joinErrors(std::move(Failures), requireCoverage(Whole, *Config, *Paths));
+    Note(applyFixes(Whole.Findings).moveInto(Fixed));
+  Note(requireCoverage(Whole, Config, Wanted.Paths));
   for (const std::string &Shortfall : Lacking)
     errs() << "backend-tidy: warning: " << Shortfall << '\n';
-  writeSummary(Whole, *Sources, Fixed);
+  writeSummary(Whole, Config, Fixed);
   if (Failures)
     return Failures;
   return statusOf(Options, Whole, Lacking);

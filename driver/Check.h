@@ -1,8 +1,9 @@
 // The `check` command, and `verify`, which goes on to run what it finds.
 #pragma once
 
-#include "driver/Report.h"
 #include "driver/cache/Store.h"
+#include "driver/gate/Gate.h"
+#include "driver/report/Report.h"
 #include "driver/verify/Verify.h"
 
 #include "llvm/Support/Error.h"
@@ -20,7 +21,7 @@ struct Shard {
 
 struct CheckOptions {
   std::vector<std::string> Paths;
-  std::string BuildFolder;
+  FlagSource Flags;
   std::string Checks;
   std::string ConfigurationFile;
   std::string OutputFile;
@@ -29,8 +30,8 @@ struct CheckOptions {
   bool ParsesEveryBody = false;
   /// The share of the files to put into the cache, instead of a report.
   std::optional<Shard> Share = {};
-  std::optional<std::vector<std::string>> CompilerFlags = {};
-  Format Style = Format::Text;
+  GateOptions Gating = {};
+  Format Style = writeText;
   unsigned Jobs = 0; ///< 0 for one per core.
   bool AppliesFixes = false;
   std::optional<verify::Options> Verifies = {};

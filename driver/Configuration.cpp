@@ -38,25 +38,23 @@ void Configuration::include(StringRef Path) {
         sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path));
 }
 
-static std::string findHolderOf(StringRef Name, StringRef Start) {
-  return findUpwards(Start, [&](StringRef Folder) {
-    return sys::fs::exists(joinPath(Folder, Name));
-  });
-}
-
-Expected<Configuration> loadConfiguration(StringRef Start, StringRef File) {
+Expected<Configuration> loadConfiguration(StringRef Start, StringRef File, Overlay Tree) {
   Configuration Loaded;
+  Loaded.Tree = std::move(Tree);
   Loaded.Rules = allRules();
   for (const StringRef Table : {"configs/devices.yaml", "configs/vulkan.yaml"})
     if (Error Invalid = readConfiguration(Table, embeddedText(Table), Loaded))
       return Invalid;
 
   const std::string From = canonicalPath(Start);
+  const auto IsConfigured = [&](StringRef Folder) {
+    return Loaded.Tree.holds(joinPath(Folder, ConfigurationName));
+  };
   std::string Root =
-      File.empty() ? findHolderOf(ConfigurationName, From)
+      File.empty() ? findUpwards(From, IsConfigured)
                    : canonicalPath(joinPath(sys::path::parent_path(File), "."));
   if (Root.empty()) {
-    Root = findHolderOf(".git", From);
+    Root = findRepository(From);
     Loaded.Roots.push_back(Root.empty() ? canonicalPath(".") : Root);
     return Loaded;
   }
@@ -64,7 +62,7 @@ Expected<Configuration> loadConfiguration(StringRef Start, StringRef File) {
   const std::string Path = File.empty()
                                ? displayPath(joinPath(Root, ConfigurationName))
                                : File.str();
-  const auto Text = MemoryBuffer::getFile(Path);
+  const auto Text = MemoryBuffer::getFile(Loaded.Tree.locate(Path));
   if (!Text)
     return createStringError("cannot read the configuration '" + Path +
                              "': " + Text.getError().message());

@@ -3,6 +3,7 @@
 
 #include "checks/Rules.h"
 #include "checks/model/Settings.h"
+#include "driver/Overlay.h"
 #include "driver/Paths.h"
 
 namespace backend_tidy {
@@ -12,6 +13,8 @@ inline constexpr llvm::StringLiteral ConfigurationName = ".backend-tidy.yaml";
 struct Configuration {
   /// The project's code lies under these; patterns start from the first.
   std::vector<std::string> Roots;
+  /// The version of the project's files that is analysed.
+  Overlay Tree;
   std::string Text; ///< Of the user's file.
   std::vector<const Rule *> Rules;
   model::Settings Settings;
@@ -32,6 +35,6 @@ struct Configuration {
 
 /// Reads \p File, or else the configuration in or above \p Start, if any.
 llvm::Expected<Configuration> loadConfiguration(llvm::StringRef Start,
-                                                llvm::StringRef File = "");
+                                                llvm::StringRef File = "", Overlay Tree = {});
 
 } // namespace backend_tidy

@@ -1,6 +1,8 @@
 #include "driver/ConfigurationReader.h"
 
 #include "driver/Embedded.h"
+#include "driver/Files.h"
+#include "driver/InputError.h"
 #include "driver/RuleSelection.h"
 #include "driver/Spelling.h"
 
@@ -307,13 +309,9 @@ static std::string explain(const YAML::Exception &Fault, StringRef Text) {
   return "not valid YAML: " + Fault.msg + "; " + Cure.str();
 }
 
-std::string withLineFeeds(StringRef Text) {
-  return join(split(Text, Text.detectEOL()), "\n");
-}
-
 Error readConfiguration(StringRef Path, StringRef Text, Configuration &Into) {
   try {
-    for (const Node &Document : YAML::LoadAll(withLineFeeds(Text)))
+    for (const Node &Document : YAML::LoadAll(plainText(Text)))
       if (!Document.IsNull())
         readDocument(Document, Into);
     return Error::success();

@@ -1,6 +1,8 @@
 #include "driver/Database.h"
 
-#include "driver/ConfigurationReader.h"
+#include "driver/Commands.h"
+#include "driver/FileKinds.h"
+#include "driver/Files.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"
@@ -15,16 +17,6 @@ using namespace clang::tooling;
 
 namespace backend_tidy {
 
-bool isSource(StringRef Path) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"},
-                      sys::path::extension(Path).lower());
-}
-
-bool isHeader(StringRef Path) {
-  return is_contained({".h", ".hh", ".hpp", ".hxx", ".h++"},
-                      sys::path::extension(Path).lower());
-}
-
 static std::string databaseIn(StringRef Folder) {
   for (const StringRef Name :
        {"compile_commands.json", "compile_flags.txt",
@@ -35,7 +27,7 @@ static std::string databaseIn(StringRef Folder) {
   return "";
 }
 
-static Expected<std::string> findDatabase(StringRef Start,
+Expected<std::string> findDatabase(StringRef Start,
                                           StringRef BuildFolder) {
   if (sys::fs::is_regular_file(BuildFolder))
     return canonicalPath(BuildFolder);
@@ -55,8 +47,8 @@ static Expected<std::string> findDatabase(StringRef Start,
   return createStringError(
       "no compile_commands.json or compile_flags.txt in " + Searched +
       "; configure CMake with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON and name the "
-      "build "
-      "folder with -p, or give the compiler's flags after '--'");
+      "build folder with -p, or give the compiler's flags after '--'; "
+      "'backend-tidy init' says more");
 }
 
 Error Database::load(StringRef File, StringRef Start) {
@@ -68,7 +60,7 @@ Error Database::load(StringRef File, StringRef Start) {
   if (!Buffer)
     return Invalid(Buffer.getError().message());
   StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
+  Text.consume_front(ByteOrderMark);
   if (Text.contains('\0'))
     return Invalid("it is not UTF-8 text");
 
@@ -76,7 +68,7 @@ Error Database::load(StringRef File, StringRef Start) {
   std::string Reason;
   if (sys::path::extension(File) != ".json") {
     Commands = expandResponseFiles(FixedCompilationDatabase::loadFromBuffer(
-                                       Folder, withLineFeeds(Text), Reason),
+                                       Folder, plainText(Text), Reason),
                                    vfs::getRealFileSystem());
     // The flags speak for their own folder, unless that is a build folder.
     addSourcesUnder(isInside(Start, Folder) ? Folder
@@ -90,40 +82,13 @@ Error Database::load(StringRef File, StringRef Start) {
       Text, Reason, JSONCommandLineSyntax::AutoDetect);
   if (!Commands)
     return Invalid(StringRef(Reason).rtrim('.'));
-  Commands = inferTargetAndDriverMode(inferMissingCompileCommands(
-      expandResponseFiles(std::move(Commands), vfs::getRealFileSystem())));
+  Commands = inferMissingCompileCommands(
+      expandResponseFiles(std::move(Commands), vfs::getRealFileSystem()));
   for (CompileCommand &Entry : Commands->getAllCompileCommands()) {
     Entry.Directory = canonicalPath(Entry.Directory, Folder);
     add(Entry);
   }
   return Error::success();
-}
-
-void forEachFileIn(StringRef Path,
-                   function_ref<void(const std::string &)> Visit) {
-  if (!sys::fs::is_directory(Path))
-    return Visit(Path.str());
-  const auto IsForeign = [](const sys::fs::directory_entry &Entry) {
-    const std::string &Found = Entry.path();
-    const StringRef Name = sys::path::filename(Found);
-    if (Entry.type() == sys::fs::file_type::regular_file)
-      return Name.starts_with(".");
-    return Name.starts_with(".") || Name == "site-packages" ||
-           any_of(ArrayRef<StringRef>{"CMakeCache.txt", "pyvenv.cfg",
-                                      "conda-meta", ReproducerMarker},
-                  [&](StringRef Marker) {
-                    return sys::fs::exists(joinPath(Found, Marker));
-                  });
-  };
-  std::error_code Ignored;
-  for (sys::fs::recursive_directory_iterator
-           It(Path, Ignored, /*follow_symlinks=*/false),
-       End;
-       It != End; It.increment(Ignored))
-    if (IsForeign(*It))
-      It.no_push();
-    else
-      Visit(It->path());
 }
 
 void Database::addSourcesUnder(StringRef Path) {
@@ -135,11 +100,14 @@ void Database::addSourcesUnder(StringRef Path) {
 }
 
 SourceFile Database::adjust(const CompileCommand &Entry) const {
+  const std::vector<std::string> Command = commandForClang(Entry);
   SourceFile File{canonicalPath(Entry.Filename, Entry.Directory),
                   Entry.Directory,
-                  {Entry.CommandLine.front()}};
+                  {Command.front()}};
+  if (isDialect(File.Path) || is_contained(Command, "-xcuda"))
+    File.Doubt = "Clang needs the SDK of this file's language";
   copy_if(
-      drop_begin(Entry.CommandLine), std::back_inserter(File.Command),
+      drop_begin(Command), std::back_inserter(File.Command),
       [&](StringRef Flag) { return !matchesAny(Config->RemovedFlags, Flag); });
   File.Command.insert(find(File.Command, "--"), Config->AddedFlags.begin(),
                       Config->AddedFlags.end());
@@ -147,20 +115,60 @@ SourceFile Database::adjust(const CompileCommand &Entry) const {
 }
 
 void Database::add(const CompileCommand &Entry) {
-  if (Entry.CommandLine.empty() || !isSource(Entry.Filename)) {
-    ++Skipped;
+  const std::string Path = canonicalPath(Entry.Filename, Entry.Directory);
+  const bool Exists = Config->Tree.holds(Path);
+  if (!Exists && Config->Tree.replaces(Path))
     return;
-  }
-  if (SourceFile File = adjust(Entry); Config->isProjectFile(File.Path))
-    Files.push_back(std::move(File));
+  StringRef Reason;
+  if (!Config->isProjectFile(Path) || isHeader(Path))
+    ; // Left out on purpose, or read where it is included.
+  else if (!isSource(Entry.Filename) && !isDialect(Entry.Filename))
+    Reason = "not C or C++";
+  else if (Entry.CommandLine.empty())
+    Reason = "no command in the compilation database";
+  else if (!Exists)
+    Reason = "deleted, or not generated yet";
   else
-    ++Skipped;
+    return Files.push_back(adjust(Entry));
+  ++Skipped;
+  if (!Reason.empty())
+    Omissions[Reason.str()].insert(Path);
+}
+
+void Database::addUnlisted(const std::string &Path, StringRef Doubt) {
+  if ((!isSource(Path) && !isDialect(Path)) || !Config->isProjectFile(Path) ||
+      any_of(Files, [&](const SourceFile &F) { return F.Path == Path; }) ||
+      !sys::fs::is_regular_file(Config->Tree.locate(Path)))
+    return;
+  if (std::optional<SourceFile> Inferred = infer(Path)) {
+    if (Inferred->Doubt.empty())
+      Inferred->Doubt = Doubt;
+    Files.push_back(std::move(*Inferred));
+  }
+}
+
+/// A static and a shared build of one file would only double the time.
+void Database::dropRepeats() {
+  std::ranges::stable_sort(Files, {}, &SourceFile::Path);
+  std::vector<SourceFile> Distinct;
+  for (SourceFile &File : Files) {
+    const auto Earlier =
+        std::ranges::equal_range(Distinct, File.Path, {}, &SourceFile::Path);
+    const std::string Text =
+        Earlier.empty() ? "" : Config->Tree.read(File.Path).value_or("");
+    if (all_of(Earlier, [&](const SourceFile &Other) {
+          return any_of(differingMacros(Other.Command, File.Command),
+                        [&](StringRef Name) { return StringRef(Text).contains(Name); });
+        }))
+      Distinct.push_back(std::move(File));
+  }
+  Files = std::move(Distinct);
 }
 
 std::optional<SourceFile> Database::infer(StringRef Path) const {
   const std::vector<CompileCommand> Entries =
       Commands->getCompileCommands(Path);
-  if (Entries.empty())
+  if (Entries.empty() || Entries.front().CommandLine.empty())
     return std::nullopt;
   SourceFile File = adjust(Entries.front());
   if (Path.ends_with(".h") && Entries.front().Heuristic.empty())
@@ -168,34 +176,27 @@ std::optional<SourceFile> Database::infer(StringRef Path) const {
   return File;
 }
 
-Expected<Database>
-Database::open(const Configuration &Config, ArrayRef<std::string> Paths,
-               StringRef BuildFolder,
-               const std::optional<std::vector<std::string>> &Flags) {
+Expected<Database> Database::open(const Configuration &Config,
+                                  const FlagSource &From,
+                                  ArrayRef<std::string> Paths,
+                                  ArrayRef<std::string> Changed) {
   Database Opened(Config);
-  if (Flags) {
-    Opened.Commands =
-        std::make_unique<FixedCompilationDatabase>(canonicalPath("."), *Flags);
+  if (From.Flags) {
+    Opened.Commands = std::make_unique<FixedCompilationDatabase>(
+        canonicalPath("."), *From.Flags);
     for (const std::string &Path : Paths)
       Opened.addSourcesUnder(Path);
   } else {
-    Expected<std::string> File = findDatabase(Paths.front(), BuildFolder);
+    Expected<std::string> File = findDatabase(Paths.front(), From.BuildFolder);
     if (Error Failed =
             File ? Opened.load(*File, Paths.front()) : File.takeError())
       return Failed;
   }
-  std::vector<SourceFile> &Files = Opened.Files;
   for (const std::string &Path : Paths)
-    if (isSource(Path) && Config.isProjectFile(Path) &&
-        sys::fs::is_regular_file(Path) &&
-        none_of(Files,
-                [&](const SourceFile &File) { return File.Path == Path; }))
-      if (std::optional<SourceFile> Inferred = Opened.infer(Path))
-        Files.push_back(std::move(*Inferred));
-  // Of a file that is built twice, the first entry counts.
-  std::ranges::stable_sort(Files, {}, &SourceFile::Path);
-  Files.erase(std::ranges::unique(Files, {}, &SourceFile::Path).begin(),
-              Files.end());
+    Opened.addUnlisted(Path, "");
+  for (const std::string &Path : Changed)
+    Opened.addUnlisted(Path, "the compilation database lacks this file");
+  Opened.dropRepeats();
   return Opened;
 }
 

@@ -1,5 +1,6 @@
 #include "driver/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -10,6 +11,11 @@ namespace backend_tidy {
 std::optional<std::string> readFile(const Twine &Path) {
   const auto Read = MemoryBuffer::getFile(Path);
   return Read ? std::optional((*Read)->getBuffer().str()) : std::nullopt;
+}
+
+std::string plainText(StringRef Text) {
+  Text.consume_front(ByteOrderMark);
+  return join(split(Text, Text.detectEOL()), "\n");
 }
 
 // llvm::writeToOutput ends the process when the disk is full.

@@ -9,6 +9,11 @@ namespace backend_tidy {
 /// Nothing if it cannot be read.
 std::optional<std::string> readFile(const llvm::Twine &Path);
 
+inline constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+
+/// With line feeds alone for line ends, and no byte order mark.
+std::string plainText(llvm::StringRef Text);
+
 /// Replaces the file in one step, or not at all.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text,
                       std::optional<llvm::sys::fs::perms> Permissions = {});

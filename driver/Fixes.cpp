@@ -7,8 +7,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
-#include <map>
-
 using namespace llvm;
 using clang::tooling::Replacements;
 
@@ -38,34 +36,39 @@ static Error replaceFile(StringRef Path, StringRef Text) {
   return writeFile(Path, Text, *Permissions);
 }
 
+FixedText withFixes(StringRef Text, ArrayRef<const Fix *> Fixes) {
+  Replacements Planned;
+  const size_t Count =
+      count_if(Fixes, [&](const Fix *F) { return addWhole(*F, Text, Planned); });
+  return {cantFail(applyAllReplacements(Text, Planned)), Count};
+}
+
 static Error fixFile(StringRef Path, ArrayRef<const Fix *> Fixes,
                      size_t &Applied) {
   const auto Old = MemoryBuffer::getFile(Path);
   if (!Old)
     return errorCodeToError(Old.getError());
-  Replacements Planned;
-  const size_t Count = count_if(Fixes, [&](const Fix *F) {
-    return addWhole(*F, (*Old)->getBuffer(), Planned);
-  });
-  if (Count == 0)
-    return Error::success();
-  Expected<std::string> New =
-      applyAllReplacements((*Old)->getBuffer(), Planned);
-  if (Error Failed = New ? replaceFile(Path, *New) : New.takeError())
-    return Failed;
-  Applied += Count;
+  const FixedText New = withFixes((*Old)->getBuffer(), Fixes);
+  if (New.Applied != 0)
+    if (Error Failed = replaceFile(Path, New.Text))
+      return Failed;
+  Applied += New.Applied;
   return Error::success();
 }
 
-Expected<size_t> applyFixes(ArrayRef<Finding> Findings) {
-  std::map<StringRef, std::vector<const Fix *>> ByFile;
+SafeFixes safeFixesOf(ArrayRef<Finding> Findings) {
+  SafeFixes ByFile;
   for (const Finding &Found : Findings)
     for (const Fix &Offered : Found.Fixes)
       if (Offered.KeepsBehaviour)
         ByFile[Offered.Edits.front().File].push_back(&Offered);
+  return ByFile;
+}
+
+Expected<size_t> applyFixes(ArrayRef<Finding> Findings) {
   size_t Applied = 0;
   Error Failures = Error::success();
-  for (const auto &[Path, Fixes] : ByFile)
+  for (const auto &[Path, Fixes] : safeFixesOf(Findings))
     if (Error Failed = fixFile(Path, Fixes, Applied))
       Failures =
           joinErrors(std::move(Failures),

@@ -17,8 +17,10 @@ std::string canonicalPath(StringRef Path, StringRef Base) {
   if (SmallString<256> Real; !sys::fs::real_path(Absolute, Real))
     return Real.str().str();
   std::ignore = sys::fs::make_absolute(Absolute);
-  sys::path::remove_dots(Absolute, /*remove_dot_dot=*/true);
-  return Absolute.str().str();
+  std::error_code Failed;
+  const std::string Partly =
+      std::filesystem::weakly_canonical(Absolute.c_str(), Failed);
+  return Failed ? Absolute.str().str() : StringRef(Partly).rtrim('/').str();
 }
 
 std::string joinPath(StringRef Folder, StringRef Name) {
@@ -32,10 +34,14 @@ bool isInside(StringRef Path, StringRef Folder) {
          (Path.empty() || Path.front() == '/');
 }
 
-std::string displayPath(StringRef Path) {
+std::string relativePath(StringRef Path, StringRef Folder) {
   const std::string Relative =
-      std::filesystem::path(Path.str()).lexically_relative(canonicalPath("."));
+      std::filesystem::path(Path.str()).lexically_relative(Folder.str());
   return Relative.empty() ? Path.str() : Relative;
+}
+
+std::string displayPath(StringRef Path) {
+  return relativePath(Path, canonicalPath("."));
 }
 
 std::string findUpwards(StringRef Start, function_ref<bool(StringRef)> Accept) {
@@ -43,6 +49,12 @@ std::string findUpwards(StringRef Start, function_ref<bool(StringRef)> Accept) {
     if (Accept(Start))
       return Start.str();
   return "";
+}
+
+std::string findRepository(StringRef Start) {
+  return findUpwards(Start, [](StringRef Folder) {
+    return sys::fs::exists(joinPath(Folder, ".git"));
+  });
 }
 
 Expected<PathPattern> PathPattern::create(StringRef Text) {

@@ -53,13 +53,16 @@ static std::vector<char *> pointersTo(Words &Texts) {
     const rlimit NoCoreDump{0, 0};
     setrlimit(RLIMIT_CORE, &NoCoreDump);
   }
+  const auto Create = [](const std::string &Path) {
+    return open(Path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC,
+                S_IRUSR | S_IWUSR);
+  };
   if (!What.OutputFile.empty()) {
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(open(What.OutputFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC,
-              S_IRUSR | S_IWUSR),
-         STDERR_FILENO);
+    dup2(open(What.InputFile.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(Create(What.OutputFile), STDERR_FILENO);
   }
-  dup2(STDERR_FILENO, STDOUT_FILENO);
+  dup2(What.ResultFile.empty() ? STDERR_FILENO : Create(What.ResultFile),
+       STDOUT_FILENO);
   if (What.Directory.empty() || chdir(What.Directory.c_str()) == 0)
     execve(Arguments[0], Arguments, Environment);
   _exit(CannotStart);

@@ -22,6 +22,12 @@ struct Launch {
   std::vector<std::pair<std::string, std::string>> Environment = {};
   /// With limits, it is ended along with all that it has started.
   const Limits *Within = nullptr;
+  /// With an output file: its standard input, and what takes its standard
+  /// output instead.
+  /// @{
+  std::string InputFile = "/dev/null";
+  std::string ResultFile = {};
+  /// @}
 };
 
 struct Ending {

@@ -1,7 +1,7 @@
 #include "driver/Python.h"
 
-#include "driver/Database.h"
 #include "driver/Embedded.h"
+#include "driver/FileKinds.h"
 #include "driver/Files.h"
 #include "driver/Process.h"
 #include "driver/Scratch.h"
@@ -25,7 +25,7 @@ static bool isRelevant(const Configuration &Config, const std::string &Path) {
        {"torch-storage-access", "storage_type"},
        {"torch-storage-access", "data_ptr"},
        {"torch-preserve-memory-format", "contiguous_format"}}};
-  const std::optional<std::string> Text = readFile(Path);
+  const std::optional<std::string> Text = Config.Tree.read(Path);
   for (const Rule *Enabled : Config.Rules)
     for (const auto &[Name, Word] : Words)
       // One that cannot be read gets its error from Python.
@@ -34,20 +34,25 @@ static bool isRelevant(const Configuration &Config, const std::string &Path) {
   return false;
 }
 
-PythonFiles findPython(const Configuration &Config,
-                       ArrayRef<std::string> Paths) {
+PythonFiles findPython(const Configuration &Config, ArrayRef<std::string> Paths,
+                       ArrayRef<std::string> Changed) {
   PythonFiles Found;
   std::set<std::string> Seen;
+  const auto Consider = [&](const std::string &Given) {
+    if (!isPython(Given))
+      return;
+    if (const std::string File = canonicalPath(Given);
+        sys::fs::is_regular_file(Config.Tree.locate(File)) &&
+        Config.isProjectFile(File))
+      Seen.insert(File);
+  };
   for (const std::string &Path : Paths)
     forEachFileIn(Path, [&](const std::string &Given) {
-      const bool IsPython =
-          sys::path::extension(Given).equals_insensitive(".py");
       Found.AreBesideNativeCode |= isSource(Given) || isHeader(Given);
-      if (const std::string File = IsPython ? canonicalPath(Given) : "";
-          IsPython && sys::fs::is_regular_file(File) &&
-          Config.isProjectFile(File))
-        Seen.insert(File);
+      Consider(Given);
     });
+  Found.AreBesideNativeCode |= Seen.empty();
+  for_each(Changed, Consider);
   for (const std::string &File : Seen)
     (isRelevant(Config, File) ? Found.Relevant : Found.Others).push_back(File);
   return Found;
@@ -75,6 +80,9 @@ static json::Value requestFor(const Configuration &Config,
     return json::Array(
         map_range(All, [](StringRef One) { return json::fixUTF8(One); }));
   };
+  std::vector<std::string> Contents;
+  for (const std::string &File : Files)
+    Contents.push_back(Config.Tree.locate(File));
   json::Array Kinds;
   for (const TensorKind &Kind : Config.Settings.Kinds)
     if (Kind.Axis != TensorKind::Wrapper)
@@ -89,7 +97,7 @@ static json::Value requestFor(const Configuration &Config,
       {"kinds", std::move(Kinds)},
       {"rules", json::Array(map_range(Config.Rules,
                                       [](const Rule *R) { return R->Name; }))},
-      {"files", Texts(Files)}};
+      {"files", Texts(Contents)}};
 }
 
 static Expected<json::Value> ask(const json::Value &Request) {
@@ -169,10 +177,7 @@ std::vector<PythonResults> checkPython(const Configuration &Config,
       continue;
     }
     for (const json::Value &Found : *Keys.getArray("findings"))
-      if (*Found.getAsObject()->getBoolean("suppressed"))
-        ++Out.Suppressed;
-      else
-        Out.Findings.push_back(findingIn(File, *Found.getAsObject()));
+      (*Found.getAsObject()->getBoolean("suppressed") ? Out.Suppressed : Out.Findings).push_back(findingIn(File, *Found.getAsObject()));
   }
   return All;
 }

@@ -18,14 +18,15 @@ struct PythonFiles {
   }
 };
 
-/// \p Paths are canonical.
+/// In \p Paths, and among the files \p Changed. All are canonical.
 PythonFiles findPython(const Configuration &Config,
-                       llvm::ArrayRef<std::string> Paths);
+                       llvm::ArrayRef<std::string> Paths,
+                       llvm::ArrayRef<std::string> Changed);
 
 struct PythonResults {
   std::vector<Finding> Findings;
   std::optional<Gap> Failure;
-  size_t Suppressed = 0;
+  std::vector<Finding> Suppressed;
 };
 
 /// One result for each of \p Files.

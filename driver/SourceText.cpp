@@ -24,21 +24,44 @@ struct SourceText::File {
   tidy::NoLintDirectiveHandler Directives;
 };
 
-SourceText::SourceText() = default;
+SourceText::SourceText(const Overlay &Tree) : Tree(Tree) {}
 SourceText::~SourceText() = default;
 
+void SourceText::provide(StringRef Path, StringRef Text) {
+  Files[Path] = std::make_unique<File>("source", Text.str());
+}
+
 SourceText::File &SourceText::open(StringRef Path) {
-  std::unique_ptr<File> &Known = Files[Path];
-  if (!Known)
-    Known = std::make_unique<File>("source", readFile(Path).value_or(""));
-  return *Known;
+  if (!Files.contains(Path))
+    provide(Path, Tree.read(Path).value_or(""));
+  return *Files[Path];
+}
+
+StringRef SourceText::whole(StringRef Path) { return open(Path).Text; }
+
+StringRef SourceText::from(const Location &Where) {
+  File &In = open(Where.File);
+  return StringRef(In.Text).drop_front(
+      In.Holder.get().getFileOffset(In.at(Where.Line, Where.Column)));
 }
 
 StringRef SourceText::line(const Location &Where) {
-  File &In = open(Where.File);
-  return StringRef(In.Text)
-      .drop_front(In.Holder.get().getFileOffset(In.at(Where.Line, 1)))
-      .take_until([](char C) { return C == '\r' || C == '\n'; });
+  return from({Where.File, Where.Line}).take_until([](char C) {
+    return C == '\r' || C == '\n';
+  });
+}
+
+Location SourceText::locate(const std::string &Path, size_t Offset) {
+  const SourceManager &Manager = open(Path).Holder.get();
+  const FileID Own = Manager.getMainFileID();
+  return {Path, Manager.getLineNumber(Own, Offset),
+          Manager.getColumnNumber(Own, Offset)};
+}
+
+unsigned SourceText::character(const Location &Where) {
+  StringRef Before = line(Where).take_front(std::max(Where.Column, 1U) - 1);
+  Before.consume_front(ByteOrderMark);
+  return 1 + count_if(Before, [](char C) { return (C & 0xC0) != 0x80; });
 }
 
 bool SourceText::isSuppressed(const Location &Where, StringRef Rule) {
@@ -54,19 +77,21 @@ bool SourceText::isSuppressed(const Location &Where, StringRef Rule) {
                                       /*EnableNoLintBlocks=*/true);
 }
 
-size_t dropSuppressed(std::vector<Finding> &Findings, SourceText &Text) {
-  for (Finding &Found : Findings) {
-    const auto IsOff = [&](const Location &Where) {
-      return Text.isSuppressed(Where, Found.Rule);
-    };
-    // An origin is named by its call that leads on, or by its declaration.
-    std::erase_if(Found.Origins, [&](const Origin &From) {
-      return IsOff(Found.Where) || IsOff(From.Steps.front()) ||
-             (From.Steps.size() > 1 && IsOff(From.Declared));
+Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text) {
+  Silences Used;
+  dropOrigins(Findings, [&](const Finding &Found, const Origin &From) {
+      SmallVector<Location, 3> Places{Found.Where, From.Steps.front()};
+      // An origin is named by its call that leads on, or by its declaration.
+      if (From.Steps.size() > 1)
+        Places.push_back(From.Declared);
+      erase_if(Places, [&](const Location &Where) {
+        return !Text.isSuppressed(Where, Found.Rule);
+      });
+      for (const Location &Where : Places)
+        Used.emplace(Where, Found.Rule);
+      return !Places.empty();
     });
-  }
-  return std::erase_if(
-      Findings, [](const Finding &Found) { return Found.Origins.empty(); });
+  return Used;
 }
 
 } // namespace backend_tidy

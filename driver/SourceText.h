@@ -3,20 +3,34 @@
 #pragma once
 
 #include "checks/Finding.h"
+#include "driver/Overlay.h"
 
 #include "llvm/ADT/StringMap.h"
 
 #include <memory>
+#include <set>
 
 namespace backend_tidy {
 
 class SourceText {
 public:
-  SourceText();
+  explicit SourceText(const Overlay &Tree);
   ~SourceText();
 
-  /// Without its line end; empty if it cannot be read.
+  /// For a file that an editor has not saved.
+  void provide(llvm::StringRef Path, llvm::StringRef Text);
+  /// These are empty if the file cannot be read.
+  /// @{
+  llvm::StringRef whole(llvm::StringRef Path);
+  /// Without its line end.
   llvm::StringRef line(const Location &Where);
+  /// Up to the end of the file.
+  llvm::StringRef from(const Location &Where);
+  /// @}
+
+  Location locate(const std::string &Path, size_t Offset);
+  /// The column in characters instead of bytes.
+  unsigned character(const Location &Where);
   /// Whether one of clang-tidy's NOLINT forms turns \p Rule off there.
   bool isSuppressed(const Location &Where, llvm::StringRef Rule);
 
@@ -24,11 +38,14 @@ private:
   struct File;
   File &open(llvm::StringRef Path);
 
+  const Overlay &Tree;
   llvm::StringMap<std::unique_ptr<File>> Files;
 };
 
-/// Drops the findings and origins that a NOLINT covers, and returns how many
-/// findings that removes.
-size_t dropSuppressed(std::vector<Finding> &Findings, SourceText &Text);
+/// The places where a comment has silenced a rule, with its name.
+using Silences = std::set<std::pair<Location, std::string>>;
+
+/// Drops the findings and origins that a NOLINT covers.
+Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text);
 
 } // namespace backend_tidy

@@ -1,7 +1,8 @@
 #include "driver/Survey.h"
 
+#include "driver/FileKinds.h"
 #include "driver/Progress.h"
-#include "driver/SourceText.h"
+#include "driver/Python.h"
 #include "driver/cache/Assembly.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,9 +12,23 @@ using namespace llvm;
 namespace backend_tidy {
 namespace {
 
-class Surveyor : SurveyOptions {
+class Surveyor : HarvestOptions {
 public:
-  explicit Surveyor(const SurveyOptions &Options) : SurveyOptions(Options) {}
+  Surveyor(const HarvestOptions &Options, cache::Store *Cache,
+           ArrayRef<std::string> Paths, const PythonFiles &Python)
+      : HarvestOptions(Options), Kept(Cache, Config, cache::ownProgram()),
+        Paths(Paths), Python(Python) {}
+
+  void addListed(const Database &Sources) {
+    add(Sources.files());
+    Out.Skipped = Sources.skipped();
+    for (const auto &[Reason, Files] : Sources.omissions())
+      for (const std::string &File : Files)
+        if (isAskedFor(File))
+          Out.Omissions[Reason].push_back(File);
+    if (!Sources.files().empty())
+      cache::enrol(Sources.files(), Entries, Config, Kept);
+  }
 
   void add(ArrayRef<SourceFile> Files) {
     for (const auto &[File, Parsed] :
@@ -21,13 +36,8 @@ public:
       keep(File, *Parsed);
   }
 
-  void enrol(ArrayRef<SourceFile> Files) {
-    if (!Files.empty())
-      cache::enrol(Files, Entries, Config, Kept);
-  }
-
   [[nodiscard]] bool hasSeen(StringRef Path) const {
-    return any_of(Seen.keys(),
+    return Seen.contains(Path) || any_of(Seen.keys(),
                   [&](StringRef File) { return isInside(File, Path); });
   }
 
@@ -35,7 +45,8 @@ public:
     const Progress Status;
     Status.show("following values through the project");
     Results Whole = cache::analyse(Entries, Config, Kept, Jobs);
-    addPython(Whole.Findings);
+    std::vector<Finding> Quiet;
+    addPython(Whole.Findings, Quiet);
     Status.clear();
     Out.Sinks = Whole.Sinks.size();
     Out.Calls = std::move(Whole.Sinks);
@@ -43,16 +54,16 @@ public:
     append_range(Out.Warnings, Whole.Gaps);
     sort(Out.Warnings);
     sort(Out.Errors);
-    for (Finding &Found : Whole.Findings) {
-      erase_if(Found.Origins, [&](const Origin &From) {
-        return none_of(From.Steps, [&](const Location &Step) {
-          return isAskedFor(Step.File);
-        });
-      });
-      if (!Found.Origins.empty())
-        Out.Findings.push_back(std::move(Found));
-    }
-    Out.Suppressed += dropSuppressed(Out.Findings, Text);
+    Out.HasNativeCode = !Entries.empty();
+    for (const Finding &Found : Quiet)
+      Out.Silenced.emplace(Found.Where, Found.Rule);
+    append_range(Quiet, Whole.Findings);
+    Out.Silenced.merge(dropSuppressed(Whole.Findings, Text));
+    Out.Findings = narrow(Out.Everywhere = std::move(Whole.Findings));
+    Out.Suppressed = narrow(std::move(Quiet)).size() - Out.Findings.size();
+    for (const StringRef File : Seen.keys())
+      if (isAskedFor(File))
+        Out.Seen.push_back(File.str());
     copy_if(Paths, std::back_inserter(Out.Unseen),
             [&](StringRef Path) { return !hasSeen(Path); });
     return std::move(Out);
@@ -61,6 +72,15 @@ public:
 private:
   [[nodiscard]] bool isAskedFor(StringRef File) const {
     return any_of(Paths, [&](StringRef Path) { return isInside(File, Path); });
+  }
+
+  [[nodiscard]] std::vector<Finding> narrow(std::vector<Finding> All) const {
+    dropOrigins(All, [&](const Finding &, const Origin &From) {
+      return none_of(From.Steps, [&](const Location &Step) {
+        return isAskedFor(Step.File);
+      });
+    });
+    return All;
   }
 
   void keep(const SourceFile &File, const cache::Entry &Parsed) {
@@ -80,11 +100,12 @@ private:
           if (Config.isProjectFile(Input))
             Seen.insert(Input);
     }
-    count(File.Path, Parsed.Failure);
+    count(File.Path, Parsed.Failure, File.Doubt);
   }
 
-  void count(StringRef File, std::optional<Gap> Failure) {
-    ++(Failure ? Out.Failed : Out.Analysed);
+  void count(StringRef File, std::optional<Gap> Failure, StringRef Doubt = "") {
+    if (Counted.insert(File).second)
+      ++(Failure ? Out.Failed : Out.Analysed);
     if (!Failure)
       return;
     Location &At = Failure->Where;
@@ -93,7 +114,9 @@ private:
     if (At.File != File)
       Failure->Reason.insert(Failure->Reason.rfind("; "),
                              " (while parsing " + displayPath(File) + ")");
-    const bool IsError = (isAskedFor(File) || isAskedFor(At.File)) &&
+    if (!Doubt.empty())
+      Failure->Reason.insert(0, Doubt.str() + ", and only what parsed is checked: ");
+    const bool IsError = Doubt.empty() && (isAskedFor(File) || isAskedFor(At.File)) &&
                          !Config.mayFailToParse(File) &&
                          !Config.mayFailToParse(At.File);
     (IsError ? Out.Errors : Out.Warnings).push_back(std::move(*Failure));
@@ -103,12 +126,12 @@ private:
     return Kept.keyOf({File, Kept.stampOf(File)}, Config.Rules);
   }
 
-  void addPython(std::vector<Finding> &Findings) {
+  void addPython(std::vector<Finding> &Findings, std::vector<Finding> &Suppressed) {
     Seen.insert_range(Python.Relevant);
     Seen.insert_range(Python.Others);
     const auto Add = [&](StringRef File, const PythonResults &Checked) {
       count(File, Checked.Failure);
-      Out.Suppressed += Checked.Suppressed;
+      append_range(Suppressed, Checked.Suppressed);
       append_range(Findings, Checked.Findings);
     };
     std::vector<std::string> Changed;
@@ -127,25 +150,36 @@ private:
     settle(Findings);
   }
 
+  cache::Shelf Kept;
+  ArrayRef<std::string> Paths;
+  const PythonFiles &Python;
   std::vector<const cache::Entry *> Entries;
   DenseSet<const cache::Entry *> Parts;
-  StringSet<> Seen;
+  StringSet<> Seen, Counted;
   Survey Out;
 };
 
 } // namespace
 
-Survey survey(const Database &Sources, const SurveyOptions &Options,
-              SourceText &Text) {
-  Surveyor Whole(Options);
-  Whole.add(Sources.files());
-  Whole.enrol(Sources.files());
+Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
+                        cache::Store *Cache, SourceText &Text) {
+  const Configuration &Config = Options.Config;
+  const PythonFiles Python = findPython(
+      Config, Wanted.CoversAllPython ? Config.Roots : Wanted.Paths, Wanted.Changed);
+  Expected<Database> Sources =
+      Python.areAllThereIs()
+          ? Database(Config)
+          : Database::open(Config, Wanted.Flags, Wanted.Paths, Wanted.Changed);
+  if (!Sources)
+    return Sources.takeError();
+  Surveyor Whole(Options, Cache, Wanted.Paths, Python);
+  Whole.addListed(*Sources);
   // A header is analysed through the files that include it, if there are any.
   std::vector<SourceFile> Headers;
-  for (const std::string &Path : Options.Paths)
-    if (isHeader(Path) && Options.Config.isProjectFile(Path) &&
-        !Whole.hasSeen(Path))
-      if (std::optional<SourceFile> Header = Sources.infer(Path))
+  for (const std::string &Path : Wanted.Paths)
+    if (isHeader(Path) && Config.isProjectFile(Path) &&
+        Config.Tree.holds(Path) && !Whole.hasSeen(Path))
+      if (std::optional<SourceFile> Header = Sources->infer(Path))
         Headers.push_back(std::move(*Header));
   Whole.add(Headers);
   return Whole.finish(Text);

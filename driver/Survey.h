@@ -3,38 +3,50 @@
 #pragma once
 
 #include "checks/Finding.h"
-#include "driver/Python.h"
+#include "driver/SourceText.h"
+#include "driver/cache/Store.h"
 #include "driver/parse/Harvest.h"
 #include "driver/verify/Units.h"
 
 namespace backend_tidy {
 
-class SourceText;
-
 struct Survey {
   std::vector<Finding> Findings;
+  /// Those outside the paths too.
+  std::vector<Finding> Everywhere;
+  Silences Silenced;
   /// Files in the paths that could not be analysed.
   std::vector<Gap> Errors;
   /// Other files that could not, and spent budgets.
   std::vector<Gap> Warnings;
-  /// The paths in which nothing was looked at.
-  std::vector<std::string> Unseen;
+  /// As in Database, for the paths.
+  std::map<std::string, std::vector<std::string>> Omissions;
+  /// The files in the paths that were looked at, and the paths that have none.
+  std::vector<std::string> Seen, Unseen;
   /// For verification: the calls that rules looked at, and each parsed file.
   CallSites Calls;
   std::vector<verify::Unit> Units;
   size_t Analysed = 0;
+  size_t Skipped = 0;
   size_t Failed = 0;
   size_t Sinks = 0;
   size_t Suppressed = 0;
+  /// Findings that a baseline or an earlier version accounts for.
+  size_t Known = 0;
+  bool HasNativeCode = false;
 };
 
-struct SurveyOptions : HarvestOptions {
-  llvm::ArrayRef<std::string> Paths; ///< Canonical.
-  cache::Shelf &Kept;
-  const PythonFiles &Python;
+/// What to survey. All paths are canonical.
+struct Scope {
+  std::vector<std::string> Paths;
+  FlagSource Flags;
+  /// Files that count even if they are in neither the paths nor the database.
+  std::vector<std::string> Changed = {};
+  /// Whether Python files outside the paths count.
+  bool CoversAllPython = false;
 };
 
-Survey survey(const Database &Sources, const SurveyOptions &Options,
-              SourceText &Text);
+llvm::Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
+                              cache::Store *Cache, SourceText &Text);
 
 } // namespace backend_tidy

@@ -4,6 +4,8 @@
 #include "checks/Analysis.h"
 #include "driver/cache/Shelf.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace backend_tidy::cache {
 
 /// \p Files has an entry for each source file, in the project's order. Only
@@ -15,10 +17,15 @@ Results analyse(llvm::ArrayRef<const Entry *> Files,
 void enrol(llvm::ArrayRef<SourceFile> Files,
            llvm::ArrayRef<const Entry *> Entries, const Configuration &Config,
            Shelf &Kept);
+/// What was last enrolled; empty if nothing was.
+Roster rosterOf(const Shelf &Kept);
 
-/// Analyses the facts of the file \p Path together with those enrolled files
-/// that have not changed since. It may run further rules than \p Config has.
-Results analyseAmongEnrolled(llvm::StringRef Path, Facts Own,
-                             const Configuration &Config, Shelf &Kept);
+/// Each entry, with the numbers of the files that it is a part of.
+using Parts = llvm::MapVector<const Entry *, std::vector<unsigned>>;
+/// A file may have no entry.
+Parts partsOf(llvm::ArrayRef<const Entry *> Files, Shelf &Kept);
+
+/// What earlier runs of \p Rules have searched.
+Memo memoOf(llvm::ArrayRef<const Rule *> Rules, const Shelf &Kept);
 
 } // namespace backend_tidy::cache

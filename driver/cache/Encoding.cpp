@@ -98,7 +98,7 @@ template <> struct Fields<Blob> {
 DESCRIBE(Link, Key, Stamp);
 DESCRIBE(Entry, Name, Consulted, Source, Preamble, Base, Suited, Headers, Views,
          Inputs, Failure, Facts, Catalogue);
-DESCRIBE(Roster, Rules, Files);
+DESCRIBE(Roster, Stamp, Rules, Files);
 
 template <class Value> std::string encode(const Value &Whole, StringRef Root) {
   Archive Writer(Root);

@@ -39,6 +39,7 @@ struct Entry {
 
 /// What the last run on a project was made of.
 struct Roster {
+  std::string Stamp; ///< Differs whenever one of its entries does.
   std::vector<std::string> Rules;
   /// The path of each source file, and the key of its entries.
   std::vector<std::pair<std::string, std::string>> Files;

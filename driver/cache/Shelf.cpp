@@ -14,7 +14,7 @@ namespace backend_tidy::cache {
 constexpr size_t MaxVersions = 3;
 
 Shelf::Shelf(Store *Cache, const Configuration &Config, StringRef Program)
-    : Cache(Cache), Root(Config.Roots.front()) {
+    : Cache(Cache), Tree(Config.Tree), Root(Config.Roots.front()) {
   std::vector<std::string> Parts{stampOf(Program.str()), compilerEnvironment(),
                                  Config.Text};
   append_range(Parts, Config.Roots);
@@ -34,7 +34,7 @@ std::string Shelf::keyOf(ArrayRef<std::string> Parts,
 std::string Shelf::stampOf(ArrayRef<std::string> Paths) {
   std::string All;
   for (const std::string &Path : Cache ? Paths : ArrayRef<std::string>())
-    All += Cache->stamp(Path) + '\n';
+    All += Cache->stamp(Tree.locate(Path)) + '\n';
   return hashOf(All);
 }
 
@@ -52,7 +52,7 @@ bool Shelf::isCurrent(const Entry &One) {
   for (const std::string &Path : One.Consulted) {
     const auto [Known, IsNew] = Stamps.try_emplace(Path);
     if (IsNew)
-      Known->second = Cache->stamp(Path);
+      Known->second = Cache->stamp(Tree.locate(Path));
     All += Known->second + '\n';
   }
   return hashOf(All) == One.Name.Stamp &&

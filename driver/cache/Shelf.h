@@ -67,6 +67,7 @@ private:
                                        llvm::StringRef Base) const;
 
   Store *Cache;
+  const Overlay &Tree;
   std::string Root;
   std::string Setting;
   std::map<std::string, std::list<Entry>> Loaded;

@@ -31,6 +31,8 @@ std::string usualFolder() {
                                            : "";
 }
 
+std::string ownProgram() { return sys::fs::getMainExecutable(nullptr, nullptr); }
+
 std::string compilerEnvironment() {
   std::string All;
   for (const char *Variable :

@@ -9,7 +9,6 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "clang/Tooling/Tooling.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -103,8 +102,8 @@ std::vector<std::string> parsingFlags(const SourceFile &File) {
   return Flags;
 }
 
-Compilation::Compilation(StringRef Directory)
-    : Disk(llvm::makeIntrusiveRefCnt<WatchedDisk>()),
+Compilation::Compilation(StringRef Directory, const Overlay &Tree)
+    : Disk(llvm::makeIntrusiveRefCnt<WatchedDisk>(Tree)),
       Files(llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk)),
       HasDirectory(!Disk->setCurrentWorkingDirectory(Directory)) {}
 
@@ -120,9 +119,7 @@ Compilation::run(const SourceFile &File,
                  std::unique_ptr<FrontendAction> Action) {
   ErrorCollector Errors(File);
   Launcher Launch(Adjust, std::move(Action));
-  if (!llvm::sys::fs::exists(File.Path)) {
-    Errors.CommandError = "it does not exist";
-  } else if (!HasDirectory) {
+  if (!HasDirectory) {
     Errors.CommandError = "its folder '" + File.Directory + "' does not exist";
   } else {
     tooling::ToolInvocation Invocation(

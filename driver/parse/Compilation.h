@@ -24,7 +24,7 @@ std::vector<std::string> parsingFlags(const SourceFile &File);
 /// Runs for files of one working directory, which share what they look up.
 class Compilation {
 public:
-  explicit Compilation(llvm::StringRef Directory);
+  Compilation(llvm::StringRef Directory, const Overlay &Tree);
   ~Compilation();
 
   /// The first error, with its cure. One without a line is in the flags.

@@ -1,7 +1,6 @@
 #include "driver/parse/Harvest.h"
 
 #include "checks/Analysis.h"
-#include "driver/Files.h"
 #include "driver/Progress.h"
 #include "driver/parse/Compilation.h"
 #include "driver/parse/HeaderLog.h"
@@ -47,7 +46,7 @@ public:
       Used[FlagsKey].insert(Result->Suited);
       return;
     }
-    const std::string Text = readFile(File.Path).value_or("");
+    const std::string Text = Config.Tree.read(File.Path).value_or("");
     Entry Draft{.Name = {Key},
                 .Preamble =
                     hashOf(StringRef(Text).take_front(preambleSize(Text)))};

@@ -166,7 +166,7 @@ static void adjust(CompilerInvocation &Invocation, const ParseJob &Wanted) {
 ParsedFile parse(const ParseJob &Wanted) {
   Job Current{Wanted};
   ParsedFile &Result = Current.Result;
-  Compilation Clang(Wanted.File.Directory);
+  Compilation Clang(Wanted.File.Directory, Wanted.Config.Tree);
   Result.Failure = Clang.run(
       Wanted.File,
       [&](CompilerInvocation &Invocation) { adjust(Invocation, Wanted); },

@@ -11,10 +11,27 @@ using namespace clang;
 
 namespace backend_tidy {
 
+namespace {
+
+class MissingHeaders final : public PPCallbacks {
+public:
+  explicit MissingHeaders(std::set<std::string> &Names) : Names(Names) {}
+
+  bool FileNotFound(StringRef Name) override {
+    Names.emplace(Name);
+    return true;
+  }
+
+private:
+  std::set<std::string> &Names;
+};
+
+} // namespace
+
 class Scanner::Action final : public PreprocessOnlyAction,
                               DependencyDirectivesGetter {
 public:
-  Action(Scanner &Owner, Preamble &Out) : Owner(Owner), Out(Out) {}
+  Action(Scanner &Owner, Preamble &Out, std::unique_ptr<PPCallbacks> Absences) : Owner(Owner), Out(Out), Absences(std::move(Absences)) {}
 
 private:
   void ExecuteAction() override {
@@ -26,7 +43,7 @@ private:
         PP.getSourceManager().overrideFileContents(
             *Read.File, Read.Text->getMemBufferRef());
     PP.setDependencyDirectivesGetter(*this);
-    PP.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes));
+    PP.addPPCallbacks(std::move(Absences));
     PP.addPPCallbacks(logHeaders(PP, Config, Owner.Texts, Out));
     PreprocessOnlyAction::ExecuteAction();
     for (Header &One : Out.Headers)
@@ -65,6 +82,7 @@ private:
 
   Scanner &Owner;
   Preamble &Out;
+  std::unique_ptr<PPCallbacks> Absences;
 };
 
 Preamble Scanner::scan(const SourceFile &File) {
@@ -72,8 +90,18 @@ Preamble Scanner::scan(const SourceFile &File) {
   // The parse reports any error.
   Clang.run(
       File, [](CompilerInvocation &) {},
-      std::make_unique<Action>(*this, Found));
+      std::make_unique<Action>(*this, Found, std::make_unique<IncludeStubs>(Config.StubbedIncludes)));
   return Found;
+}
+
+std::set<std::string> Scanner::missingHeaders(const SourceFile &File) {
+  Preamble Found;
+  std::set<std::string> Names;
+  Clang.run(
+      File, [](CompilerInvocation &) {},
+      std::make_unique<Action>(*this, Found, std::make_unique<MissingHeaders>(Names)));
+  std::erase_if(Names, [&](StringRef Name) { return matchesAny(Config.StubbedIncludes, Name); });
+  return Names;
 }
 
 } // namespace backend_tidy

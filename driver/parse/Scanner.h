@@ -12,10 +12,12 @@ namespace backend_tidy {
 class Scanner {
 public:
   Scanner(const Configuration &Config, llvm::StringRef Directory)
-      : Config(Config), Clang(Directory) {}
+      : Config(Config), Clang(Directory, Config.Tree) {}
 
   /// A header that is read anew each time it is included gets no spelling.
   Preamble scan(const SourceFile &File);
+  /// As they are spelt, but for those that count as empty.
+  std::set<std::string> missingHeaders(const SourceFile &File);
 
 private:
   class Action;

@@ -1,6 +1,5 @@
 #include "driver/parse/Sharing.h"
 
-#include "driver/Files.h"
 #include "driver/parse/Scanner.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -208,7 +207,7 @@ SharingPlan planSharing(const Configuration &Config,
   Planner Plan(Known);
   StringMap<unsigned> Scanned;
   for (const auto [Index, File] : enumerate(Files)) {
-    const std::string Text = readFile(File->Path).value_or("");
+    const std::string Text = Config.Tree.read(File->Path).value_or("");
     const auto [First, IsNew] =
         Scanned.try_emplace((sys::path::parent_path(File->Path) + "\n" +
                              StringRef(Text).take_front(preambleSize(Text)))

@@ -1,6 +1,9 @@
-// A file system that notes each path it is asked about, whether it exists or
-// not.
+// The file system that Clang sees. It notes each path that it is asked about,
+// whether that exists or not.
 #pragma once
+
+#include "driver/Overlay.h"
+#include "driver/Paths.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -11,28 +14,39 @@ namespace backend_tidy {
 /// Each has a working directory of its own.
 class WatchedDisk final : public llvm::vfs::ProxyFileSystem {
 public:
-  WatchedDisk() : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()) {}
+  explicit WatchedDisk(const Overlay &Tree)
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Tree(Tree) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override {
-    note(Path);
-    return ProxyFileSystem::status(Path);
+    const auto Found = ProxyFileSystem::status(consult(Path));
+    return Found ? llvm::vfs::Status::copyWithNewName(*Found, Path) : Found;
   }
   bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &Path) override {
-    note(Path);
-    return ProxyFileSystem::openFileForRead(Path);
+    return llvm::vfs::File::getWithPath(
+        ProxyFileSystem::openFileForRead(consult(Path)), Path);
+  }
+  std::error_code getRealPath(const llvm::Twine &Path,
+                              llvm::SmallVectorImpl<char> &Real) override {
+    const std::string Resolved = canonicalPath(absolute(Path));
+    Real.assign(Resolved.begin(), Resolved.end());
+    return {};
   }
 
   std::set<std::string> Consulted; ///< Absolute.
 
 private:
-  void note(const llvm::Twine &Path) {
-    llvm::SmallString<256> Absolute;
-    Path.toVector(Absolute);
-    if (!makeAbsolute(Absolute))
-      Consulted.emplace(Absolute);
+  [[nodiscard]] std::string absolute(const llvm::Twine &Path) const {
+    llvm::SmallString<256> Whole;
+    Path.toVector(Whole);
+    return makeAbsolute(Whole) ? Path.str() : Whole.str().str();
   }
+  std::string consult(const llvm::Twine &Path) {
+    return Tree.locate(*Consulted.insert(absolute(Path)).first);
+  }
+
+  const Overlay &Tree;
 };
 
 } // namespace backend_tidy

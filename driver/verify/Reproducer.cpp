@@ -1,5 +1,6 @@
 #include "driver/verify/Reproducer.h"
 
+#include "driver/FileKinds.h"
 #include "driver/Files.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 // The JSON format.
 #include "driver/Paths.h"
-#include "driver/Report.h"
+#include "driver/report/Report.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -19,7 +19,7 @@ static void writeLocation(json::OStream &Out, const Location &Where) {
 }
 
 template <class Range, class Writer>
-static void writeObjects(json::OStream &Out, StringRef Key, const Range &Items,
+static void writeObjects(json::OStream &Out, StringRef Key, Range &&Items,
                          Writer Write) {
   Out.attributeArray(Key, [&] {
     for (const auto &Item : Items)
@@ -92,13 +92,12 @@ static void writeFinding(json::OStream &Out, const Finding &Found) {
     writeEvidence(Out, *Found.Verified);
 }
 
-void writeJson(raw_ostream &Out, ArrayRef<Finding> Findings,
-               ArrayRef<Gap> Incomplete) {
+void writeJson(raw_ostream &Out, const Report &Whole) {
   json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {
     Json.attribute("version", 1);
-    writeObjects(Json, "incomplete", Incomplete, writeGap);
-    writeObjects(Json, "findings", Findings, writeFinding);
+    writeObjects(Json, "incomplete", concat<const Gap>(Whole.Errors, Whole.Warnings), writeGap);
+    writeObjects(Json, "findings", Whole.Findings, writeFinding);
   });
   Out << '\n';
 }

@@ -1,6 +1,6 @@
 // The text format, which looks like Clang's.
 #include "driver/Paths.h"
-#include "driver/Report.h"
+#include "driver/report/Report.h"
 #include "driver/SourceText.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,12 +9,6 @@
 using namespace llvm;
 
 namespace backend_tidy {
-
-constexpr size_t MaxOtherOrigins = 3;
-
-std::string countOf(size_t Count, StringRef Noun) {
-  return utostr(Count) + " " + Noun.str() + (Count == 1 ? "" : "s");
-}
 
 /// Keeps the user's text from ending a line or steering the terminal.
 static std::string printable(StringRef Text) {
@@ -29,8 +23,10 @@ void writeDiagnostic(raw_ostream &Out, const Location &Where, StringRef Level,
   const bool IsNote = Level == "note";
   const auto Severe =
       Level == "error" ? raw_ostream::RED : raw_ostream::MAGENTA;
+  const std::string Path = printable(displayPath(Where.File));
+  // GitHub would take the line for a command.
   Out.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-      << printable(displayPath(Where.File));
+      << (StringRef(Path).ltrim().starts_with("::") ? "./" : "") << Path;
   // A program without debug information has no lines.
   if (Where.Line != 0)
     Out << ':' << Where.Line << ':' << Where.Column;
@@ -58,47 +54,12 @@ static void writeSourceLine(raw_ostream &Out, const Location &Where,
   Out.resetColor() << '\n';
 }
 
-std::vector<Note> notesOf(const Finding &Found) {
-  std::vector<Note> Notes = Found.lead().Notes;
-  const ArrayRef<Origin> Others = ArrayRef(Found.Origins).drop_front();
-  for (const Origin &From : Others.take_front(MaxOtherOrigins))
-    Notes.push_back({From.Steps.front(),
-                     "also from '" + From.Function + "'" +
-                         (From.Input.empty() ? "" : ", with " + From.Input)});
-  if (Others.size() > MaxOtherOrigins)
-    Notes.back().Message +=
-        "; JSON output lists " +
-        countOf(Others.size() - MaxOtherOrigins, "more origin");
-  return Notes;
-}
-
-static void writeEvidence(raw_ostream &Out, const Location &Where,
-                          const Evidence &Seen) {
-  const auto Say = [&](const Twine &Message) {
-    writeDiagnostic(Out, Where, "note", Message);
-  };
-  Say(nameOf(Seen.Reached) + (": " + Seen.Observed));
-  if (!Seen.Called.empty())
-    Say("ran '" + Seen.Called + (Seen.Input.empty() ? "'" : "' with ") +
-        Seen.Input);
-  for (const auto &[Name, Invocations, Reads, Writes, OutOfRange] :
-       Seen.Kernels)
-    Say("the " + Name + " kernel counted " +
-        countOf(Invocations, "invocation") + ", " + countOf(Reads, "read") +
-        ", " + countOf(Writes, "write") + " and " + Twine(OutOfRange) +
-        " out of range");
-  if (!Seen.Control.empty())
-    Say("control: " + Seen.Control);
-  if (!Seen.Reproducer.empty())
-    Say("reproduce it with " + displayPath(Seen.Reproducer));
-}
-
-void writeText(raw_ostream &Out, ArrayRef<Finding> Findings, SourceText &Text) {
-  for (const Finding &Found : Findings) {
+void writeText(raw_ostream &Out, const Report &Whole) {
+  for (const Finding &Found : Whole.Findings) {
     writeDiagnostic(Out, Found.Where, "warning",
                     Found.lead().Message + " [" + Found.Rule + "]");
     if (Found.Where.Line != 0)
-      writeSourceLine(Out, Found.Where, Text.line(Found.Where));
+      writeSourceLine(Out, Found.Where, Whole.Text.line(Found.Where));
     for (const Note &N : notesOf(Found))
       writeDiagnostic(Out, N.Where, "note", N.Message);
     for (const Fix &Offered : Found.Fixes)
@@ -107,8 +68,8 @@ void writeText(raw_ostream &Out, ArrayRef<Finding> Findings, SourceText &Text) {
           (Offered.KeepsBehaviour ? "--fix can "
                                   : "a fix that changes behaviour: ") +
               Offered.Description + ": '" + Offered.Edits.front().Text + "'");
-    if (Found.Verified)
-      writeEvidence(Out, Found.Where, *Found.Verified);
+    for (const std::string &Seen : evidenceOf(Found))
+      writeDiagnostic(Out, Found.Where, "note", Seen);
   }
 }
 

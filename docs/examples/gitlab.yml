@@ -1,0 +1,25 @@
+backend-tidy:
+  image: debian:12
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    # GitLab shows a report only where the target branch has one too.
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    GIT_DEPTH: "0"
+  cache:
+    key: backend-tidy
+    paths: [.cache/backend-tidy]
+    when: always
+  before_script:
+    - apt-get update && apt-get install -y cmake g++ git curl libvulkan-dev
+    # A CI/CD variable of yours, which says where you keep the package.
+    - curl -fsSLo /tmp/backend-tidy.deb "$BACKEND_TIDY_DEB" && apt-get install -y /tmp/backend-tidy.deb
+    - cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  script:
+    - >-
+      backend-tidy check --since "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}"
+      --cache-dir .cache/backend-tidy --format gitlab -o gl-code-quality-report.json
+  artifacts:
+    when: always
+    reports:
+      codequality: gl-code-quality-report.json

@@ -1,0 +1,28 @@
+// Tells by names which files hold code, and which folders are not the project's.
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace backend_tidy {
+
+/// Marks a folder that `verify --keep` has written, which is not project code.
+inline constexpr llvm::StringLiteral ReproducerMarker = ".reproducer";
+
+/// C or C++.
+bool isSource(llvm::StringRef Path);
+/// CUDA, HIP or Objective-C, which Clang reads where their SDK is installed.
+bool isDialect(llvm::StringRef Path);
+bool isHeader(llvm::StringRef Path);
+bool isPython(llvm::StringRef Path);
+inline bool isCode(llvm::StringRef Path) {
+  return isSource(Path) || isDialect(Path) || isHeader(Path) || isPython(Path);
+}
+
+/// A hidden folder, a build folder, or installed packages.
+bool isForeignFolder(llvm::StringRef Path);
+/// Leaves out foreign folders and hidden files.
+void forEachFileIn(llvm::StringRef Path,
+                   llvm::function_ref<void(const std::string &)> Visit);
+
+} // namespace backend_tidy

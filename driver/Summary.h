@@ -1,0 +1,18 @@
+// What a run says on standard error when it is done.
+#pragma once
+
+#include "driver/Survey.h"
+
+namespace backend_tidy {
+
+bool wantsColour(const llvm::raw_ostream &Out);
+
+/// "Clean" must not mean that nothing was looked at. A path that the
+/// configuration excludes is left out on purpose.
+llvm::Error requireCoverage(const Survey &Whole, const Configuration &Config,
+                            llvm::ArrayRef<std::string> Paths);
+
+void writeSummary(const Survey &Whole, const Configuration &Config,
+                  std::optional<size_t> Fixed);
+
+} // namespace backend_tidy

@@ -1,0 +1,132 @@
+#include "driver/gate/Gate.h"
+
+#include "driver/Files.h"
+#include "driver/gate/Baseline.h"
+#include "driver/gate/Stale.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+Expected<Overlay> Gate::openVersions(Scope &Wanted) {
+  Overlay Judged;
+  if (!Options.Since && !Options.JudgesStaged)
+    return Judged;
+  if (Error Failed = Repository::open(Wanted.Paths.front()).moveInto(History))
+    return Failed;
+  if (Options.JudgesStaged)
+    if (Error Failed = History->staged().moveInto(Judged))
+      return Failed;
+  if (Error Failed =
+          (Options.Since ? History->forkPoint(*Options.Since) : History->head())
+              .moveInto(EarlierTree))
+    return Failed;
+  for (const Overlay *Version : {&Judged, &*EarlierTree})
+    for (std::string &Path : Version->replacedPaths())
+      if (Judged.read(Path) != EarlierTree->read(Path) ||
+          // It is not in the work tree to be found.
+          (Judged.holds(Path) && !sys::fs::exists(Path)))
+        Wanted.Changed.push_back(std::move(Path));
+  return Judged;
+}
+
+static Expected<std::vector<Mark>>
+readBaseline(const std::string &File, const Overlay &Tree, bool SkipsConflicts) {
+  const auto Text = MemoryBuffer::getFile(Tree.locate(File));
+  if (!Text)
+    return createStringError("cannot read the baseline '" + File + "': " +
+                             Text.getError().message() +
+                             "; --write-baseline makes one");
+  return parseBaseline(canonicalPath(File), (*Text)->getBuffer(), SkipsConflicts);
+}
+
+Expected<Overlay> Gate::open(Scope &Wanted) {
+  const bool Writes = !Options.NewBaselineFile.empty();
+  Wanted.CoversAllPython = Writes || Options.ReportsStale;
+  Expected<Overlay> Judged = openVersions(Wanted);
+  const std::string &File = Writes ? Options.NewBaselineFile : Options.BaselineFile;
+  if (Judged && !File.empty() && (!Writes || sys::fs::is_regular_file(File)))
+    if (Error Invalid = readBaseline(File, *Judged, Writes).moveInto(Accepted))
+      return Invalid;
+  return Judged;
+}
+
+Error Gate::surveyEarlier(const Scope &Wanted, const HarvestOptions &Parsing,
+                          cache::Store *Cache) {
+  if (!EarlierTree)
+    return Error::success();
+  // Today's configuration, so that turning on a rule introduces nothing.
+  Configuration Config = Parsing.Config;
+  Config.Tree = *EarlierTree;
+  SourceText Text(Config.Tree);
+  Expected<Survey> Before =
+      survey(Wanted,
+             {Config, Parsing.Jobs, Parsing.WantsCatalogues,
+              Parsing.SkipsLibraryBodies},
+             Cache, Text);
+  if (!Before)
+    return Before.takeError();
+  Earlier = marksOf(Before->Everywhere, Text);
+  // With nothing analysed, it is the set-up that is at fault.
+  if (Before->Analysed != 0)
+    for (Gap &Old : Before->Errors)
+      if (!is_contained(Wanted.Changed, Old.Where.File))
+        OldErrors.insert(std::move(Old));
+  return Error::success();
+}
+
+Expected<size_t> Gate::writeBaseline(const Survey &Whole,
+                                     const Configuration &Config,
+                                     SourceText &Text) const {
+  const std::string &File = Options.NewBaselineFile;
+  if (!Whole.Errors.empty())
+    return createStringError("'" + File + "' was not written, as it would lack "
+                             "the findings of the files that failed");
+  // What this run was not asked about stays accepted.
+  std::vector<Mark> All = marksOf(Whole.Everywhere, Text);
+  Comparison Old = compare(All, Accepted);
+  for (const Mark &Reported : marksOf(Whole.Findings, Text))
+    Old.Known.insert(Reported.Fingerprint);
+  erase_if(All, [&](const Mark &M) { return !Old.Known.contains(M.Fingerprint); });
+  copy_if(Old.Stale, std::back_inserter(All), [&](const Mark &Entry) {
+    return none_of(Config.Rules, [&](const Rule *R) { return R->Name == Entry.Rule; });
+  });
+  if (Error Failed = writeFile(canonicalPath(File), formatBaseline(All)))
+    return createStringError("cannot write to '" + File +
+                             "': " + toString(std::move(Failed)));
+  return All.size();
+}
+
+void Gate::dropKnown(Survey &Whole, SourceText &Text) {
+  if (Accepted.empty() && !EarlierTree)
+    return;
+  const std::vector<Mark> Current = marksOf(Whole.Everywhere, Text);
+  Comparison Old = compare(Current, Accepted);
+  Unused = std::move(Old.Stale);
+  Old.Known.merge(compare(Current, Earlier).Known);
+  Whole.Known = dropOrigins(Whole.Findings, [&](const Finding &, const Origin &From) {
+    return Old.Known.contains(From.Fingerprint);
+  });
+  const auto Demoted = std::ranges::stable_partition(
+      Whole.Errors, [&](const Gap &Error) { return !OldErrors.contains(Error); });
+  append_range(Whole.Warnings, Demoted);
+  Whole.Errors.erase(Demoted.begin(), Demoted.end());
+}
+
+void Gate::addStale(Survey &Whole, const Configuration &Config,
+                    SourceText &Text) const {
+  if (!Options.ReportsStale)
+    return;
+  if (!Whole.Errors.empty()) {
+    errs() << "backend-tidy: warning: nothing is reported as stale while a file "
+              "cannot be analysed\n";
+    return;
+  }
+  append_range(Whole.Findings, findStale(Whole, Unused, Config, Text));
+  std::ranges::stable_sort(Whole.Findings, {}, &Finding::Where);
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,47 @@
+// Lets through only what is new, by a baseline or by an earlier version.
+#pragma once
+
+#include "driver/Survey.h"
+#include "driver/gate/Mark.h"
+#include "driver/gate/Repository.h"
+
+namespace backend_tidy {
+
+struct GateOptions {
+  std::optional<std::string> Since = {};
+  bool JudgesStaged = false;
+  std::string BaselineFile = {};
+  std::string NewBaselineFile = {};
+  bool ReportsStale = false;
+};
+
+/// Its methods are called in their order here.
+class Gate {
+public:
+  explicit Gate(const GateOptions &Options) : Options(Options) {}
+
+  /// Reads the versions and the baseline, and widens \p Wanted to what a
+  /// comparison needs. Returns the version to judge.
+  llvm::Expected<Overlay> open(Scope &Wanted);
+  llvm::Error surveyEarlier(const Scope &Wanted, const HarvestOptions &Parsing,
+                            cache::Store *Cache);
+  /// Returns the number of entries in the new baseline.
+  llvm::Expected<size_t> writeBaseline(const Survey &Whole,
+                                       const Configuration &Config,
+                                       SourceText &Text) const;
+  void dropKnown(Survey &Whole, SourceText &Text);
+  void addStale(Survey &Whole, const Configuration &Config,
+                SourceText &Text) const;
+
+private:
+  llvm::Expected<Overlay> openVersions(Scope &Wanted);
+
+  const GateOptions &Options;
+  std::optional<Repository> History;
+  std::optional<Overlay> EarlierTree;
+  std::vector<Mark> Accepted, Earlier, Unused;
+  /// The files with an error that the change has left as they were.
+  std::set<Gap> OldErrors;
+};
+
+} // namespace backend_tidy

@@ -1,0 +1,144 @@
+#include "driver/tidy/Workspace.h"
+
+#include "driver/Files.h"
+#include "driver/cache/Assembly.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+/// The command line fills it, and keeps it within its size.
+static std::unique_ptr<cache::Store> openUsualCache() {
+  const std::string Folder = cache::usualFolder();
+  if (!sys::fs::is_directory(Folder))
+    return nullptr;
+  return expectedToOptional(cache::Store::open(Folder, /*Megabytes=*/0))
+      .value_or(nullptr);
+}
+
+/// Entries are named after the program that wrote them.
+static std::string commandLineProgram() {
+  Dl_info Holder{};
+  dladdr(reinterpret_cast<void *>(&commandLineProgram), &Holder);
+  const std::string Own = StringRef(Holder.dli_fname).ends_with(".so")
+                              ? canonicalPath(Holder.dli_fname)
+                              : cache::ownProgram();
+  return joinPath(sys::path::parent_path(Own), "../bin/backend-tidy");
+}
+
+static sys::TimePoint<> timeOf(const Twine &Path) {
+  sys::fs::file_status Status;
+  return sys::fs::status(Path, Status) ? sys::TimePoint<>()
+                                       : Status.getLastModificationTime();
+}
+
+static std::string hashOfFile(const Twine &Path) {
+  return cache::hashOf(readFile(Path).value_or(""));
+}
+
+void Workspace::refresh(const Configuration &Config) {
+  const std::unique_ptr<cache::Store> Cache = openUsualCache();
+  if (!Cache)
+    return;
+  static const std::string Program = commandLineProgram();
+  cache::Shelf Kept(Cache.get(), Config, Program);
+  const cache::Roster Project = cache::rosterOf(Kept);
+  if (std::exchange(Stamp, Project.Stamp) == Project.Stamp)
+    return;
+
+  RuleNames = Project.Rules;
+  Sources.clear();
+  Parts.clear();
+  std::vector<const cache::Entry *> Entries;
+  for (const auto &[Path, Key] : Project.Files) {
+    Sources.push_back(Path);
+    Entries.push_back(Kept.findSource(Key, Path));
+  }
+  for (const auto &[Entry, Numbers] : cache::partsOf(Entries, Kept)) {
+    const bool IsSource = Entry == Entries[Numbers.front()];
+    Part &Added = Parts.emplace_back(
+        cache::decode<Facts>(Entry->Facts.Bytes, Kept.root()), Numbers,
+        IsSource ? Sources[Numbers.front()] : "");
+    std::set<StringRef> Paths{Added.Source};
+    for (const flow::Function &F : Added.Cached.Code.Functions)
+      Paths.insert(F.Where.File);
+    for (const Finding &Found : Added.Cached.Findings)
+      Paths.insert(Found.Where.File);
+    for (const StringRef Path : Paths)
+      if (!Path.empty())
+        Files[Path.str()].HashInCache = Cache->stamp(Path.str());
+  }
+  std::vector<const Rule *> Enrolled;
+  for (const Rule &R : AllRules)
+    if (is_contained(RuleNames, R.Name))
+      Enrolled.push_back(&R);
+  Searches = cache::memoOf(Enrolled, Kept);
+}
+
+unsigned Workspace::numberOf(StringRef Path) const {
+  return find(Sources, Path) - Sources.begin();
+}
+
+StringSet<> Workspace::addSaved(Analysis &Rules, StringRef Except) {
+  StringSet<> Outdated{Except};
+  for (auto &[Path, File] : Files) {
+    if (const sys::TimePoint<> Now = timeOf(Path);
+        std::exchange(File.Written, Now) != Now)
+      File.HashOnDisk = hashOfFile(Path);
+    if (File.Latest && File.Latest->Hash == File.HashOnDisk)
+      File.Saved = std::exchange(File.Latest, std::nullopt);
+    if (File.HashInCache == File.HashOnDisk || Path == Except)
+      continue;
+    Outdated.insert(Path);
+    if (File.Saved && File.Saved->Hash == File.HashOnDisk)
+      Rules.add(File.Saved->Own, {numberOf(Path)});
+  }
+  return Outdated;
+}
+
+Results Workspace::search(OpenFile File, const Configuration &Config) {
+  refresh(Config);
+  // The last run's rules have left searches to reuse.
+  std::vector<const Rule *> Enabled;
+  for (const Rule &R : AllRules)
+    if (is_contained(Config.Rules, &R) || is_contained(RuleNames, R.Name))
+      Enabled.push_back(&R);
+  Analysis Rules(Config.Settings, Enabled);
+  const StringSet<> Outdated = addSaved(Rules, File.Path);
+  for (const auto &[Cached, Numbers, Source] : Parts) {
+    if (File.IsWhole && Source == File.Path)
+      continue;
+    Facts Valid = Cached;
+    erase_if(Valid.Code.Functions, [&](const flow::Function &F) {
+      return Outdated.contains(F.Where.File);
+    });
+    erase_if(Valid.Findings,
+             [&](const Finding &F) { return Outdated.contains(F.Where.File); });
+    if (Outdated.contains(Source))
+      Valid = {{std::move(Valid.Code.Functions)}};
+    Rules.add(std::move(Valid), Numbers);
+  }
+  if (!File.IsWhole)
+    Files[File.Path].Latest = {cache::hashOf(File.Text), File.Own};
+  Rules.add(std::move(File.Own), {numberOf(File.Path)});
+  return Rules.finish({1, &Searches, Config.Roots.front()});
+}
+
+Results Workspace::analyse(OpenFile File, const Configuration &Config) {
+  static std::mutex Lock;
+  // Never destroyed, as clangd may exit while a thread is in here.
+  static auto &ByRoot =
+      *new std::map<std::string, std::pair<std::string, Workspace>>;
+  const std::scoped_lock Held(Lock);
+  auto &[Settings, Project] = ByRoot[Config.Roots.front()];
+  if (std::exchange(Settings, Config.Text) != Config.Text)
+    Project = {};
+  return Project.search(std::move(File), Config);
+}
+
+} // namespace backend_tidy
