@@ -11,6 +11,16 @@ using namespace llvm;
 
 namespace backend_tidy {
 
+void forEachPlace(Origin &From, function_ref<void(Location &)> Visit) {
+  Visit(From.Declared);
+  for_each(From.Steps, Visit);
+  for (Note &Said : From.Notes)
+    Visit(Said.Where);
+  for (PlannedCall &Planned :
+       concat<PlannedCall>(From.Trigger.Faulty, From.Trigger.Control))
+    Visit(Planned.Declared);
+}
+
 static void joinOrigins(Finding &Found) {
   stable_sort(Found.Origins, [](const Origin &A, const Origin &B) {
     return std::pair(A.Steps.size(),
@@ -59,7 +69,8 @@ void settle(std::vector<Finding> &Findings) {
 size_t dropOrigins(std::vector<Finding> &Findings,
                    function_ref<bool(const Finding &, const Origin &)> Goes) {
   for (Finding &Found : Findings)
-    erase_if(Found.Origins, [&](const Origin &From) { return Goes(Found, From); });
+    erase_if(Found.Origins,
+             [&](const Origin &From) { return Goes(Found, From); });
   return std::erase_if(
       Findings, [](const Finding &Found) { return Found.Origins.empty(); });
 }

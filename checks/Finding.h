@@ -44,6 +44,9 @@ struct Origin {
   backend_tidy::Trigger Trigger = {};
 };
 
+/// Visits each place that \p From names.
+void forEachPlace(Origin &From, llvm::function_ref<void(Location &)> Visit);
+
 struct Finding {
   std::string Rule;
   Location Where;
@@ -81,7 +84,8 @@ void settle(std::vector<Finding> &Findings);
 
 /// Drops the origins that \p Goes names, and the findings that have no other.
 /// Returns the number of those.
-size_t dropOrigins(std::vector<Finding> &Findings,
-                   llvm::function_ref<bool(const Finding &, const Origin &)> Goes);
+size_t
+dropOrigins(std::vector<Finding> &Findings,
+            llvm::function_ref<bool(const Finding &, const Origin &)> Goes);
 
 } // namespace backend_tidy

@@ -16,8 +16,14 @@ struct Conclusion {
   bool IsOpen = false; ///< Some trail goes on in the callers.
 };
 
+/// A place in terms that survive moved code: a function's version, and the
+/// number of one of its calls from 1, or else 0.
+using Anchor = std::pair<uint64_t, unsigned>;
+
 struct Record {
   std::vector<Conclusion> Conclusions;
+  /// All that stood at each place that they name.
+  std::map<Location, std::vector<Anchor>> Places;
   /// What it has read beyond its key, with the version that each then had:
   /// functions with their callers, and the writers of fields.
   std::vector<std::pair<uint64_t, uint64_t>> FunctionsRead;

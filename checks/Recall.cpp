@@ -30,7 +30,7 @@ Recall::Recall(const Subject &Whole, const Watchlist &Watched,
     Shared.add(Name, Number);
   Premises = Shared.value();
   for (const Function &F : Code.functions())
-    ByName[Versions.nameOf(F)] = &F;
+    ByName[Versions.nameOf(F)] = ByVersion[Versions.of(F)] = &F;
   for (Record &Old : make_second_range(Records))
     ++Old.Age;
 }
@@ -62,6 +62,34 @@ uint64_t Recall::ofWriters(const std::string &Key) {
   return Entry->second;
 }
 
+const std::vector<Anchor> &Recall::anchorsAt(const Location &Where) {
+  const auto [File, IsNew] = ByPlace.try_emplace(Where.File);
+  const auto Add = [&](const Location &At, const Function &F, unsigned Call) {
+    if (At.File == Where.File)
+      File->second[{At.Line, At.Column}].emplace_back(Versions.of(F), Call);
+  };
+  for (const Function &F : IsNew ? Code.functions() : ArrayRef<Function>()) {
+    Add(F.Where, F, 0);
+    for (const auto [Index, Made] : enumerate(F.Calls))
+      Add(Made.Where, F, Index + 1);
+  }
+  return File->second[{Where.Line, Where.Column}];
+}
+
+const Location *Recall::placeOf(ArrayRef<Anchor> Anchors) const {
+  const Location *Agreed = nullptr;
+  for (const auto [Version, Call] : Anchors) {
+    const Function *F = ByVersion.lookup(Version);
+    if (!F)
+      return nullptr;
+    const Location &Now = Call == 0 ? F->Where : F->Calls[Call - 1].Where;
+    if (Agreed && *Agreed != Now)
+      return nullptr;
+    Agreed = &Now;
+  }
+  return Agreed;
+}
+
 std::optional<std::vector<Conclusion>> Recall::find(uint64_t Key) {
   const std::scoped_lock Held(Lock);
   const auto Found = Records.find(Key);
@@ -75,14 +103,27 @@ std::optional<std::vector<Conclusion>> Recall::find(uint64_t Key) {
   for (const auto &[Field, Version] : Earlier.FieldsRead)
     if (ofWriters(Field) != Version)
       return std::nullopt;
+  std::map<Location, const Location *> Moved;
+  for (const auto &[Where, Anchors] : Earlier.Places)
+    if (!(Moved[Where] = placeOf(Anchors)))
+      return std::nullopt;
   Earlier.Age = 0;
-  return Earlier.Conclusions;
+  std::vector<Conclusion> Reached = Earlier.Conclusions;
+  for (Conclusion &One : Reached)
+    for (Origin &From : One.Origins)
+      forEachPlace(From, [&](Location &Where) { Where = *Moved[Where]; });
+  return Reached;
 }
 
 void Recall::keep(uint64_t Key, std::vector<Conclusion> Reached,
                   const Search &By) {
   const std::scoped_lock Held(Lock);
   Record &Kept = Records[Key] = {std::move(Reached)};
+  for (Conclusion &One : Kept.Conclusions)
+    for (Origin &From : One.Origins)
+      forEachPlace(From, [&](const Location &Where) {
+        Kept.Places.try_emplace(Where, anchorsAt(Where));
+      });
   for (const Function *F : By.FunctionsRead)
     Kept.FunctionsRead.emplace_back(Versions.nameOf(*F), withCallers(*F));
   for (const std::string &Field : By.FieldsRead)

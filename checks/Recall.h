@@ -21,6 +21,11 @@ public:
     return flow::Digest(Premises, Versions.of(F)).value();
   }
   [[nodiscard]] uint64_t keyOf(const WatchedSink &Sink) const;
+  /// Orders sinks in a way that moving their functions leaves alone.
+  [[nodiscard]] auto rankOf(const WatchedSink &Sink) const {
+    return std::tuple(Sink.Rule, Versions.nameOf(*Sink.In),
+                      Sink.Made->Position);
+  }
 
   std::optional<std::vector<Conclusion>> find(uint64_t Key);
   void keep(uint64_t Key, std::vector<Conclusion> Reached,
@@ -29,13 +34,18 @@ public:
 private:
   [[nodiscard]] uint64_t withCallers(const flow::Function &F) const;
   uint64_t ofWriters(const std::string &Key);
+  const std::vector<Anchor> &anchorsAt(const Location &Where);
+  /// Null unless they are all still there, and at one place.
+  [[nodiscard]] const Location *placeOf(llvm::ArrayRef<Anchor> Anchors) const;
 
   const flow::Program &Code;
   Memo Unkept;
   Memo &Records;
   flow::Versions Versions;
   uint64_t Premises;
-  llvm::DenseMap<uint64_t, const flow::Function *> ByName;
+  llvm::DenseMap<uint64_t, const flow::Function *> ByName, ByVersion;
+  /// Of the files that it has been asked about.
+  std::map<std::string, std::map<Span::Point, std::vector<Anchor>>> ByPlace;
   llvm::StringMap<uint64_t> Writers;
   std::mutex Lock;
 };

@@ -58,6 +58,8 @@ public:
          const SearchOptions &Options)
       : Whole(Whole), Sinks(Watched.Sinks), Jobs(Options.Jobs),
         Models(Whole.Configured, Whole.Torch), Known(Whole, Watched, Options) {
+    std::ranges::stable_sort(Sinks, {},
+                             [&](auto &Sink) { return Known.rankOf(Sink); });
     for (const auto [Index, Sink] : enumerate(Sinks))
       SinkByKey[Known.keyOf(Sink)] = Index;
     divide();
@@ -262,7 +264,7 @@ private:
   }
 
   const Subject &Whole;
-  ArrayRef<WatchedSink> Sinks;
+  std::vector<WatchedSink> Sinks;
   unsigned Jobs;
   const model::Libraries Models;
   Recall Known;

@@ -38,14 +38,23 @@ void Configuration::include(StringRef Path) {
         sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path));
 }
 
-Expected<Configuration> loadConfiguration(StringRef Start, StringRef File, Overlay Tree) {
-  Configuration Loaded;
-  Loaded.Tree = std::move(Tree);
-  Loaded.Rules = allRules();
-  for (const StringRef Table : {"configs/devices.yaml", "configs/vulkan.yaml"})
-    if (Error Invalid = readConfiguration(Table, embeddedText(Table), Loaded))
-      return Invalid;
+/// An editor asks after each keystroke.
+static const Configuration &builtIn() {
+  static const Configuration Tables = [] {
+    Configuration Read;
+    Read.Rules = allRules();
+    for (const StringRef Table :
+         {"configs/devices.yaml", "configs/vulkan.yaml"})
+      cantFail(readConfiguration(Table, embeddedText(Table), Read));
+    return Read;
+  }();
+  return Tables;
+}
 
+Expected<Configuration> loadConfiguration(StringRef Start, StringRef File,
+                                          Overlay Tree) {
+  Configuration Loaded = builtIn();
+  Loaded.Tree = std::move(Tree);
   const std::string From = canonicalPath(Start);
   const auto IsConfigured = [&](StringRef Folder) {
     return Loaded.Tree.holds(joinPath(Folder, ConfigurationName));

@@ -17,8 +17,8 @@ struct Location {
 
 /// From one line and column to another, both included, in a file that is known.
 struct Span {
-  std::pair<unsigned, unsigned> First;
-  std::pair<unsigned, unsigned> Last;
+  using Point = std::pair<unsigned, unsigned>;
+  Point First, Last;
 };
 
 } // namespace backend_tidy

@@ -33,16 +33,24 @@ uint64_t Versions::nameOf(const Function &F) const {
       .value();
 }
 
-uint64_t Versions::ownPart(const Function &F) const {
-  Digest Own(formOf(F), nameOf(F), F.Where.Line, F.Where.Column, F.IsOverride,
-             F.IsPublic, Code.weight(F), Code.mayStop(F), Code.isUncalled(F),
-             Code.callers(F).empty(), Code.isTarget(F), Code.isAddressTaken(F),
-             Code.mayHaveUnparsedCaller(F));
+uint64_t meaningOf(const Function &F) {
+  Digest Own(formOf(F), F.IsOverride, F.IsPublic);
   describe(*F.Interface, Own);
-  for (const Call &Made : F.Calls) {
+  for (const Call &Made : F.Calls)
     describe(*Made.Callee, Own);
-    Own.add(relative(Made.Where.File, Root), Made.Where.Line,
-            Made.Where.Column);
+  for (const auto [Slot, Id] : F.Bindings)
+    Own.add(Slot, Id);
+  for (const auto [To, From] : F.SlotCopies)
+    Own.add(To, From);
+  return Own.value();
+}
+
+uint64_t Versions::ownPart(const Function &F) const {
+  Digest Own(meaningOf(F), nameOf(F), Code.weight(F), Code.mayStop(F),
+             Code.isUncalled(F), Code.callers(F).empty(), Code.isTarget(F),
+             Code.isAddressTaken(F), Code.mayHaveUnparsedCaller(F));
+  for (const Call &Made : F.Calls) {
+    Own.add(Made.Position);
     for (const Function *Callee : Code.reaches(Made, F))
       Own.add(nameOf(*Callee));
   }

@@ -1,9 +1,13 @@
 // Names each function by all that a search can read in it or in what it calls.
+// Lines and columns do not count, so that an edit leaves the code below alone.
 #pragma once
 
 #include "checks/flow/Program.h"
 
 namespace backend_tidy::flow {
+
+/// A hash of all that \p F itself holds, but for its places.
+uint64_t meaningOf(const Function &F);
 
 class Versions {
 public:

@@ -82,7 +82,7 @@ DESCRIBE(Gap, Where, Reason);
 DESCRIBE(Results, Findings, Gaps, Sinks, Others);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
 DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, HasGaps, IsOpen);
-DESCRIBE(Record, Conclusions, FunctionsRead, FieldsRead, Age);
+DESCRIBE(Record, Conclusions, Places, FunctionsRead, FieldsRead, Age);
 
 DESCRIBE(Layer, Spellings, Roots);
 DESCRIBE(SharingPlan::NewLayer, Wanted, Number, Base, User);

@@ -1,10 +1,15 @@
 add_executable(tests
+  BaselineTest.cpp
   CacheTest.cpp
   CasesTest.cpp
   CommandLineTest.cpp
   ConfigurationTest.cpp
   EditSeriesTest.cpp
   FixTest.cpp
+  FormatTest.cpp
+  GateTest.cpp
+  InitTest.cpp
+  IntegrationTest.cpp
   Project.cpp
   PythonTest.cpp
   SharingTest.cpp
@@ -26,3 +31,10 @@ target_link_libraries(tests PRIVATE commands GTest::gmock GTest::gtest_main)
 add_dependencies(tests backend-tidy BackendTidy)
 gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
   NO_PRETTY_VALUES)
+
+if(BACKEND_TIDY_CLANGD)
+  find_program(PYTHON python3 REQUIRED HINTS /usr/bin)
+  add_test(NAME Editor
+    COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/editor_test.py ${PROJECT_BINARY_DIR})
+  set_tests_properties(Editor PROPERTIES TIMEOUT 600)
+endif()

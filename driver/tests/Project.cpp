@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -33,6 +34,14 @@ Strings Outcome::places(bool WithRule) const {
     if (SmallVector<StringRef> Parts; Warning.match(Line, &Parts))
       Places.push_back(Parts[2].str() + (WithRule ? " " + Parts[3].str() : ""));
   return Places;
+}
+
+Strings Outcome::origins() const {
+  Strings All;
+  for (const json::Value &Found : findings())
+    for (const json::Value &From : *Found.getAsObject()->getArray("origins"))
+      All.emplace_back(*From.getAsObject()->getString("function"));
+  return All;
 }
 
 Strings Outcome::verdicts() const {
@@ -139,6 +148,55 @@ Outcome Project::execute(const Strings &Command) const {
       sys::ExecuteAndWait("/usr/bin/env", Arguments, std::nullopt,
                           {StringRef(), StringRef(Out), StringRef(Err)});
   return {Status, read("../out"), read("../err")};
+}
+
+Outcome Project::shell(const Twine &Script) const {
+  return execute({"HOME=" + Folder, "GIT_CONFIG_NOSYSTEM=1",
+                  "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
+                  "GIT_COMMITTER_NAME=Test",
+                  "GIT_COMMITTER_EMAIL=test@example.com", "BUILD=" BUILD_FOLDER,
+                  "SOURCE=" SOURCE_FOLDER, "bash", "-ec",
+                  ("PATH=$BUILD/bin:$PATH\n" + Script).str()});
+}
+
+std::string Project::prepare(const Twine &Script) const {
+  const Outcome Result = shell(Script);
+  EXPECT_EQ(Result.Status, 0) << Script.str() << '\n'
+                              << Result.Out << Result.Err;
+  return Result.Out;
+}
+
+void Project::listInDatabase(const Strings &Files,
+                             const Strings &Command) const {
+  json::Array Entries;
+  for (const std::string &File : Files) {
+    json::Array Arguments(Command);
+    Arguments.push_back("-c");
+    Arguments.push_back(File);
+    Entries.push_back(json::Object{{"directory", path("")},
+                                   {"file", File},
+                                   {"arguments", std::move(Arguments)}});
+  }
+  remove("compile_flags.txt");
+  write("build/compile_commands.json",
+        formatv("{0}", json::Value(std::move(Entries))));
+}
+
+void writeBackend(const Project &Into) {
+  Into.write("gpu/pool.h", "#pragma once\n#define DEVICE device\n" + Prelude +
+                               "inline VkDevice device;\n"
+                               "void grow(size_t bytes);\n"
+                               "void require(const Floats &v);\n");
+  Into.write("gpu/pool.cpp", "#include \"pool.h\"\n"
+                             "void grow(size_t bytes) { ALLOCATE(bytes); }\n");
+  Into.write("gpu/guard.cpp",
+             "#include \"pool.h\"\n"
+             "void require(const Floats &v) { if (v.empty()) throw 1; }\n");
+  Into.write("ops/safe.cpp",
+             "#include \"../gpu/pool.h\"\n"
+             "void safe(const Floats &v) { require(v); grow(v.size()); }\n");
+  Into.write("ops/old.cpp", "#include \"../gpu/pool.h\"\n"
+                            "void old(const Floats &v) { grow(v.size()); }\n");
 }
 
 Outcome Project::run(Strings Arguments) const {

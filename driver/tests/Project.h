@@ -22,6 +22,8 @@ struct Outcome {
   [[nodiscard]] llvm::json::Array findings() const;
   /// "path:line" of each warning in text output, with " rule" if asked.
   [[nodiscard]] Strings places(bool WithRule = false) const;
+  /// The function of each origin in JSON output.
+  [[nodiscard]] Strings origins() const;
   /// "path:line verdict" of each finding in JSON output.
   [[nodiscard]] Strings verdicts() const;
   /// A key of the evidence for a finding in JSON output.
@@ -63,6 +65,14 @@ public:
 
   /// Commands have a cache of the project's own.
   [[nodiscard]] Outcome execute(const Strings &Command) const;
+  /// Runs \p Script in bash, with the build's programs on the PATH and an
+  /// identity for git. It stops at the first command that fails.
+  [[nodiscard]] Outcome shell(const llvm::Twine &Script) const;
+  /// As shell(), for a script that must succeed. Returns its output.
+  std::string prepare(const llvm::Twine &Script) const;
+  /// Lists \p Files in build/compile_commands.json, each with \p Command.
+  void listInDatabase(const Strings &Files,
+                      const Strings &Command = {"c++"}) const;
   /// Runs backend-tidy.
   [[nodiscard]] Outcome run(Strings Arguments) const;
   [[nodiscard]] Outcome check(Strings Arguments = {}) const;
@@ -81,5 +91,8 @@ std::string nameOfCase(const testing::TestParamInfo<std::string> &Info);
 /// A line that gives a file `Floats` and `ALLOCATE(bytes)`, a sink at each use.
 inline constexpr llvm::StringLiteral Prelude =
     "#include \"" SOURCE_FOLDER "/testdata/cases/allocate.h\"\n";
+
+/// A backend with one sink, one guarded caller and one that is not.
+void writeBackend(const Project &Into);
 
 } // namespace backend_tidy::tests

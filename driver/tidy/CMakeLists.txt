@@ -1,4 +1,4 @@
-add_library(tidy-module STATIC FileAnalysis.cpp Module.cpp Workspace.cpp)
+add_library(tidy-module STATIC Carryover.cpp FileAnalysis.cpp Module.cpp Workspace.cpp)
 target_link_libraries(tidy-module PUBLIC frontend)
 
 add_library(BackendTidy MODULE Plugin.cpp)

@@ -48,8 +48,15 @@ Results FileAnalysis::analyse(ASTContext &AST) {
   Facts Own =
       Analysis(Config.Settings, Enabled)
           .gather(AST, IsProjectFile, In == Host::Clangd ? &None : nullptr);
-  Results Whole = Workspace::analyse(
-      {MainFile, Text, std::move(Own), In == Host::ClangTidy}, Config);
+  Results Whole = Workspace::analyse({MainFile, Text, std::move(Own),
+                                      AST.getDiagnostics().getNumErrors(),
+                                      In == Host::ClangTidy},
+                                     Config);
+  dropOrigins(Whole.Findings, [&](const Finding &, const Origin &From) {
+    return llvm::none_of(From.Steps, [&](const Location &Step) {
+      return Read.contains(Step.File);
+    });
+  });
   SourceText Sources(Config.Tree);
   Sources.provide(MainFile, Text);
   dropSuppressed(Whole.Findings, Sources);

@@ -1,5 +1,6 @@
 #include "driver/tidy/Workspace.h"
 
+#include "checks/flow/Digest.h"
 #include "driver/Files.h"
 #include "driver/cache/Assembly.h"
 
@@ -84,32 +85,36 @@ unsigned Workspace::numberOf(StringRef Path) const {
   return find(Sources, Path) - Sources.begin();
 }
 
-StringSet<> Workspace::addSaved(Analysis &Rules, StringRef Except) {
-  StringSet<> Outdated{Except};
-  for (auto &[Path, File] : Files) {
-    if (const sys::TimePoint<> Now = timeOf(Path);
+uint64_t Workspace::surroundingsOf(StringRef Path,
+                                   const Configuration &Config) {
+  refresh(Config);
+  flow::Digest All(Stamp);
+  for (const Rule *Enabled : Config.Rules)
+    All.add(Enabled->Name);
+  for (auto &[Other, File] : Files) {
+    if (const sys::TimePoint<> Now = timeOf(Other);
         std::exchange(File.Written, Now) != Now)
-      File.HashOnDisk = hashOfFile(Path);
+      File.HashOnDisk = hashOfFile(Other);
     if (File.Latest && File.Latest->Hash == File.HashOnDisk)
       File.Saved = std::exchange(File.Latest, std::nullopt);
-    if (File.HashInCache == File.HashOnDisk || Path == Except)
-      continue;
-    Outdated.insert(Path);
-    if (File.Saved && File.Saved->Hash == File.HashOnDisk)
-      Rules.add(File.Saved->Own, {numberOf(Path)});
+    if (Other != Path)
+      All.add(File.HashOnDisk, File.Saved ? File.Saved->Hash : "");
   }
-  return Outdated;
+  return All.value();
 }
 
 Results Workspace::search(OpenFile File, const Configuration &Config) {
-  refresh(Config);
   // The last run's rules have left searches to reuse.
   std::vector<const Rule *> Enabled;
   for (const Rule &R : AllRules)
     if (is_contained(Config.Rules, &R) || is_contained(RuleNames, R.Name))
       Enabled.push_back(&R);
   Analysis Rules(Config.Settings, Enabled);
-  const StringSet<> Outdated = addSaved(Rules, File.Path);
+  StringSet<> Outdated{File.Path};
+  for (const auto &[Path, Other] : Files)
+    if (Other.HashInCache != Other.HashOnDisk && Outdated.insert(Path).second &&
+        Other.Saved && Other.Saved->Hash == Other.HashOnDisk)
+      Rules.add(Other.Saved->Own, {numberOf(Path)});
   for (const auto &[Cached, Numbers, Source] : Parts) {
     if (File.IsWhole && Source == File.Path)
       continue;
@@ -120,13 +125,31 @@ Results Workspace::search(OpenFile File, const Configuration &Config) {
     erase_if(Valid.Findings,
              [&](const Finding &F) { return Outdated.contains(F.Where.File); });
     if (Outdated.contains(Source))
-      Valid = {{std::move(Valid.Code.Functions)}};
+      Valid = {{.Functions = std::move(Valid.Code.Functions),
+                .HasErrors = Valid.Code.HasErrors}};
     Rules.add(std::move(Valid), Numbers);
   }
-  if (!File.IsWhole)
-    Files[File.Path].Latest = {cache::hashOf(File.Text), File.Own};
   Rules.add(std::move(File.Own), {numberOf(File.Path)});
   return Rules.finish({1, &Searches, Config.Roots.front()});
+}
+
+Results Workspace::recheck(OpenFile File, const Configuration &Config) {
+  const uint64_t Surroundings = surroundingsOf(File.Path, Config);
+  if (File.IsWhole)
+    return search(std::move(File), Config);
+  // An error that is about to be mended must not void every earlier search.
+  File.Own.Code.HasErrors = false;
+  Watched &Own = Files[File.Path];
+  Own.Latest = {cache::hashOf(File.Text), File.Own};
+  if (Own.Searched)
+    if (std::optional<Results> Carried =
+            Own.Searched->carryTo(File, Surroundings))
+      return std::move(*Carried);
+  Carryover &Next = Own.Searched.emplace(File, Surroundings);
+  Results Found = search(std::move(File), Config);
+  Next.Findings = Found.Findings;
+  Next.Gaps = Found.Gaps;
+  return Found;
 }
 
 Results Workspace::analyse(OpenFile File, const Configuration &Config) {
@@ -138,7 +161,7 @@ Results Workspace::analyse(OpenFile File, const Configuration &Config) {
   auto &[Settings, Project] = ByRoot[Config.Roots.front()];
   if (std::exchange(Settings, Config.Text) != Config.Text)
     Project = {};
-  return Project.search(std::move(File), Config);
+  return Project.recheck(std::move(File), Config);
 }
 
 } // namespace backend_tidy

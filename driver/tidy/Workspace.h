@@ -2,20 +2,12 @@
 // line has left in the cache, and the files that they have parsed since.
 #pragma once
 
-#include "checks/Analysis.h"
 #include "driver/Configuration.h"
+#include "driver/tidy/Carryover.h"
 
 #include "llvm/Support/Chrono.h"
 
 namespace backend_tidy {
-
-struct OpenFile {
-  std::string Path;
-  llvm::StringRef Text; ///< It may not be saved.
-  Facts Own;
-  /// Whether the facts cover the headers that it includes.
-  bool IsWhole;
-};
 
 /// One for each project, for as long as the process lives.
 class Workspace {
@@ -40,13 +32,14 @@ private:
     llvm::sys::TimePoint<> Written;
     std::string HashInCache, HashOnDisk;
     std::optional<Version> Saved = {}, Latest = {};
+    std::optional<Carryover> Searched = {};
   };
 
   void refresh(const Configuration &Config);
-  /// Adds the files that have been saved since the cache was filled, and
-  /// returns all whose cached facts no longer count.
-  llvm::StringSet<> addSaved(Analysis &Rules, llvm::StringRef Except);
+  /// Looks at the disk, and returns a hash of all that bears on \p Path.
+  uint64_t surroundingsOf(llvm::StringRef Path, const Configuration &Config);
   [[nodiscard]] unsigned numberOf(llvm::StringRef Path) const;
+  Results recheck(OpenFile File, const Configuration &Config);
   Results search(OpenFile File, const Configuration &Config);
 
   std::string Stamp;

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/SetVector.h"
 
+#include <map>
+
 namespace clang {
 class ASTContext;
 class CXXRecordDecl;
@@ -74,6 +76,11 @@ private:
   /// Sees to it that the project's definition of \p Used is lowered.
   void require(const clang::FunctionDecl &Used);
 
+  void findBodies(const clang::DeclContext &Scope);
+  /// From the start of the function that holds it, if one does.
+  std::string stableOffset(unsigned InMainFile);
+  std::string withStableOffsets(llvm::StringRef USR);
+
   bool isSourceField(const clang::NamedDecl &Field);
   Type describe(clang::QualType Ty);
   std::shared_ptr<const Signature> signatureOf(const clang::FunctionDecl &F);
@@ -86,6 +93,8 @@ private:
   const Completions *Completed = nullptr;
   llvm::SetVector<const clang::Decl *> Definitions;
   std::vector<const clang::CXXRecordDecl *> Classes;
+  /// The main file's functions: where each starts, by where it ends.
+  std::optional<std::map<unsigned, unsigned>> Bodies;
   llvm::DenseMap<const clang::Decl *, FunctionId> Ids;
   llvm::DenseMap<const clang::Decl *, bool> Ownership, SourceFields;
   llvm::DenseMap<const clang::Decl *, std::shared_ptr<const Signature>>

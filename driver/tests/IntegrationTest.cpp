@@ -1,0 +1,178 @@
+// The other programs that run backend-tidy: pre-commit, CI jobs, CMake and
+// dpkg.
+#include "driver/tests/Project.h"
+
+#include <filesystem>
+
+using namespace llvm;
+using namespace testing;
+
+namespace backend_tidy::tests {
+namespace {
+
+class Integration : public Test {
+protected:
+  void SetUp() override {
+    writeBackend(P);
+    P.prepare("git init -q -b main; git add -A; git commit -qm first");
+  }
+
+  void deleteGuard() const {
+    P.edit("ops/safe.cpp", "require(v);", "/* Unguarded. */");
+  }
+
+  Project P;
+};
+
+TEST_F(Integration, PreCommitBlocksABadCommitAndPassesTheFixedOne) {
+  // The source as it is now, whether or not that is committed.
+  P.prepare(R"(git init -q ../tool
+(cd "$SOURCE"; git ls-files -z --cached --others --exclude-standard |
+  tar -c --null --ignore-failed-read -T -) | tar -xC ../tool
+git -C ../tool add -A; git -C ../tool commit -qm release
+cat >.pre-commit-config.yaml <<END
+repos:
+  - {repo: "file://$PWD/../tool", rev: $(git -C ../tool rev-parse HEAD), hooks: [id: backend-tidy]}
+END
+pre-commit install; git add -A; git commit -m hook)");
+  deleteGuard();
+  const Outcome Blocked = P.shell("git commit -am bad");
+  EXPECT_EQ(Blocked.Status, 1);
+  EXPECT_THAT(Blocked.Err,
+              AllOf(HasSubstr("in 'safe'"), Not(HasSubstr("'old'"))));
+
+  P.edit("ops/safe.cpp", "/* Unguarded. */", "if (v.empty()) return;");
+  EXPECT_EQ(P.shell("git commit -am fixed").Status, 0);
+  EXPECT_EQ(P.prepare("git log --format=%s"), "fixed\nhook\nfirst\n");
+
+  EXPECT_THAT(P.shell("pre-commit run --all-files").Out, HasSubstr("in 'old'"));
+  EXPECT_EQ(P.shell("pre-commit run --from-ref HEAD~2 --to-ref HEAD").Status,
+            0);
+}
+
+TEST_F(Integration, TheExampleWorkflowPassesActionlint) {
+  if (!std::filesystem::exists(BUILD_FOLDER "/actionlint"))
+    GTEST_SKIP() << ".ci/run installs actionlint";
+  // It checks the inputs only of an action that it can read.
+  P.prepare("mkdir -p .github/workflows tool; cp $SOURCE/action.yml tool\n"
+            "sed 's#OWNER/backend-tidy@.*#./tool#' "
+            "$SOURCE/docs/examples/github.yml >.github/workflows/a.yml");
+  const std::string Lint = "$BUILD/actionlint/bin/actionlint ";
+  P.prepare(Lint + "; " + Lint + "$SOURCE/docs/examples/github.yml");
+  P.edit(".github/workflows/a.yml", "sarif-file", "sarif");
+  EXPECT_EQ(P.shell(Lint).Status, 1);
+}
+
+TEST_F(Integration, TheActionsStepsGateAPullRequest) {
+  // Runs the steps that are scripts, as a runner does.
+  const std::string Runner =
+      R"(export GITHUB_ACTION_PATH=$SOURCE GITHUB_OUTPUT=../outputs
+export GITHUB_STEP_SUMMARY=../summary; /usr/bin/python3 - <<'END'
+import os, re, subprocess, sys, yaml
+action = yaml.safe_load(open(os.environ["SOURCE"] + "/action.yml"))
+inputs = {name: about["default"] for name, about in action["inputs"].items()}
+inputs |= {"since": "main", "sarif-file": "$(touch hacked) x.sarif"}
+for step in action["runs"]["steps"]:
+    given = {name: re.sub(r"\$\{\{ inputs.(\S+) }}", lambda m: inputs[m[1]], value)
+             for name, value in step.get("env", {}).items()}
+    if status := subprocess.call(["bash", "-ec", step.get("run", "")], env=os.environ | given):
+        sys.exit(status)
+END)";
+  P.prepare(
+      "git checkout -qb topic; echo >>ops/old.cpp; git commit -qam harmless");
+  EXPECT_EQ(P.prepare(Runner), "");
+  EXPECT_THAT(P.read("../outputs"), MatchesRegex("key=[0-9a-f]{32}\n"));
+  EXPECT_THAT(P.read("$(touch hacked) x.sarif"), HasSubstr("in 'old'"));
+
+  deleteGuard();
+  P.prepare("git commit -qam bad");
+  const Outcome Result = P.shell(Runner);
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_THAT(Result.Out, StartsWith("::warning file=gpu/pool.cpp,line=2,"));
+  EXPECT_THAT(P.read("../summary"), HasSubstr("in 'safe'"));
+}
+
+TEST_F(Integration, TheGitLabJobGatesAMergeRequest) {
+  const std::string Job =
+      R"sh(export CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse main)
+eval "$(/usr/bin/python3 -c 'import sys, yaml
+print(*yaml.safe_load(sys.stdin)["backend-tidy"]["script"], sep="\n")' <$SOURCE/docs/examples/gitlab.yml)")sh";
+  P.prepare(Job);
+  EXPECT_EQ(P.read("gl-code-quality-report.json"), "[]\n");
+  deleteGuard();
+  P.prepare("git checkout -qb topic; git commit -qam bad");
+  EXPECT_EQ(P.shell(Job).Status, 1);
+  EXPECT_THAT(P.read("gl-code-quality-report.json"), HasSubstr("in 'safe'"));
+}
+
+TEST_F(Integration, CMakeRunsThePluginAsItBuilds) {
+  P.write("one.cpp",
+          Prelude + "void one(const Floats &v) { ALLOCATE(v.size()); }\n");
+  P.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p "
+                            "CXX)\nadd_library(p one.cpp)\n");
+  P.prepare("cmake -B build -G Ninja -DCMAKE_CXX_CLANG_TIDY="
+            "'backend-tidy-clang-tidy;--checks=-*,torch-*,vulkan-*;--warnings-"
+            "as-errors=*'");
+  const Outcome Result = P.shell("cmake --build build");
+  EXPECT_NE(Result.Status, 0);
+  EXPECT_THAT(Result.Out,
+              HasSubstr("one.cpp:2:29: error: buffer size can be 0"));
+}
+
+TEST_F(Integration, APluginThatDoesNotFitOrLoadIsAnError) {
+  P.write("other", "#!/bin/sh\necho 'Debian LLVM version 14.0.6'\n");
+  const Outcome Other = P.shell(
+      "chmod +x other; CLANG_TIDY=./other backend-tidy-clang-tidy ops/old.cpp");
+  EXPECT_EQ(Other.Status, 2);
+  EXPECT_THAT(Other.Err, AllOf(HasSubstr("the plugin needs clang-tidy"),
+                               HasSubstr("14.0.6")));
+
+  const Outcome Damaged = P.shell(
+      "mkdir bin lib; cp $BUILD/bin/backend-tidy-clang-tidy bin; echo "
+      ">lib/libBackendTidy.so\n"
+      "bin/backend-tidy-clang-tidy --checks='bugprone-*,vulkan-*' ops/old.cpp");
+  EXPECT_EQ(Damaged.Status, 2);
+  EXPECT_THAT(Damaged.Err, HasSubstr("libBackendTidy.so"));
+}
+
+/// Runs \p Script with the checkout and the build hidden, and with a /usr and a
+/// package database that only it sees.
+Outcome inIsolation(const Project &P, const Twine &Script) {
+  P.write("../isolated", R"(mount -t tmpfs none ../layers
+for folder in /usr /var/lib/dpkg; do
+  mkdir -p ../layers/$folder/{upper,work}
+  mount -t overlay -o "lowerdir=$folder,upperdir=$PWD/../layers/$folder/upper,workdir=$PWD/../layers/$folder/work" none $folder
+done
+mount -t tmpfs none "$BUILD"; mount -t tmpfs none "$SOURCE"
+)" + Script);
+  return P.shell("mkdir -p ../layers; unshare --mount bash -e ../isolated");
+}
+
+TEST(Package, WorksInstalledAndMovedWithoutTheCheckout) {
+  const Project P;
+  if (inIsolation(P, "true").Status != 0)
+    GTEST_SKIP() << "a private /usr needs root";
+  P.copy(SOURCE_FOLDER "/testdata/example");
+  P.prepare("cpack --config $BUILD/CPackConfig.cmake -B ../package");
+  const Outcome Installed = inIsolation(P, R"sh(
+dpkg -i --log=/dev/null --no-triggers ../package/*.deb >&2
+test "$(command -v backend-tidy)" = /usr/bin/backend-tidy
+backend-tidy check >../checked || test $? = 1
+backend-tidy-clang-tidy --checks='-*,torch-*,vulkan-*' ops.cpp >../tidied
+if command -v backend-tidy-clangd >&2; then backend-tidy-clangd --check=buffer.cpp --log=error; fi
+backend-tidy verify --format=json)sh");
+  EXPECT_THAT(Installed.verdicts(),
+              AllOf(SizeIs(3), Each(EndsWith(" confirmed"))))
+      << Installed.Err;
+  EXPECT_THAT((Outcome{1, P.read("../checked"), ""}).places(), SizeIs(3));
+  // This one needs the cache.
+  EXPECT_THAT(P.read("../tidied"), HasSubstr("[vulkan-zero-size-allocation]"));
+
+  const Outcome Moved =
+      inIsolation(P, R"(dpkg -x ../package/*.deb '../other place'
+'../other place/usr/bin/backend-tidy' verify --format=json)");
+  EXPECT_EQ(Moved.verdicts(), Installed.verdicts()) << Moved.Err;
+}
+
+} // namespace
+} // namespace backend_tidy::tests
