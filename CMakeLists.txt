@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(backend-tidy VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BACKEND_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(BACKEND_TIDY_SANITIZE "Build with ASan and UBSan, and the fuzzers" OFF)
 set(BACKEND_TIDY_LLVM 22 CACHE STRING "The major version of LLVM: 19 or 22")
 include(CTest)
 
@@ -45,6 +46,12 @@ if(BUILD_TESTING)
 endif()
 
 add_subdirectory(runtime)
+# The shim goes into users' programs, which have no sanitizer's runtime.
+if(BACKEND_TIDY_SANITIZE)
+  add_compile_options(-O1 -gline-tables-only -fno-sanitize-recover=all
+    -fsanitize=address,undefined -fno-sanitize=vptr)
+  add_link_options(-fsanitize=address,undefined -shared-libsan -frtlib-add-rpath)
+endif()
 add_subdirectory(checks)
 add_subdirectory(driver)
 include(scripts/Package.cmake)

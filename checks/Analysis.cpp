@@ -1,6 +1,7 @@
 #include "checks/Analysis.h"
 
 #include "checks/Inspection.h"
+#include "checks/Silence.h"
 #include "checks/Threads.h"
 #include "checks/Tracer.h"
 #include "checks/model/Libraries.h"
@@ -54,6 +55,15 @@ void Analysis::search(const SearchOptions &Options, Results &Out) {
   for (const Rule *R : Enabled)
     if (Investigation Whole(R->Name, Linked, Watched, Out); R->Investigate)
       R->Investigate(Whole);
+  if (const std::optional<Location> &Asked = Options.Explained) {
+    erase_if(Watched.Sinks, [&](const WatchedSink &Sink) {
+      return !covers(Sink.Made->Where, Sink.Made->Extent, *Asked);
+    });
+    if (const flow::Function *Broken = brokenFunctionAt(Code, *Asked))
+      Out.Reasons.push_back(
+          {Broken->Where, "parse error: '" + Broken->name() +
+                              "' holds one, so it is not analysed"});
+  }
   traceSinks(Linked, Watched, Options, Out);
 
   for (Finding &Found : Out.Findings)

@@ -24,6 +24,8 @@ struct Results {
   std::set<Gap> Gaps;
   CallSites Sinks;  ///< The calls that flow rules looked at.
   CallSites Others; ///< Those that syntax rules reported.
+  /// Why paths to the sinks that are to be explained show no fault.
+  std::vector<Note> Reasons;
 };
 
 struct SearchOptions {
@@ -32,6 +34,8 @@ struct SearchOptions {
   Memo *Earlier = nullptr;
   /// The project's folder, which the memo's keys leave out.
   llvm::StringRef Root = {};
+  /// Only the sinks on this line are searched, and without a memo.
+  std::optional<Location> Explained = {};
 };
 
 class Analysis {

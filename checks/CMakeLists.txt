@@ -28,6 +28,7 @@ add_library(checks STATIC
   Inspection.cpp
   Investigation.cpp
   Recall.cpp
+  Silence.cpp
   Tracer.cpp
   flow/lower/FunctionLowering.cpp
   flow/lower/LowerCalls.cpp

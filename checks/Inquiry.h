@@ -32,6 +32,12 @@ struct Inquiry : Subject {
   /// A rule's view of one sink, which collects the origins of its fault.
   class Case : public flow::Suspicion {
   public:
+    /// Why the values of \p Way show no fault, whatever its conditions are.
+    virtual std::string whyHarmless(const flow::Trail & /*Way*/) {
+      return "no evidence: no test, conversion or registration here shows a "
+             "device or layout that this call fails for";
+    }
+
     std::vector<Origin> Origins;
   };
 

@@ -13,7 +13,8 @@ struct Conclusion {
   std::vector<std::pair<std::string, uint64_t>> Leads;
   uint64_t Steps = 0;
   bool HasGaps = false;
-  bool IsOpen = false; ///< Some trail goes on in the callers.
+  bool IsOpen = false;            ///< Some trail goes on in the callers.
+  std::vector<Note> Reasons = {}; ///< As in Results.
 };
 
 /// A place in terms that survive moved code: a function's version, and the

@@ -1,6 +1,7 @@
 #include "checks/Tracer.h"
 
 #include "checks/Recall.h"
+#include "checks/Silence.h"
 #include "checks/Threads.h"
 #include "checks/flow/Components.h"
 #include "checks/model/Libraries.h"
@@ -16,6 +17,9 @@ namespace {
 
 /// Readers that ask the same of a field, and are each followed to its writers.
 constexpr unsigned MaxAlikeReaders = 3;
+
+/// Those that are explained, for one sink in one search.
+constexpr size_t MaxDeadEnds = 16;
 
 /// A component of the call graph that leads to a sink.
 struct Part {
@@ -57,7 +61,8 @@ public:
   Tracer(const Subject &Whole, const Watchlist &Watched,
          const SearchOptions &Options)
       : Whole(Whole), Sinks(Watched.Sinks), Jobs(Options.Jobs),
-        Models(Whole.Configured, Whole.Torch), Known(Whole, Watched, Options) {
+        Explains(Options.Explained), Models(Whole.Configured, Whole.Torch),
+        Known(Whole, Watched, Options) {
     std::ranges::stable_sort(Sinks, {},
                              [&](auto &Sink) { return Known.rankOf(Sink); });
     for (const auto [Index, Sink] : enumerate(Sinks))
@@ -77,6 +82,8 @@ public:
     inParallel(Sinks.size(), Jobs, [&](size_t Index) {
       Totals[Index] = sumUp(Index, BySink[Index]);
     });
+    for (const Conclusion &Total : Totals)
+      append_range(Out.Reasons, Total.Reasons);
     for (const auto &[Sink, Total] : zip_equal(Sinks, Totals))
       if (!Total.Origins.empty())
         Out.Findings.push_back({.Rule = Sink.Rule.str(),
@@ -165,11 +172,17 @@ private:
                       std::vector<Trail *> &Open) {
     const std::unique_ptr<Inquiry::Case> Case = Sinks[Sink].Make(Run.Asking);
     Traced Found = Run.Callers.trace(Wanted, *Case);
+    std::vector<Note> Reasons;
+    for (const DeadEnd &End : ArrayRef(Found.DeadEnds).take_front(MaxDeadEnds))
+      for (Note &Reason : explain(End, Run.Asking, *Case))
+        Reasons.emplace_back(std::move(Reason)).Message +=
+            (" [" + Sinks[Sink].Rule + "]").str();
     Conclusion Reached{.Sink = Known.keyOf(Sinks[Sink]),
                        .Origins = std::move(Case->Origins),
                        .Steps = Found.Steps,
                        .HasGaps = Found.HasGaps,
-                       .IsOpen = !Found.Open.empty()};
+                       .IsOpen = !Found.Open.empty(),
+                       .Reasons = std::move(Reasons)};
     for (const FieldLead &Lead : Found.Fields)
       Reached.Leads.emplace_back(Lead.Key, Lead.Question);
     Open = std::move(Found.Open);
@@ -181,6 +194,7 @@ private:
     for (Part *Callee : One.Callees)
       leavesTrails(*Callee);
     Workbench Run(Whole, Models, One, One.Trails);
+    Run.W.Explains = Explains;
     const auto Pursuits = pursuitsIn(One, Run, One.Trails);
     for (const Pursuit &Wanted : make_second_range(Pursuits))
       Run.Callers.expect(Wanted);
@@ -199,7 +213,8 @@ private:
         One.Open[Sink].push_back(Way);
       }
     erase_if(All, [](const Conclusion &C) {
-      return C.Origins.empty() && C.Leads.empty() && !C.HasGaps && !C.IsOpen;
+      return C.Origins.empty() && C.Leads.empty() && !C.HasGaps && !C.IsOpen &&
+             C.Reasons.empty();
     });
     Known.keep(Known.keyOf(*One.Members.front()), All, Run.Callers);
     return All;
@@ -214,6 +229,7 @@ private:
       return Earlier->front();
     std::deque<Trail> Trails;
     Workbench Run(Whole, Models, Reader, Trails);
+    Run.W.Explains = Explains;
     Pursuit Wanted = pursuitsIn(Reader, Run, Trails, Sink).at(Sink);
     Wanted.Field = Field;
     Wanted.IsReported = IsReported;
@@ -236,6 +252,7 @@ private:
     Conclusion Total;
     const auto Add = [&](const Conclusion &Reached) {
       append_range(Total.Origins, Reached.Origins);
+      append_range(Total.Reasons, Reached.Reasons);
       Total.HasGaps |= Reached.HasGaps;
     };
     for_each(make_pointee_range(make_second_range(Each)), Add);
@@ -266,6 +283,7 @@ private:
   const Subject &Whole;
   std::vector<WatchedSink> Sinks;
   unsigned Jobs;
+  bool Explains;
   const model::Libraries Models;
   Recall Known;
   DenseMap<uint64_t, unsigned> SinkByKey;

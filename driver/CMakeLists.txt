@@ -33,11 +33,13 @@ add_library(commands STATIC
   CommandLine.cpp
   Commands.cpp
   Database.cpp
+  Explain.cpp
   FileKinds.cpp
   Fixes.cpp
   Init.cpp
   Process.cpp
   Python.cpp
+  Remains.cpp
   Summary.cpp
   Survey.cpp
   Workers.cpp
@@ -92,6 +94,11 @@ add_executable(backend-tidy main.cpp)
 target_link_libraries(backend-tidy PRIVATE commands)
 add_dependencies(backend-tidy shim witness)
 install(TARGETS backend-tidy RUNTIME DESTINATION bin)
+
+if(BACKEND_TIDY_SANITIZE)
+  set_property(SOURCE cache/Encoding.cpp gate/Baseline.cpp verify/Trace.cpp
+    APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
 
 add_subdirectory(tidy)
 

@@ -1,5 +1,6 @@
 #include "driver/Check.h"
 
+#include "driver/Explain.h"
 #include "driver/FileKinds.h"
 #include "driver/Fixes.h"
 #include "driver/RuleSelection.h"
@@ -27,9 +28,10 @@ resolvePaths(ArrayRef<std::string> Given) {
 }
 
 static Expected<Configuration> configure(const CheckOptions &Options,
-                                         ArrayRef<std::string> Paths, Overlay Tree) {
-  Expected<Configuration> Config =
-      loadConfiguration(Paths.front(), Options.ConfigurationFile, std::move(Tree));
+                                         ArrayRef<std::string> Paths,
+                                         Overlay Tree) {
+  Expected<Configuration> Config = loadConfiguration(
+      Paths.front(), Options.ConfigurationFile, std::move(Tree));
   if (!Config)
     return Config;
   for (const std::string &Path : Paths)
@@ -57,12 +59,13 @@ static std::unique_ptr<cache::Store> openCache(const CheckOptions &Options) {
 
 /// Shares are runs of neighbours, which have most headers in common.
 static Expected<ExitStatus> fillShard(Shard Share, const Scope &Wanted,
-                                      const HarvestOptions &Options, cache::Store *Cache) {
+                                      const HarvestOptions &Options,
+                                      cache::Store *Cache) {
   if (!Cache)
     return createStringError(
         "--shard does nothing but fill the cache, and there is none");
-  Expected<Database> Sources =
-      Database::open(Options.Config, Wanted.Flags, Wanted.Paths, Wanted.Changed);
+  Expected<Database> Sources = Database::open(Options.Config, Wanted.Flags,
+                                              Wanted.Paths, Wanted.Changed);
   if (!Sources)
     return Sources.takeError();
   const ArrayRef<SourceFile> Files = Sources->files();
@@ -91,8 +94,8 @@ static Error writeReport(const CheckOptions &Options, const Survey &Whole,
                      Failed);
   if (!Failed) {
     Out.enable_colors(wantsColour(Out));
-    Options.Style(Out, {Whole.Findings, Whole.Errors, Warnings, Config.Rules, Text,
-                        Root.empty() ? canonicalPath(".") : Root});
+    Options.Style(Out, {Whole.Findings, Whole.Errors, Warnings, Config.Rules,
+                        Text, Root.empty() ? canonicalPath(".") : Root});
     Out.flush();
     Failed = Out.error();
     Out.clear_error();
@@ -119,13 +122,16 @@ static ExitStatus statusOf(const CheckOptions &Options, const Survey &Whole,
 }
 
 /// Fixes and witnesses work on the work tree, which `--staged` does not judge.
-static Error requireWorkTree(const CheckOptions &Options, const Overlay &Judged) {
+static Error requireWorkTree(const CheckOptions &Options,
+                             const Overlay &Judged) {
   if (Options.AppliesFixes || Options.Verifies)
     for (const std::string &Path : Judged.replacedPaths())
       if (isCode(Path) && Judged.holds(Path))
         return createStringError(
-            Twine(Options.Verifies ? "verify" : "--fix") + " needs the staged files in "
-            "the work tree, but '" + displayPath(Path) +
+            Twine(Options.Verifies ? "verify" : "--fix") +
+            " needs the staged files in "
+            "the work tree, but '" +
+            displayPath(Path) +
             "' differs; stage it, or run: git stash --keep-index");
   return Error::success();
 }
@@ -139,7 +145,8 @@ static Expected<ExitStatus> acceptAll(const Gate &Judge, const Survey &Whole,
   Expected<size_t> Count = Judge.writeBaseline(Whole, Config, Text);
   if (!Count)
     return Count.takeError();
-  errs() << "backend-tidy: the baseline now accepts " << countOf(*Count, "origin") << '\n';
+  errs() << "backend-tidy: the baseline now accepts "
+         << countOf(*Count, "origin") << '\n';
   return Clean;
 }
 
@@ -147,6 +154,8 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   Scope Wanted{.Flags = Options.Flags};
   if (Error Failed = resolvePaths(Options.Paths).moveInto(Wanted.Paths))
     return Failed;
+  if (Options.ExplainedLine)
+    Wanted.Explained = {Wanted.Paths.front(), *Options.ExplainedLine, 1};
   Gate Judge(Options.Gating);
   Overlay Judged;
   if (Error Failed = Judge.open(Wanted).moveInto(Judged))
@@ -154,7 +163,8 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   if (Error Failed = requireWorkTree(Options, Judged))
     return Failed;
   Configuration Config;
-  if (Error Failed = configure(Options, Wanted.Paths, std::move(Judged)).moveInto(Config))
+  if (Error Failed =
+          configure(Options, Wanted.Paths, std::move(Judged)).moveInto(Config))
     return Failed;
 
   const unsigned Jobs =
@@ -170,6 +180,13 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   Survey Whole;
   if (Error Failed = survey(Wanted, Parsing, Cache.get(), Text).moveInto(Whole))
     return Failed;
+  if (Wanted.Explained) {
+    for (const Gap &Failure : Whole.Errors)
+      writeDiagnostic(errs(), Failure.Where, "error", Failure.Reason);
+    outs().enable_colors(wantsColour(outs()));
+    explainLine(outs(), *Wanted.Explained, Whole, Config, Text);
+    return Clean;
+  }
   if (!Options.Gating.NewBaselineFile.empty())
     return acceptAll(Judge, Whole, Config, Wanted, Text);
 
@@ -181,10 +198,12 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   const std::optional<verify::Options> &Verifies = Options.Verifies;
   // A known finding still explains a violation, but needs no witness.
   if (Verifies && Verifies->Command)
-    Note(watchCommand(Whole, Config, *Verifies, Wanted.Paths, Text).moveInto(Lacking));
+    Note(watchCommand(Whole, Config, *Verifies, Wanted.Paths, Text)
+             .moveInto(Lacking));
   Judge.dropKnown(Whole, Text);
   if (Verifies && !Verifies->Command)
-    Note(proveFindings(Whole, Config, *Verifies, Jobs, Cache.get()).moveInto(Lacking));
+    Note(proveFindings(Whole, Config, *Verifies, Jobs, Cache.get())
+             .moveInto(Lacking));
   Judge.addStale(Whole, Config, Text);
 
   Note(writeReport(Options, Whole, Lacking, Config, Text));

@@ -30,6 +30,8 @@ struct CheckOptions {
   bool ParsesEveryBody = false;
   /// The share of the files to put into the cache, instead of a report.
   std::optional<Shard> Share = {};
+  /// The line of the only path to explain, instead of a report.
+  std::optional<unsigned> ExplainedLine = {};
   GateOptions Gating = {};
   Format Style = writeText;
   unsigned Jobs = 0; ///< 0 for one per core.

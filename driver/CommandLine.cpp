@@ -77,6 +77,23 @@ static Expected<Shard> readShard(StringRef Text) {
   return Read;
 }
 
+/// A column may follow, as in a place that is copied from a diagnostic.
+static Error readLine(StringRef Text, CheckOptions &Into) {
+  unsigned Line = 0;
+  StringRef File = Text.trim().rtrim(':');
+  for (int Numbers = 0; Numbers < 2 && !sys::fs::exists(File) &&
+                        !File.rsplit(':').second.getAsInteger(10, Line);
+       ++Numbers)
+    File = File.rsplit(':').first;
+  if (Line == 0)
+    return createStringError("explain takes a rule or FILE:LINE, with lines "
+                             "from 1, and not '" +
+                             Text + "'");
+  Into.Paths = {File.str()};
+  Into.ExplainedLine = Line;
+  return Error::success();
+}
+
 static Error requireConsistency(const CommandLine &Given) {
   using Pair = std::pair<const cl::Option &, const cl::Option &>;
   for (const auto &[One, Other] :
@@ -141,6 +158,9 @@ Expected<std::optional<CheckOptions>> CommandLine::checkOptions() const {
     if (Flags->pop_back(); Flags->empty())
       Flags.reset();
   }
+  if (namesLine())
+    if (Error Invalid = readLine(Subject, Options))
+      return Invalid;
   if (Share.getNumOccurrences() != 0)
     if (Error Invalid = readShard(Share).moveInto(Options.Share))
       return Invalid;

@@ -18,19 +18,33 @@ struct CommandLine {
                         "Find faults, and run the code to prove them"};
   cl::SubCommandGroup Both{&Check, &Verify};
   cl::SubCommand Rules{"rules", "List the rules"};
-  cl::SubCommand Explain{"explain", "Print a rule's page"};
+  cl::SubCommand Explain{"explain",
+                         "Print a rule's page, or say why a line is silent"};
   cl::SubCommand Init{"init", "Write a project's first settings"};
 
   cl::list<std::string> Paths{cl::Positional, cl::sub(Both),
                               cl::desc("[PATH...] [-- COMPILER_FLAGS]")};
   cl::opt<std::string> BuildFolder{
-      "p", cl::sub(Both), cl::sub(Init), cl::cat(Category), cl::value_desc("folder"),
+      "p",
+      cl::sub(Both),
+      cl::sub(Init),
+      cl::sub(Explain),
+      cl::cat(Category),
+      cl::value_desc("folder"),
       cl::desc("Where compile_commands.json or compile_flags.txt is")};
   cl::opt<std::string> Checks{
-      "checks", cl::sub(Both), cl::cat(Category), cl::value_desc("globs"),
+      "checks",
+      cl::sub(Both),
+      cl::sub(Explain),
+      cl::cat(Category),
+      cl::value_desc("globs"),
       cl::desc("Rules to run, as in 'vulkan-*' or '-torch-*'")};
   cl::opt<std::string> Config{
-      "config", cl::sub(Both), cl::cat(Category), cl::value_desc("file"),
+      "config",
+      cl::sub(Both),
+      cl::sub(Explain),
+      cl::cat(Category),
+      cl::value_desc("file"),
       cl::desc("Use this instead of the nearest .backend-tidy.yaml")};
   cl::opt<bool> Fix{"fix", cl::sub(Both), cl::cat(Category),
                     cl::desc("Apply the fixes that keep behaviour")};
@@ -38,31 +52,38 @@ struct CommandLine {
       "j",
       cl::Prefix,
       cl::sub(Both),
+      cl::sub(Explain),
       cl::cat(Category),
       cl::value_desc("N"),
       cl::desc("Files to work on at once (default: one per core)")};
   cl::opt<Style> Format{
       "format", cl::sub(Both), cl::cat(Category),
       cl::desc("How to write findings"),
-      cl::values(clEnumValN(Text, "text", "As Clang does (default)"),
-                 clEnumValN(Json, "json", "For programs"),
-                 clEnumValN(Sarif, "sarif", "For code scanning"),
-                 clEnumValN(GitHub, "github", "Annotations and a job summary"),
-                 clEnumValN(GitLab, "gitlab", "A Code Quality report"),
-                 clEnumValN(Lintrunner, "lintrunner", "JSON lines; exits with 0"))};
+      cl::values(
+          clEnumValN(Text, "text", "As Clang does (default)"),
+          clEnumValN(Json, "json", "For programs"),
+          clEnumValN(Sarif, "sarif", "For code scanning"),
+          clEnumValN(GitHub, "github", "Annotations and a job summary"),
+          clEnumValN(GitLab, "gitlab", "A Code Quality report"),
+          clEnumValN(Lintrunner, "lintrunner", "JSON lines; exits with 0"))};
   cl::opt<std::string> Output{
       "o", cl::sub(Both), cl::cat(Category), cl::value_desc("file"),
       cl::desc("Write findings there instead of to standard output")};
   cl::opt<std::string> CacheFolder{
-      "cache-dir", cl::sub(Both), cl::cat(Category), cl::value_desc("folder"),
+      "cache-dir",
+      cl::sub(Both),
+      cl::sub(Explain),
+      cl::cat(Category),
+      cl::value_desc("folder"),
       cl::desc("Where to keep parsed files and builds (default: "
                "~/.cache/backend-tidy)")};
   cl::opt<bool> NoCache{
-      "no-cache", cl::sub(Both), cl::cat(Category),
+      "no-cache", cl::sub(Both), cl::sub(Explain), cl::cat(Category),
       cl::desc("Do everything anew, share nothing, and keep nothing")};
   cl::opt<unsigned> CacheSize{
       "cache-size",
       cl::sub(Both),
+      cl::sub(Explain),
       cl::cat(Category),
       cl::value_desc("MB"),
       cl::init(cache::UsualMegabytes),
@@ -74,16 +95,20 @@ struct CommandLine {
   cl::opt<std::string> Since{
       "since", cl::sub(Both), cl::cat(Category), cl::value_desc("revision"),
       cl::desc("Report only what is new since HEAD left this revision")};
-  cl::opt<bool> Staged{"staged", cl::sub(Both), cl::cat(Category),
+  cl::opt<bool> Staged{
+      "staged", cl::sub(Both), cl::cat(Category),
       cl::desc("Report only what the staged changes introduce")};
   cl::opt<std::string> Baseline{
       "baseline", cl::sub(Both), cl::cat(Category), cl::value_desc("file"),
       cl::desc("Report only what this file does not accept")};
   cl::opt<std::string> NewBaseline{
-      "write-baseline", cl::sub(Both), cl::cat(Category), cl::value_desc("file"),
+      "write-baseline", cl::sub(Both), cl::cat(Category),
+      cl::value_desc("file"),
       cl::desc("Accept all findings in this file, instead of reporting")};
-  cl::opt<bool> Stale{"report-stale", cl::sub(Both), cl::cat(Category),
-      cl::desc("Also report baseline entries and comments that silence nothing")};
+  cl::opt<bool> Stale{
+      "report-stale", cl::sub(Both), cl::cat(Category),
+      cl::desc(
+          "Also report baseline entries and comments that silence nothing")};
 
   cl::opt<std::string> Command{
       "run", cl::sub(Verify), cl::cat(Category), cl::value_desc("command"),
@@ -111,16 +136,21 @@ struct CommandLine {
       cl::init(Limits().Megabytes),
       cl::desc("For one run of a witness (default: 4096)")};
 
-  cl::opt<std::string> RuleName{cl::Positional, cl::Required, cl::sub(Explain),
-                                cl::desc("RULE")};
+  cl::opt<std::string> Subject{cl::Positional, cl::Required, cl::sub(Explain),
+                               cl::desc("RULE | FILE:LINE")};
 
   /// What follows `--`, if that is given.
   std::optional<std::vector<std::string>> Trailing;
 
   /// Says itself what is wrong, if it fails.
   bool parse(llvm::ArrayRef<const char *> Arguments);
-  /// For `check` and `verify`. Nothing if lintrunner names no file with code.
-  [[nodiscard]] llvm::Expected<std::optional<CheckOptions>> checkOptions() const;
+  [[nodiscard]] bool namesLine() const {
+    return Explain && llvm::StringRef(Subject).contains(':');
+  }
+  /// For the commands that analyse. Nothing if lintrunner names no file with
+  /// code.
+  [[nodiscard]] llvm::Expected<std::optional<CheckOptions>>
+  checkOptions() const;
 };
 
 } // namespace backend_tidy

@@ -17,6 +17,11 @@ using YAML::Node;
 
 namespace backend_tidy {
 
+constexpr size_t MaxBytes = size_t{1} << 20;
+constexpr unsigned MaxDepth = 16;
+/// An alias counts as what it stands for.
+constexpr unsigned MaxValues = 100'000;
+
 [[noreturn]] static void fail(const Node &At, const Twine &Message) {
   throw YAML::Exception(At.Mark(), Message.str());
 }
@@ -292,8 +297,25 @@ static void readDocument(const Node &Map, Configuration &Into) {
        {"entry-points", into(S.EntryPoints)}});
 }
 
+static std::string tooDeep() {
+  return "this is nested more than " + utostr(MaxDepth) +
+         " deep, which no key needs; check the brackets and the aliases";
+}
+
+static void requireLimits(const Node &Value, unsigned Depth, unsigned &Count) {
+  if (Depth > MaxDepth)
+    fail(Value, tooDeep());
+  if (++Count > MaxValues)
+    fail(Value, "the configuration has more than " + Twine(MaxValues) +
+                    " values; use globs instead");
+  for (const auto &Part : Value)
+    requireLimits(Value.IsMap() ? Part.second : Node(Part), Depth + 1, Count);
+}
+
 /// yaml-cpp's own words, with the cure for the mistakes that people make most.
 static std::string explain(const YAML::Exception &Fault, StringRef Text) {
+  if (Fault.msg == YAML::ErrorMsg::BAD_FILE) // Its words for its own limit.
+    return tooDeep();
   if (!dynamic_cast<const YAML::ParserException *>(&Fault))
     return Fault.msg;
   StringRef Cure = "check the brackets, the quotes and the indentation";
@@ -310,10 +332,17 @@ static std::string explain(const YAML::Exception &Fault, StringRef Text) {
 }
 
 Error readConfiguration(StringRef Path, StringRef Text, Configuration &Into) {
+  if (Text.size() > MaxBytes)
+    return make_error<InputError>(
+        Location{Path.str(), 1, 1},
+        "a configuration may have 1 MiB at most; is this the right file?");
   try {
-    for (const Node &Document : YAML::LoadAll(plainText(Text)))
+    unsigned Count = 0;
+    for (const Node &Document : YAML::LoadAll(plainText(Text))) {
+      requireLimits(Document, 0, Count);
       if (!Document.IsNull())
         readDocument(Document, Into);
+    }
     return Error::success();
   } catch (const YAML::Exception &Fault) {
     const auto FromOne = [](int Index) {

@@ -12,8 +12,7 @@ using namespace llvm;
 namespace backend_tidy {
 
 std::string canonicalPath(StringRef Path, StringRef Base) {
-  SmallString<256> Absolute(
-      sys::path::is_absolute(Path) ? Path.str() : joinPath(Base, Path));
+  SmallString<256> Absolute(absolutePath(Path, Base));
   if (SmallString<256> Real; !sys::fs::real_path(Absolute, Real))
     return Real.str().str();
   std::ignore = sys::fs::make_absolute(Absolute);
@@ -21,6 +20,10 @@ std::string canonicalPath(StringRef Path, StringRef Base) {
   const std::string Partly =
       std::filesystem::weakly_canonical(Absolute.c_str(), Failed);
   return Failed ? Absolute.str().str() : StringRef(Partly).rtrim('/').str();
+}
+
+std::string absolutePath(StringRef Path, StringRef Base) {
+  return sys::path::is_absolute(Path) ? Path.str() : joinPath(Base, Path);
 }
 
 std::string joinPath(StringRef Folder, StringRef Name) {
@@ -66,7 +69,9 @@ Expected<PathPattern> PathPattern::create(StringRef Text) {
     Made.Names.emplace_back();
   for (const StringRef Name : split(Text, '/')) {
     if (Name == "**") {
-      Made.Names.emplace_back();
+      // A run of them would take exponential time to match.
+      if (Made.Names.empty() || Made.Names.back())
+        Made.Names.emplace_back();
     } else if (!Name.empty() && Name != ".") {
       Expected<GlobPattern> Glob =
           GlobPattern::create(Name, /*MaxSubPatterns=*/256);

@@ -12,6 +12,8 @@ namespace backend_tidy {
 /// Absolute, with links resolved as far as it exists.
 std::string canonicalPath(llvm::StringRef Path, llvm::StringRef Base = "");
 std::string joinPath(llvm::StringRef Folder, llvm::StringRef Name);
+/// With links as they are.
+std::string absolutePath(llvm::StringRef Path, llvm::StringRef Base);
 /// Both must be canonical. A file is inside itself.
 bool isInside(llvm::StringRef Path, llvm::StringRef Folder);
 /// Both must be canonical.

@@ -2,6 +2,8 @@
 // alarm for all threads.
 #include "driver/Process.h"
 
+#include "driver/Remains.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -48,8 +50,10 @@ static std::vector<char *> pointersTo(Words &Texts) {
                                 char **Environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGXFSZ, SIG_DFL);
-  if (What.Within) {
+  // The user's own command stays where the terminal reaches it.
+  if (!What.OutputFile.empty())
     setpgid(0, 0);
+  if (What.Within) {
     const rlimit NoCoreDump{0, 0};
     setrlimit(RLIMIT_CORE, &NoCoreDump);
   }
@@ -103,6 +107,7 @@ Ending run(const Launch &What) {
   if (Child < 0)
     return {false, "could not start: " + errnoAsErrorCode().message()};
 
+  const Remains Group(Child);
   std::string Broken;
   if (What.Within) {
     Broken = watch(Child, *What.Within);

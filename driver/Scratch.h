@@ -1,6 +1,8 @@
 // A temporary folder that goes away with all that is in it.
 #pragma once
 
+#include "driver/Remains.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
@@ -20,6 +22,7 @@ public:
                                      Failed.message() + "; set TMPDIR");
     if (const std::error_code Failed = llvm::sys::fs::make_absolute(Made->Path))
       return llvm::errorCodeToError(Failed);
+    Made->Registered.emplace(Made->Path.c_str());
     return Made;
   }
   ~Scratch() {
@@ -38,6 +41,7 @@ public:
 
 private:
   llvm::SmallString<128> Path;
+  std::optional<Remains> Registered;
   std::atomic<unsigned> Count = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
+#include "llvm/Config/llvm-config.h"
 
 using namespace clang;
 
@@ -68,9 +69,19 @@ bool SourceText::isSuppressed(const Location &Where, StringRef Rule) {
   if (Where.Line == 0)
     return false;
   File &In = open(Where.File);
+  DiagnosticsEngine &Engine = In.Holder.get().getDiagnostics();
+#if LLVM_VERSION_MAJOR >= 22
   const DiagnosticStorage NoArguments{};
-  const Diagnostic Probe(&In.Holder.get().getDiagnostics(),
-                         In.at(Where.Line, Where.Column), 0, NoArguments, "");
+  const Diagnostic Probe(&Engine, In.at(Where.Line, Where.Column), 0,
+                         NoArguments, "");
+#else
+  // There, a diagnostic is only a view of the one in flight.
+  Engine.setSuppressAllDiagnostics(true);
+  const DiagnosticBuilder InFlight =
+      Engine.Report(In.at(Where.Line, Where.Column),
+                    Engine.getCustomDiagID(DiagnosticsEngine::Warning, ""));
+  const Diagnostic Probe(&Engine);
+#endif
   SmallVector<tooling::Diagnostic, 0> Unbalanced;
   return In.Directives.shouldSuppress(DiagnosticsEngine::Warning, Probe, Rule,
                                       Unbalanced, /*AllowIO=*/true,
@@ -80,17 +91,17 @@ bool SourceText::isSuppressed(const Location &Where, StringRef Rule) {
 Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text) {
   Silences Used;
   dropOrigins(Findings, [&](const Finding &Found, const Origin &From) {
-      SmallVector<Location, 3> Places{Found.Where, From.Steps.front()};
-      // An origin is named by its call that leads on, or by its declaration.
-      if (From.Steps.size() > 1)
-        Places.push_back(From.Declared);
-      erase_if(Places, [&](const Location &Where) {
-        return !Text.isSuppressed(Where, Found.Rule);
-      });
-      for (const Location &Where : Places)
-        Used.emplace(Where, Found.Rule);
-      return !Places.empty();
+    SmallVector<Location, 3> Places{Found.Where, From.Steps.front()};
+    // An origin is named by its call that leads on, or by its declaration.
+    if (From.Steps.size() > 1)
+      Places.push_back(From.Declared);
+    erase_if(Places, [&](const Location &Where) {
+      return !Text.isSuppressed(Where, Found.Rule);
     });
+    for (const Location &Where : Places)
+      Used.insert({Where, Found.Where, Found.Rule});
+    return !Places.empty();
+  });
   return Used;
 }
 

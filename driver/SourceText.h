@@ -42,8 +42,15 @@ private:
   llvm::StringMap<std::unique_ptr<File>> Files;
 };
 
-/// The places where a comment has silenced a rule, with its name.
-using Silences = std::set<std::pair<Location, std::string>>;
+/// One use of a NOLINT or noqa comment.
+struct Silence {
+  Location Comment; ///< The place that it covers.
+  Location Finding;
+  std::string Rule;
+
+  auto operator<=>(const Silence &) const = default;
+};
+using Silences = std::set<Silence>;
 
 /// Drops the findings and origins that a NOLINT covers.
 Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text);

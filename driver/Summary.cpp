@@ -17,7 +17,7 @@ bool wantsColour(const raw_ostream &Out) {
 }
 
 Error requireCoverage(const Survey &Whole, const Configuration &Config,
-                             ArrayRef<std::string> Paths) {
+                      ArrayRef<std::string> Paths) {
   const bool SawNothing = Whole.Unseen.size() == Paths.size();
   for (const std::string &Path : Whole.Unseen) {
     const bool IsExcluded = !Config.isProjectFile(Path) ||
@@ -40,10 +40,11 @@ static void writeOmissions(const Survey &Whole) {
     for (const auto [Index, File] : enumerate(Files)) {
       const bool IsLast = Index + 1 == MaxNamedOmissions;
       const size_t Rest = Files.size() - Index - 1;
-      writeDiagnostic(errs(), {File}, "note",
-                      "skipped" +
-                          (IsLast && Rest != 0 ? ", with " + countOf(Rest, "other") : "") +
-                          ": " + Reason);
+      writeDiagnostic(
+          errs(), {File}, "note",
+          "skipped" +
+              (IsLast && Rest != 0 ? ", with " + countOf(Rest, "other") : "") +
+              ": " + Reason);
       if (IsLast)
         break;
     }
@@ -57,11 +58,14 @@ void writeSummary(const Survey &Whole, const Configuration &Config,
     writeDiagnostic(errs(), G.Where, "warning", G.Reason);
   for (const Gap &G : Whole.Errors)
     writeDiagnostic(errs(), G.Where, "error", G.Reason);
-  if (Whole.HasNativeCode && Whole.Calls.empty() && Whole.Errors.empty() &&
-      any_of(Config.Rules, [](const Rule *R) { return R->Name.starts_with("vulkan-zero-"); }))
-    errs() << "backend-tidy: warning: no sink was seen; if the project has Vulkan "
-              "or backend code, turn on the build option for it, and generate "
-              "the compilation database again\n";
+  if (Whole.HasNativeCode && Whole.Calls.empty() && Whole.Everywhere.empty() &&
+      Whole.Errors.empty() && any_of(Config.Rules, [](const Rule *R) {
+        return R->Name.starts_with("vulkan-zero-");
+      }))
+    errs()
+        << "backend-tidy: warning: no sink was seen; if the project has Vulkan "
+           "or backend code, turn on the build option for it, and generate "
+           "the compilation database again\n";
   errs() << "backend-tidy: " << countOf(Whole.Findings.size(), "finding");
   const auto Mention = [](size_t Count, StringRef What) {
     if (Count != 0)
@@ -71,7 +75,8 @@ void writeSummary(const Survey &Whole, const Configuration &Config,
        {Verdict::Confirmed, Verdict::NotReproduced, Verdict::NotRun})
     Mention(count_if(Whole.Findings,
                      [&](const Finding &Found) {
-                       return Found.Verified && Found.Verified->Reached == Reached;
+                       return Found.Verified &&
+                              Found.Verified->Reached == Reached;
                      }),
             nameOf(Reached));
   if (Fixed)

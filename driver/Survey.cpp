@@ -6,6 +6,7 @@
 #include "driver/cache/Assembly.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -37,14 +38,16 @@ public:
   }
 
   [[nodiscard]] bool hasSeen(StringRef Path) const {
-    return Seen.contains(Path) || any_of(Seen.keys(),
-                  [&](StringRef File) { return isInside(File, Path); });
+    return Seen.contains(Path) || any_of(Seen.keys(), [&](StringRef File) {
+             return isInside(File, Path);
+           });
   }
 
-  Survey finish(SourceText &Text) {
+  Survey finish(const std::optional<Location> &Explained, SourceText &Text) {
     const Progress Status;
     Status.show("following values through the project");
-    Results Whole = cache::analyse(Entries, Config, Kept, Jobs);
+    Results Whole = cache::analyse(Entries, Config, Kept, Jobs, Explained);
+    Out.Reasons = std::move(Whole.Reasons);
     std::vector<Finding> Quiet;
     addPython(Whole.Findings, Quiet);
     Status.clear();
@@ -56,7 +59,7 @@ public:
     sort(Out.Errors);
     Out.HasNativeCode = !Entries.empty();
     for (const Finding &Found : Quiet)
-      Out.Silenced.emplace(Found.Where, Found.Rule);
+      Out.Silenced.insert({Found.Where, Found.Where, Found.Rule});
     append_range(Quiet, Whole.Findings);
     Out.Silenced.merge(dropSuppressed(Whole.Findings, Text));
     Out.Findings = narrow(Out.Everywhere = std::move(Whole.Findings));
@@ -115,10 +118,11 @@ private:
       Failure->Reason.insert(Failure->Reason.rfind("; "),
                              " (while parsing " + displayPath(File) + ")");
     if (!Doubt.empty())
-      Failure->Reason.insert(0, Doubt.str() + ", and only what parsed is checked: ");
-    const bool IsError = Doubt.empty() && (isAskedFor(File) || isAskedFor(At.File)) &&
-                         !Config.mayFailToParse(File) &&
-                         !Config.mayFailToParse(At.File);
+      Failure->Reason.insert(0, Doubt.str() +
+                                    ", and only what parsed is checked: ");
+    const bool IsError =
+        Doubt.empty() && (isAskedFor(File) || isAskedFor(At.File)) &&
+        !Config.mayFailToParse(File) && !Config.mayFailToParse(At.File);
     (IsError ? Out.Errors : Out.Warnings).push_back(std::move(*Failure));
   }
 
@@ -126,9 +130,10 @@ private:
     return Kept.keyOf({File, Kept.stampOf(File)}, Config.Rules);
   }
 
-  void addPython(std::vector<Finding> &Findings, std::vector<Finding> &Suppressed) {
-    Seen.insert_range(Python.Relevant);
-    Seen.insert_range(Python.Others);
+  void addPython(std::vector<Finding> &Findings,
+                 std::vector<Finding> &Suppressed) {
+    set_union(Seen, Python.Relevant);
+    set_union(Seen, Python.Others);
     const auto Add = [&](StringRef File, const PythonResults &Checked) {
       count(File, Checked.Failure);
       append_range(Suppressed, Checked.Suppressed);
@@ -164,8 +169,9 @@ private:
 Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
                         cache::Store *Cache, SourceText &Text) {
   const Configuration &Config = Options.Config;
-  const PythonFiles Python = findPython(
-      Config, Wanted.CoversAllPython ? Config.Roots : Wanted.Paths, Wanted.Changed);
+  const PythonFiles Python =
+      findPython(Config, Wanted.CoversAllPython ? Config.Roots : Wanted.Paths,
+                 Wanted.Changed);
   Expected<Database> Sources =
       Python.areAllThereIs()
           ? Database(Config)
@@ -182,7 +188,7 @@ Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
       if (std::optional<SourceFile> Header = Sources->infer(Path))
         Headers.push_back(std::move(*Header));
   Whole.add(Headers);
-  return Whole.finish(Text);
+  return Whole.finish(Wanted.Explained, Text);
 }
 
 } // namespace backend_tidy

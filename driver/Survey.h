@@ -15,6 +15,7 @@ struct Survey {
   /// Those outside the paths too.
   std::vector<Finding> Everywhere;
   Silences Silenced;
+  std::vector<Note> Reasons; ///< As in Results.
   /// Files in the paths that could not be analysed.
   std::vector<Gap> Errors;
   /// Other files that could not, and spent budgets.
@@ -44,9 +45,11 @@ struct Scope {
   std::vector<std::string> Changed = {};
   /// Whether Python files outside the paths count.
   bool CoversAllPython = false;
+  std::optional<Location> Explained = {}; ///< As in SearchOptions.
 };
 
-llvm::Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
+llvm::Expected<Survey> survey(const Scope &Wanted,
+                              const HarvestOptions &Options,
                               cache::Store *Cache, SourceText &Text);
 
 } // namespace backend_tidy

@@ -2,6 +2,7 @@
 #include "driver/CommandLine.h"
 #include "driver/Init.h"
 #include "driver/InputError.h"
+#include "driver/Remains.h"
 #include "driver/RulePages.h"
 #include "driver/RuleSelection.h"
 
@@ -33,14 +34,14 @@ static Expected<ExitStatus> explainRule(StringRef Name) {
 static Expected<ExitStatus> run(const CommandLine &Given) {
   if (Given.Rules)
     return listRules();
-  if (Given.Explain)
-    return explainRule(Given.RuleName);
+  if (Given.Explain && !Given.namesLine())
+    return explainRule(Given.Subject);
   if (Given.Init) {
     if (Error Failed = initProject(Given.BuildFolder))
       return Failed;
     return Clean;
   }
-  if (!Given.Check && !Given.Verify)
+  if (!Given.Check && !Given.Verify && !Given.Explain)
     return createStringError("give a command: check, verify, rules, explain or "
                              "init; --help says more");
   std::optional<CheckOptions> Options;
@@ -53,6 +54,7 @@ int main(int Count, const char **Arguments) {
   const InitLLVM Process(Count, Arguments);
   // A limit on file size is then an error that can be reported.
   std::signal(SIGXFSZ, SIG_IGN);
+  clearRemainsOnInterrupt();
   setBugReportMsg(
       "backend-tidy crashed. Please report it, with the text below.\n");
   CommandLine Given;

@@ -29,7 +29,7 @@ unsigned Evaluation::add(Term T, const Assignment &Initial) {
   Cell New{T};
   if (T->isVariable()) {
     Variables.push_back(T);
-    New.Value = Initial.lookup_or(T, 1);
+    New.Value = Initial.valueOr(T, 1);
   } else if (T->Kind < Op::Source) {
     New.Value = T->isConstant() ? T->Value : addressValue(T);
   } else {

@@ -8,7 +8,14 @@
 namespace backend_tidy::flow {
 
 /// Values of variables. One that is left out has the value 1.
-using Assignment = llvm::DenseMap<Term, int64_t>;
+struct Assignment : llvm::DenseMap<Term, int64_t> {
+  using DenseMap::DenseMap;
+
+  [[nodiscard]] int64_t valueOr(Term Variable, int64_t Otherwise) const {
+    const auto Found = find(Variable);
+    return Found == end() ? Otherwise : Found->second;
+  }
+};
 
 /// The stand-in for an address: not null, and unlike any other.
 int64_t addressValue(Term Address);

@@ -134,6 +134,8 @@ struct Function {
   /// A field of a class that keeps invariants is named `Class::field`, after a
   /// `-` where it is private. Any other has its bare name.
   std::vector<std::string> Names;
+  /// Where each statement stands, by its first instruction.
+  std::vector<std::pair<Value, Span::Point>> Statements;
   std::vector<Binding> Bindings;
   /// The first slot is assigned from the second, and gains its functions.
   std::vector<std::pair<SlotId, SlotId>> SlotCopies;

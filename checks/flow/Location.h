@@ -21,4 +21,12 @@ struct Span {
   Point First, Last;
 };
 
+/// Whether the call at \p Where stands on the line of \p Asked.
+inline bool covers(const Location &Where, const Span &Extent,
+                   const Location &Asked) {
+  return Where.File == Asked.File &&
+         (Where.Line == Asked.Line || (Extent.First.first <= Asked.Line &&
+                                       Asked.Line <= Extent.Last.first));
+}
+
 } // namespace backend_tidy

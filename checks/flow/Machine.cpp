@@ -54,7 +54,11 @@ Term Machine::run(const Function &F, ArrayRef<Term> Arguments,
       Now.Taken = nullptr;
       break;
     }
-    At = step(In, At);
+    const unsigned Depth = Now.Taken->Depth;
+    const Value Done = std::exchange(At, step(In, At));
+    if (W.Explains && Stack.size() == 1)
+      for (const Path *P = Now.Taken; P && P->Depth > Depth; P = P->Before)
+        Out.Tests.emplace_back(Done, P->Last);
   }
   Stack.pop_back();
   return Now.Objects.load(In.Result);

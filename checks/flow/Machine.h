@@ -28,6 +28,8 @@ struct World {
   const Program &Code;
   const Library &Models;
   Budget Limits;
+  /// Whether to note what it takes to say why a sink is silent.
+  bool Explains = false;
   Terms T;
   llvm::DenseMap<const Signature *, std::unique_ptr<Model>> FoundModels;
 };

@@ -3,6 +3,7 @@
 #include "checks/flow/Digest.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 #include <algorithm>
 
@@ -34,7 +35,7 @@ void Program::add(Unit Added, std::vector<unsigned> Files) {
   const unsigned Number = FilesOfUnits.size();
   FilesOfUnits.push_back(std::move(Files));
   HasErrors |= Added.HasErrors;
-  UnparsedNames.insert_range(Added.UnparsedNames);
+  set_union(UnparsedNames, Added.UnparsedNames);
   DenseSet<FunctionId> Met;
   for (Function &F : Added.Functions) {
     // A macro may repeat a lambda, and nothing tells the copies apart.
@@ -76,7 +77,7 @@ void Program::link() {
   for (const Function &F : Functions)
     for (const auto &[To, From] : F.SlotCopies) {
       const SetVector<FunctionId> Gained = BySlot.lookup(From);
-      BySlot[To].insert_range(Gained);
+      BySlot[To].set_union(Gained);
     }
   linkCalls();
   std::vector<unsigned> Finished;
@@ -146,7 +147,8 @@ const Function *Program::resolve(FunctionId Id, const Function &From) const {
                                return binary_search(FilesOfUnits[Unit], Own);
                              }),
                       !F->IsBroken,
-                      mismatch(File, From.Where.File).first - File.begin());
+                      std::ranges::mismatch(File, From.Where.File).in1 -
+                          File.begin());
   });
 }
 

@@ -3,6 +3,7 @@
 #include "checks/flow/Fields.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
@@ -107,9 +108,9 @@ static SmallVector<Term, 8> essenceOf(Terms &T, const Trail &Way) {
 
 Search::Search(World &W, const Solver &Solve, ArrayRef<const Function *> Within,
                Predicate IsEntry, std::deque<Trail> &Trails)
-    : W(W), Solve(Solve), Within(from_range, Within),
+    : W(W), Solve(Solve), Within(Within.begin(), Within.end()),
       IsEntry(std::move(IsEntry)), Trails(Trails) {
-  LeadsToSink.insert_range(Within);
+  set_union(LeadsToSink, Within);
 }
 
 Search::~Search() = default;
@@ -177,9 +178,13 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   return std::move(Run.Out);
 }
 
+void Search::noteDeadEnd(Tracing &Run, DeadEnd::Cause Why, const Trail &Way) {
+  if (W.Explains)
+    Run.Out.DeadEnds.push_back(
+        {Why, Way, &summary(*Way.In, /*ToTheEnd=*/!fieldsPassed(Way).empty())});
+}
+
 Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
-  if (Way.Condition->isFalse())
-    return nullptr;
   SmallVector<Term, 8> Key(Way.Values.begin(), Way.Values.end());
   SmallVector<Term> Conditions;
   collectConjuncts(Way.Condition, Conditions);
@@ -187,8 +192,12 @@ Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   Steps += Conditions.size();
   if (Way.Settled)
     Key.push_back(W.T.function(Way.Settled->In->Interface->Id));
-  if (Run.Seen.contains({Way.In, Key}) || !Run.Suspect.isPossible(Way))
+  if (!Way.Condition->isFalse() && Run.Seen.contains({Way.In, Key}))
     return nullptr;
+  if (Way.Condition->isFalse() || !Run.Suspect.isPossible(Way)) {
+    noteDeadEnd(Run, DeadEnd::Impossible, Way);
+    return nullptr;
+  }
   Run.Seen.insert({Way.In, Key});
   // A trail that says the same of the values as others adds little to them.
   const bool IsNew = Run.Essences.insert({Way.In, essenceOf(W.T, Way)}).second;
@@ -219,6 +228,8 @@ void Search::visit(Tracing &Run, Trail &Way) {
   if (IsFinal || IsEntry(F) ||
       (W.Code.isUncalled(F) && !W.Code.mayHaveUnparsedCaller(F)))
     conclude(Run, Way);
+  else if (W.Code.mayHaveUnparsedCaller(F))
+    noteDeadEnd(Run, DeadEnd::UnparsedCaller, Way);
   if (IsFinal || (Way.Settled && Run.Origins.contains(Way.Settled->In)))
     return;
   queueCallers(Run, Way);
@@ -241,6 +252,8 @@ void Search::conclude(Tracing &Run, const Trail &Way) {
     Final.Condition = W.T.replace(Way.Condition, std::move(Unsettled));
   const Truth Found = Run.Suspect.conclude(Final);
   Run.Out.HasGaps |= Found == Truth::Undecided;
+  if (Found == Truth::No)
+    noteDeadEnd(Run, DeadEnd::NoFault, Final);
   if (Found != Truth::Yes) {
     Run.Ended.push_back(&Way);
     return;

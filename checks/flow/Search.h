@@ -47,7 +47,16 @@ struct FieldLead {
   auto operator<=>(const FieldLead &) const = default;
 };
 
+/// A trail that has come to nothing.
+struct DeadEnd {
+  enum Cause : uint8_t { Impossible, NoFault, UnparsedCaller };
+  Cause Why;
+  Trail Way;
+  const Summary *Of; ///< Its first function's.
+};
+
 struct Traced {
+  std::vector<DeadEnd> DeadEnds; ///< If the world explains.
   /// The trails that callers outside the component may take further.
   std::vector<Trail *> Open;
   std::set<FieldLead> Fields;
@@ -83,6 +92,7 @@ private:
 
   const Summary &summary(const Function &F, bool ToTheEnd);
   Trail *offer(Tracing &Run, Trail Way, const Summary &Of);
+  void noteDeadEnd(Tracing &Run, DeadEnd::Cause Why, const Trail &Way);
   void visit(Tracing &Run, Trail &Way);
   void conclude(Tracing &Run, const Trail &Way);
   void queueCallers(Tracing &Run, const Trail &Way);

@@ -6,6 +6,7 @@
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <limits>
@@ -163,7 +164,7 @@ groupIndependent(ArrayRef<Term> Conditions) {
 Answer Solver::solve(Term Condition) {
   SmallVector<Term> Conditions;
   collectConjuncts(addAxioms(Condition), Conditions);
-  const DenseSet<Term> Present(from_range, Conditions);
+  const DenseSet<Term> Present(Conditions.begin(), Conditions.end());
   if (any_of(Conditions, [&](Term C) {
         return C->isFalse() || (C->is(Op::Not) && Present.contains((*C)[0]));
       }))
@@ -176,7 +177,7 @@ Answer Solver::solve(Term Condition) {
       return {};
     if (Part.Holds == Truth::Undecided)
       Whole.Holds = Truth::Undecided;
-    Whole.Values.insert_range(Part.Values);
+    set_union(Whole.Values, Part.Values);
   }
   return Whole;
 }

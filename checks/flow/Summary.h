@@ -34,6 +34,8 @@ struct Summary {
   ObjectTable Table;
   std::vector<Site> Sites;
   std::vector<Read> Reads;
+  /// If the world explains: the conditions that each instruction has added.
+  std::vector<std::pair<Value, Term>> Tests;
   std::optional<Snapshot> Exit;
   unsigned Steps = 0;
   bool IsCutShort = false;

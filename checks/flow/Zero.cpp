@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -90,7 +91,7 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
     if (Term By = (*Part)[1];
         Part->Kind >= Op::SDiv && Part->Kind <= Op::URem) {
       const Operands In = classify(By);
-      Divisors.insert_range(In.Unknowns);
+      set_union(Divisors, In.Unknowns);
     }
     return Part->Kind >= Op::Source;
   });
@@ -156,7 +157,7 @@ static bool isPlainlyPositive(Term Value, ArrayRef<Term> Unknowns) {
   for (size_t Next = 0; Next < Arms.size(); ++Next) {
     Term Arm = Arms[Next];
     if (Arm->is(Op::Choice))
-      Arms.insert_range(ArrayRef(Arm->Operands).drop_front());
+      Arms.insert(std::next(Arm->Operands.begin()), Arm->Operands.end());
     else if (Arm->is(Op::Convert) &&
              ((*Arm)[0]->isVariable() || Arm->Fits.Bits == 64))
       Arms.insert((*Arm)[0]);
@@ -218,7 +219,7 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
     for (const bool IsZero : {true, false})
       copy_if(Taken.Sources, std::back_inserter(Found.Causes),
               [&](Term Source) {
-                return (Found.Values.lookup_or(Source, 1) == 0) == IsZero;
+                return (Found.Values.valueOr(Source, 1) == 0) == IsZero;
               });
   }
   return Found;
@@ -251,7 +252,7 @@ ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
       T, Solve, T.both(T.equal(Value, T.False), Condition), Sizes.getArrayRef(),
       Given)};
   copy_if(Sizes, std::back_inserter(Found.Causes),
-          [&](Term Size) { return Found.Values.lookup_or(Size, 1) == 0; });
+          [&](Term Size) { return Found.Values.valueOr(Size, 1) == 0; });
   return Found;
 }
 

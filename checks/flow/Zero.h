@@ -26,6 +26,10 @@ public:
   /// Finds a literal zero that \p Value takes because some source is zero, and
   /// would not take otherwise.
   ZeroAnswer findChosenByEmptiness(Term Condition, Term Value);
+  /// What \p Value is computed from, and no known source.
+  [[nodiscard]] llvm::SmallVector<Term> unknownsIn(Term Value) const {
+    return classify(Value).Unknowns;
+  }
 
 private:
   struct Operands {

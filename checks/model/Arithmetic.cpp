@@ -19,7 +19,8 @@ static Term applyOperator(flow::Terms &T, StringRef Symbol, Term Left,
     return T.negate(T.binary(Less, Left, Right));
   const auto Kind = StringSwitch<std::optional<Op>>(Symbol)
                         .Case("==", Op::Equal)
-                        .Cases({"<", ">"}, Less)
+                        .Case("<", Less)
+                        .Case(">", Less)
                         .Case("+", Op::Add)
                         .Case("-", Op::Sub)
                         .Case("*", Op::Mul)
@@ -65,9 +66,12 @@ static bool modelRounding(Invocation &I, StringRef Name) {
   flow::Terms &T = I.T;
   constexpr int64_t One = int64_t{1} << flow::FractionBits;
   const auto Bias = StringSwitch<std::optional<int64_t>>(Name)
-                        .Cases({"ceil", "ceilf"}, One - 1)
-                        .Cases({"round", "roundf"}, One / 2)
-                        .Cases({"floor", "floorf"}, 0)
+                        .Case("ceil", One - 1)
+                        .Case("ceilf", One - 1)
+                        .Case("round", One / 2)
+                        .Case("roundf", One / 2)
+                        .Case("floor", 0)
+                        .Case("floorf", 0)
                         .Default(std::nullopt);
   if (!Bias || I.Callee.Result.Kind != flow::Type::Real)
     return false;

@@ -89,12 +89,12 @@ static std::string listWithProduct(flow::Terms &T, Term Product,
   Term List = (*Product)[0];
   SmallVector<std::string> Elements;
   for (int64_t At = 0;
-       At < std::min(Values.lookup_or(T.select(List, T.Length), 1),
-                     MaxListedElements);
+       At <
+       std::min(Values.valueOr(T.select(List, T.Length), 1), MaxListedElements);
        ++At)
     Elements.push_back(
-        itostr(Values.lookup_or(T.select(List, T.constant(At)),
-                                At == 0 ? Values.lookup_or(Product, 1) : 1)));
+        itostr(Values.valueOr(T.select(List, T.constant(At)),
+                              At == 0 ? Values.valueOr(Product, 1) : 1)));
   return "{" + join(Elements, ", ") + "}";
 }
 
@@ -108,13 +108,13 @@ static std::string describeList(flow::World &W, Term Cause,
   if (!Cause->is(Op::Select) || (*Cause)[1]->is(Op::Name))
     return "";
   Term List = (*Cause)[0];
-  const int64_t Length = Values.lookup_or(T.select(List, T.Length), -1);
+  const int64_t Length = Values.valueOr(T.select(List, T.Length), -1);
   const int64_t Index = flow::evaluate((*Cause)[1], Values);
   if (Length <= Index || Length > MaxListedElements)
     return "";
   SmallVector<std::string> Elements;
   for (int64_t At = 0; At < Length; ++At)
-    Elements.push_back(itostr(Values.lookup_or(
+    Elements.push_back(itostr(Values.valueOr(
         At == Index ? Cause : T.select(List, T.constant(At)), 1)));
   return spell(W, List, Values) + " = {" + join(Elements, ", ") + "}";
 }
@@ -134,7 +134,7 @@ std::string describeInput(flow::World &W, const flow::Function &Start,
     if (std::string List = describeList(W, Cause, Values); !List.empty())
       Add(std::move(List));
     else if (const std::string Name = spell(W, Cause, Values); !Name.empty())
-      Add(Name + " = " + itostr(Values.lookup_or(Cause, 1)));
+      Add(Name + " = " + itostr(Values.valueOr(Cause, 1)));
   for (const auto [Index, Declared] : enumerate(Start.Interface->Parameters)) {
     Term Parameter = W.T.parameter(Start.Index, Index);
     const auto Chosen = Values.find(Parameter);

@@ -5,6 +5,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
@@ -212,7 +213,7 @@ TorchFacts readTorchFacts(ASTContext &AST, flow::Lowering &Lowered) {
           F && takesLibrary(*F))
         readRegistrations(*F, In, Lowered, Facts, Active);
     });
-    Read.insert_range(Active);
+    llvm::set_union(Read, Active);
   }
   // These are called from a block in another file, under a key unknown here.
   for (const Decl *Defined : Lowered.definitions())

@@ -54,7 +54,7 @@ void Planner::simplify() {
   const auto HoldsWith = [&](Term Variable, int64_t Tried) {
     Fault.set(Variable, Tried);
     const bool Holds = Fault[Goal] != 0;
-    Fault.set(Variable, Values.lookup_or(Variable, 1));
+    Fault.set(Variable, Values.valueOr(Variable, 1));
     return Holds;
   };
   DenseSet<Term> Multiplied;
@@ -96,7 +96,7 @@ Plan Planner::withLargerSizes(Term Value, ArrayRef<Term> Causes) const {
         Assignment Raised = Values;
         for (Term Variable : Inputs)
           if (is_contained(Causes, Variable) ||
-              (Values.lookup_or(Variable, 1) == 0 &&
+              (Values.valueOr(Variable, 1) == 0 &&
                (isSize(Variable) ||
                 (RaisesAll && is_contained(Operands, Variable)))))
             Raised[Variable] = Size;
@@ -156,7 +156,7 @@ Plan Planner::planFor(const Assignment &Chosen) const {
           IsImplied(Variable))
         continue;
       Datum &Set = locate(Variable, Chosen, Arguments);
-      Set.Number = Chosen.lookup_or(Variable, 1);
+      Set.Number = Chosen.valueOr(Variable, 1);
       // Any other number may be a c10::Device.
       const auto Axis = keyOf(Variable) == key::Layout ? TensorKind::Layout
                                                        : TensorKind::Device;

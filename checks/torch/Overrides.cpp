@@ -1,6 +1,7 @@
 #include "checks/torch/Overrides.h"
 
 #include "checks/model/Syntax.h"
+#include "checks/model/Types.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -109,7 +110,7 @@ bool isPassedOn(flow::Lowering &Lowered, const FunctionDecl &F,
 
 /// The TensorImpl that \p Ty is, points to or owns; else null.
 static const CXXRecordDecl *implIn(QualType Ty) {
-  if (Ty->isPointerOrReferenceType())
+  if (model::isIndirect(Ty))
     Ty = Ty->getPointeeType();
   const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
   if (const auto *Owner =

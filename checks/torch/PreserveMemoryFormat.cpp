@@ -6,6 +6,7 @@
 #include "checks/Inspection.h"
 #include "checks/Investigation.h"
 #include "checks/model/Syntax.h"
+#include "checks/model/Types.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -20,7 +21,7 @@ namespace backend_tidy {
 constexpr unsigned MaxHelperDepth = 3;
 
 static bool isFormat(QualType Ty) {
-  const EnumDecl *Enum = Ty->getAsEnumDecl();
+  const EnumDecl *Enum = model::enumOf(Ty);
   return Enum && flow::qualifiedName(*Enum) == "c10::MemoryFormat";
 }
 
@@ -73,7 +74,7 @@ private:
     Expr::EvalResult Value;
     if (!E || !isFormat(E->getType()) || !E->EvaluateAsInt(Value, Unit.AST))
       return false;
-    return any_of(E->getType()->getAsEnumDecl()->enumerators(),
+    return any_of(model::enumOf(E->getType())->enumerators(),
                   [&](const EnumConstantDecl *One) {
                     return One->getName() == "Contiguous" &&
                            llvm::APSInt::isSameValue(One->getInitVal(),

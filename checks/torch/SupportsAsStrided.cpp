@@ -2,6 +2,7 @@
 // for a device without strides.
 #include "checks/Inspection.h"
 #include "checks/model/Syntax.h"
+#include "checks/model/Types.h"
 #include "checks/torch/TensorEvidence.h"
 
 #include "clang/AST/ASTContext.h"
@@ -82,7 +83,7 @@ private:
     }
     if (const auto *Binary = dyn_cast<BinaryOperator>(E))
       return evaluate(*Binary);
-    if (const EnumDecl *Enum = E->getType()->getAsEnumDecl();
+    if (const EnumDecl *Enum = model::enumOf(E->getType());
         Enum && flow::qualifiedName(*Enum) == "c10::DeviceType")
       return Type;
     if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))

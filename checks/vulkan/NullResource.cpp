@@ -16,6 +16,9 @@ public:
   using CommandCase::CommandCase;
 
 private:
+  std::string whyHarmless(const Trail & /*Way*/) override {
+    return "no evidence: no empty input is seen to leave the handle null here";
+  }
   bool isPossible(Term Condition, Term Value) override {
     if (dependsOnCallers(Value) || !keptFieldsIn(Whole.W, Value).empty())
       return Zeros.isPossible(Condition, Value);

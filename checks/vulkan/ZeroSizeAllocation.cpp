@@ -68,6 +68,10 @@ public:
     return Result;
   }
 
+  std::string whyHarmless(const Trail &Way) override {
+    return whyNotZero(Whole, ArrayRef(Way.Values).take_front(Needs.size()));
+  }
+
 private:
   Term isExempt(const Memory &Objects, Term Structure) {
     Term Exempt = T.False;

@@ -12,6 +12,9 @@ public:
   using CommandCase::CommandCase;
 
 private:
+  std::string whyHarmless(const Trail &Way) override {
+    return whyNotZero(Whole, Way.Values);
+  }
   bool isPossible(Term Condition, Term Value) override {
     return Zeros.isPossible(Condition, Value);
   }

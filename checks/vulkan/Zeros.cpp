@@ -71,6 +71,26 @@ std::string messageForZero(const model::Requirement &Need, Term Value,
                         : "; skip " + Skipped.str() + " for empty input");
 }
 
+std::string whyNotZero(Inquiry &Whole, ArrayRef<Term> Values) {
+  Terms &T = Whole.W.T;
+  for (Term Value : Values)
+    for (Term Unknown : zeroFinderFor(Whole).unknownsIn(Value)) {
+      Term Zeroed = T.replace(Value, {{Unknown, T.False}});
+      if (Whole.Solve.solve(T.equal(Zeroed, T.False)).Holds == Truth::No)
+        continue;
+      std::string Name = model::spell(Whole.W, Unknown, Assignment());
+      if (Term Root = rootOf(Unknown); Name.empty() && Root->is(Op::Unknown))
+        Name = T.appliedFunction(Root);
+      return "unknown source: nothing shows that " +
+             (Name.empty() ? "a value computed out of sight"
+                           : "'" + Name + "'") +
+             " can be 0; if it can, see 'sources', 'entry-points' and 'strict' "
+             "in "
+             "the configuration";
+    }
+  return "safe: the value cannot be 0 here";
+}
+
 Origin originOfZero(Inquiry &Whole, const Trail &Way,
                     const model::Requirement &Need, Term Value,
                     const ZeroAnswer &Found, std::string Message) {

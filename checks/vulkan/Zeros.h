@@ -16,4 +16,7 @@ Origin originOfZero(Inquiry &Whole, const flow::Trail &Way,
                     const model::Requirement &Need, flow::Term Value,
                     const flow::ZeroAnswer &Found, std::string Message);
 
+/// For Inquiry::Case::whyHarmless().
+std::string whyNotZero(Inquiry &Whole, llvm::ArrayRef<flow::Term> Values);
+
 } // namespace backend_tidy

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/LEB128.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <deque>
 #include <list>
@@ -27,8 +29,8 @@ template <class Structure> struct Fields;
     }                                                                          \
   }
 
-/// A reader trusts its bytes: they must come from a writer in the same program,
-/// with their checksum intact.
+/// A reader takes any bytes, but only those of a writer in the same program
+/// make sense. Once it has met nonsense, it reads zeros.
 class Archive {
 public:
   /// Paths inside \p Root are written without it.
@@ -39,11 +41,12 @@ public:
   template <class... Values> void operator()(Values &...All) {
     (transfer(All), ...);
   }
+  [[nodiscard]] bool hasReadAll() const { return !IsDamaged && Unread.empty(); }
   [[nodiscard]] std::string takeBytes() { return std::move(Written); }
 
   /// As they are, and each time.
   void transferBytes(std::string &Bytes) {
-    const uint64_t Length = number(Bytes.size());
+    const uint64_t Length = count(Bytes.size());
     if (Reads)
       Bytes = Unread.take_front(Length);
     else
@@ -53,7 +56,7 @@ public:
 
   /// Lets pointers to the elements be transferred, before the elements are.
   template <class Element> void declare(std::deque<Element> &Targets) {
-    Targets.resize(number(Targets.size()));
+    Targets.resize(count(Targets.size()));
     for (const Element &Target : Targets) {
       Declared.push_back(&Target);
       Numbers[&Target] = Declared.size();
@@ -70,15 +73,35 @@ private:
       return Value;
     }
     unsigned Length = 0;
-    Value =
-        llvm::decodeULEB128(Unread.bytes_begin(), &Length, Unread.bytes_end());
-    Unread = Unread.drop_front(Length);
-    return Value;
+    const char *Fault = nullptr;
+    Value = llvm::decodeULEB128(Unread.bytes_begin(), &Length,
+                                Unread.bytes_end(), &Fault);
+    Unread = Unread.substr(Length);
+    return Fault ? giveUp() : Value;
+  }
+
+  uint64_t giveUp() {
+    IsDamaged = true;
+    Unread = "";
+    return 0;
+  }
+
+  uint64_t numberUpTo(uint64_t Limit, uint64_t Value) {
+    Value = number(Value);
+    return Reads && Value > Limit ? giveUp() : Value;
+  }
+
+  /// Of things that take a byte each at least.
+  uint64_t count(uint64_t Value) {
+    return numberUpTo(Unread.empty() ? 0 : Unread.size() - 1, Value);
   }
 
   template <class Value> void transfer(Value &One) {
     if constexpr (std::is_scalar_v<Value>)
       One = static_cast<Value>(number(static_cast<uint64_t>(One)));
+    else if (const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+             Reads && Depth > MaxDepth)
+      giveUp();
     else
       Fields<Value>::transfer(*this, One);
   }
@@ -86,8 +109,8 @@ private:
   /// Each text is written once.
   void transfer(std::string &Text) {
     const size_t Count = Reads ? Texts.size() : TextNumbers.size();
-    const uint64_t Index =
-        number(Reads ? 0 : TextNumbers.try_emplace(Text, Count).first->second);
+    const uint64_t Index = numberUpTo(
+        Count, Reads ? 0 : TextNumbers.try_emplace(Text, Count).first->second);
     if (Index == Count) {
       const bool IsRooted =
           number(Text.starts_with(Root) && Text[Root.size()] == '/') != 0;
@@ -101,7 +124,7 @@ private:
   }
 
   template <class Target> void transfer(const Target *&Pointer) {
-    const uint64_t Index = number(Numbers.lookup(Pointer));
+    const uint64_t Index = numberUpTo(Declared.size(), Numbers.lookup(Pointer));
     Pointer = Index == 0 ? nullptr
                          : static_cast<const Target *>(Declared.at(Index - 1));
   }
@@ -111,7 +134,8 @@ private:
     using Plain = std::remove_const_t<Target>;
     if (number(Pointer != nullptr) == 0)
       return;
-    const uint64_t Index = number(
+    const uint64_t Index = numberUpTo(
+        Owned.size(),
         Reads ? 0
               : Numbers.try_emplace(Pointer.get(), Owned.size()).first->second);
     const bool IsNew = Index == Owned.size();
@@ -141,13 +165,13 @@ private:
   }
 
   template <class Element> void transfer(std::list<Element> &List) {
-    List.resize(number(List.size()));
+    List.resize(count(List.size()));
     for (Element &One : List)
       transfer(One);
   }
 
   template <class Element> void transfer(std::vector<Element> &List) {
-    List.resize(number(List.size()));
+    List.resize(count(List.size()));
     for (Element &One : List)
       transfer(One);
   }
@@ -172,13 +196,16 @@ private:
   void transfer(llvm::StringSet<> &Set) {
     std::vector<std::string> Keys(Set.keys().begin(), Set.keys().end());
     transfer(Keys);
-    Set.insert_range(Keys);
+    llvm::set_union(Set, Keys);
   }
 
   std::string Root;
   std::string Written;
   llvm::StringRef Unread;
   bool Reads = false;
+  bool IsDamaged = false;
+  static constexpr unsigned MaxDepth = 256;
+  unsigned Depth = 0;
   llvm::StringMap<size_t> TextNumbers;
   std::vector<std::string> Texts;
   llvm::DenseMap<const void *, size_t> Numbers;

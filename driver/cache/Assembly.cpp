@@ -21,8 +21,17 @@ Memo memoOf(ArrayRef<const Rule *> Rules, const Shelf &Kept) {
 }
 
 Results analyse(ArrayRef<const Entry *> Files, const Configuration &Config,
-                Shelf &Kept, unsigned Jobs) {
+                Shelf &Kept, unsigned Jobs,
+                const std::optional<Location> &Explained) {
   const Parts All = partsOf(Files, Kept);
+  const auto Search = [&](Memo *Earlier) {
+    Analysis Rules(Config.Settings, Config.Rules);
+    for (const auto &[Part, Numbers] : All)
+      Rules.add(decode<Facts>(Part->Facts.Bytes, Kept.root()), Numbers);
+    return Rules.finish({Jobs, Earlier, Kept.root(), Explained});
+  };
+  if (Explained)
+    return Search(nullptr);
   std::vector<std::string> Inputs{"results"};
   for (const auto &[Part, Numbers] : All) {
     Inputs.push_back(hashOf(Part->Facts.Bytes));
@@ -32,11 +41,8 @@ Results analyse(ArrayRef<const Entry *> Files, const Configuration &Config,
   const std::string Key = Kept.keyOf(Inputs, Config.Rules);
   if (std::optional<Results> Earlier = Kept.load<Results>(Key))
     return std::move(*Earlier);
-  Analysis Rules(Config.Settings, Config.Rules);
-  for (const auto &[Part, Numbers] : All)
-    Rules.add(decode<Facts>(Part->Facts.Bytes, Kept.root()), Numbers);
   Memo Searches = memoOf(Config.Rules, Kept);
-  Results Found = Rules.finish({Jobs, &Searches, Kept.root()});
+  Results Found = Search(&Searches);
   Kept.save(Kept.keyOf({"memo"}, Config.Rules), Searches);
   Kept.save(Key, Found);
   return Found;

@@ -11,7 +11,8 @@ namespace backend_tidy::cache {
 /// \p Files has an entry for each source file, in the project's order. Only
 /// what has changed since an earlier run is searched again.
 Results analyse(llvm::ArrayRef<const Entry *> Files,
-                const Configuration &Config, Shelf &Kept, unsigned Jobs);
+                const Configuration &Config, Shelf &Kept, unsigned Jobs,
+                const std::optional<Location> &Explained);
 
 /// Notes that \p Files, with their \p Entries, make up the project.
 void enrol(llvm::ArrayRef<SourceFile> Files,

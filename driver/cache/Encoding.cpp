@@ -24,7 +24,7 @@ DESCRIBE(flow::Callback, Argument, Id);
 DESCRIBE(flow::Call, Callee, Arguments, Where, Extent, Position, Target, Slot,
          IsAnyInSlot, Callbacks, Constructed, IsAddressOnly, IsProbe);
 DESCRIBE(flow::Binding, Slot, Id);
-DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Bindings,
+DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Statements, Bindings,
          SlotCopies, IsOverride, IsPublic, IsBroken, Index, Variant);
 DESCRIBE(flow::Unit, Functions, UnparsedNames, HasErrors);
 DESCRIBE(model::Kernel, Id, Operator, DispatchKey);
@@ -79,9 +79,9 @@ template <> struct Fields<verify::Catalogue> {
 
 DESCRIBE(Facts, Code, Torch, Findings, Reported);
 DESCRIBE(Gap, Where, Reason);
-DESCRIBE(Results, Findings, Gaps, Sinks, Others);
+DESCRIBE(Results, Findings, Gaps, Sinks, Others, Reasons);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
-DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, HasGaps, IsOpen);
+DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, HasGaps, IsOpen, Reasons);
 DESCRIBE(Record, Conclusions, Places, FunctionsRead, FieldsRead, Age);
 
 DESCRIBE(Layer, Spellings, Roots);
@@ -107,15 +107,17 @@ template <class Value> std::string encode(const Value &Whole, StringRef Root) {
   return Writer.takeBytes();
 }
 
-template <class Value> Value decode(StringRef Bytes, StringRef Root) {
+template <class Value>
+std::optional<Value> tryDecode(StringRef Bytes, StringRef Root) {
   Value Whole;
-  Archive(Root, Bytes)(Whole);
-  return Whole;
+  Archive Reader(Root, Bytes);
+  Reader(Whole);
+  return Reader.hasReadAll() ? std::optional(std::move(Whole)) : std::nullopt;
 }
 
 #define KEEP(Value)                                                            \
   template std::string encode<Value>(const Value &, StringRef);                \
-  template Value decode<Value>(StringRef, StringRef)
+  template std::optional<Value> tryDecode<Value>(StringRef, StringRef)
 
 KEEP(Entry);
 KEEP(std::list<Entry>);

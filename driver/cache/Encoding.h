@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <optional>
 #include <string>
 
 namespace backend_tidy::cache {
@@ -11,8 +12,13 @@ namespace backend_tidy::cache {
 /// Encoding.cpp lists the types.
 template <class Value>
 std::string encode(const Value &Whole, llvm::StringRef Root);
-/// \p Bytes must come from encode() in the same program, undamaged.
+/// Nothing if \p Bytes make no sense.
 template <class Value>
-Value decode(llvm::StringRef Bytes, llvm::StringRef Root);
+std::optional<Value> tryDecode(llvm::StringRef Bytes, llvm::StringRef Root);
+/// For bytes from encode() in the same program, whose checksum has held.
+template <class Value>
+Value decode(llvm::StringRef Bytes, llvm::StringRef Root) {
+  return tryDecode<Value>(Bytes, Root).value();
+}
 
 } // namespace backend_tidy::cache

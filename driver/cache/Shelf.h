@@ -54,7 +54,7 @@ public:
   template <class Value> std::optional<Value> load(llvm::StringRef Key) const {
     const std::optional<std::string> Bytes =
         Cache ? Cache->load(Key) : std::nullopt;
-    return Bytes ? std::optional(decode<Value>(*Bytes, Root)) : std::nullopt;
+    return Bytes ? tryDecode<Value>(*Bytes, Root) : std::nullopt;
   }
   template <class Value>
   void save(llvm::StringRef Key, const Value &Whole) const {

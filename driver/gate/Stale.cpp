@@ -32,13 +32,16 @@ static std::vector<StringRef> commentsIn(const std::string &Path,
     return All;
   }
   clang::LangOptions Language;
-  Language.LineComment = Language.CPlusPlus11 = Language.RawStringLiterals = true;
+  Language.LineComment = Language.CPlusPlus11 = Language.RawStringLiterals =
+      true;
   clang::Lexer Raw(clang::SourceLocation(), Language, Whole.begin(),
                    Whole.begin(), Whole.end());
   Raw.SetCommentRetentionState(true);
-  for (clang::Token Next; Raw.LexFromRawLexer(Next), Next.isNot(clang::tok::eof);)
+  for (clang::Token Next;
+       Raw.LexFromRawLexer(Next), Next.isNot(clang::tok::eof);)
     if (Next.is(clang::tok::comment))
-      All.emplace_back(Raw.getBufferLocation() - Next.getLength(), Next.getLength());
+      All.emplace_back(Raw.getBufferLocation() - Next.getLength(),
+                       Next.getLength());
   return All;
 }
 
@@ -54,16 +57,21 @@ static std::vector<Suppression> suppressionsIn(const std::string &Path,
   for (StringRef Rest : commentsIn(Path, Whole))
     for (SmallVector<StringRef> Parts; Directive.match(Rest, &Parts);
          Rest = Rest.substr(Parts[0].end() - Rest.begin())) {
-      const Location Where = Text.locate(Path, Parts[0].begin() - Whole.begin());
+      const Location Where =
+          Text.locate(Path, Parts[0].begin() - Whole.begin());
       const unsigned Line = Where.Line + (Parts[1] == "NEXTLINE" ? 1 : 0);
       SmallVector<StringRef> Names;
       SplitString(Parts[2], Names, ", \t\r");
       for (const StringRef Name : Names)
         if (Parts[1] != "END")
-          All.push_back({Where, Name.str(), Line, Parts[1] == "BEGIN" ? ~0U : Line});
-        else if (const auto Open = find_if(reverse(All), [&](const Suppression &S) {
-                   return S.Last == ~0U && S.Name == Name;
-                 }); Open != All.rend())
+          All.push_back(
+              {Where, Name.str(), Line, Parts[1] == "BEGIN" ? ~0U : Line});
+        else if (const auto Open = find_if(reverse(All),
+                                           [&](const Suppression &S) {
+                                             return S.Last == ~0U &&
+                                                    S.Name == Name;
+                                           });
+                 Open != All.rend())
           Open->Last = Line;
     }
   return All;
@@ -72,14 +80,16 @@ static std::vector<Suppression> suppressionsIn(const std::string &Path,
 /// Other tools' names, and globs that may cover theirs, are never stale.
 static bool isStale(const Suppression &One, const Survey &Whole,
                     const Configuration &Config) {
-  if (StringRef(One.Name).starts_with("*") || StringRef(One.Name).starts_with("-"))
+  if (StringRef(One.Name).starts_with("*") ||
+      StringRef(One.Name).starts_with("-"))
     return false;
   const std::vector<const Rule *> Named =
-      expectedToOptional(selectRules(One.Name, {})).value_or(std::vector<const Rule *>());
+      expectedToOptional(selectRules(One.Name, {}))
+          .value_or(std::vector<const Rule *>());
   return !Named.empty() && all_of(Named, [&](const Rule *R) {
     return is_contained(Config.Rules, R) &&
            none_of(Whole.Silenced, [&](const auto &Used) {
-             const auto &[Where, Name] = Used;
+             const auto &[Where, Found, Name] = Used;
              return Name == R->Name && Where.File == One.Where.File &&
                     Where.Line >= One.First && Where.Line <= One.Last;
            });
@@ -91,10 +101,14 @@ std::vector<Finding> findStale(const Survey &Whole, ArrayRef<Mark> Unused,
   std::vector<Finding> All;
   const auto Report = [&](StringRef Rule, const Location &Where,
                           const std::string &Subject, const Twine &Message) {
-    All.push_back({Rule.str(), Where, Subject, {{Subject, Where, {Where}, Message.str()}}});
+    All.push_back({Rule.str(),
+                   Where,
+                   Subject,
+                   {{Subject, Where, {Where}, Message.str()}}});
   };
   for (const Mark &Entry : Unused)
-    if (any_of(Config.Rules, [&](const Rule *R) { return R->Name == Entry.Rule; }))
+    if (any_of(Config.Rules,
+               [&](const Rule *R) { return R->Name == Entry.Rule; }))
       Report(StaleBaselineEntry, Entry.Where, Entry.Sink,
              Entry.Rule + " no longer reports '" + Entry.Sink + "' from '" +
                  Entry.Origin + "'; remove this line");

@@ -1,6 +1,7 @@
 #include "driver/parse/Instantiations.h"
 
 #include "checks/model/Syntax.h"
+#include "checks/model/Types.h"
 
 #include "clang/Sema/Sema.h"
 
@@ -23,7 +24,7 @@ static bool isOpenToLibraries(const CXXRecordDecl &Class) {
 }
 
 bool InstantiationFilter::leadsToProject(QualType Ty) {
-  while (Ty->isPointerOrReferenceType())
+  while (model::isIndirect(Ty))
     Ty = Ty->getPointeeType();
   const CXXRecordDecl *Class =
       Ty->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();

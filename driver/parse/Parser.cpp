@@ -15,6 +15,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -122,7 +123,10 @@ protected:
       return std::move(Consumers.front());
     Consumers.push_back(std::make_unique<PCHGenerator>(
         PP, Compiler.getModuleCache(), /*OutputFile=*/"", /*isysroot=*/"",
-        Current.Precompiled, Compiler.getCodeGenOpts(),
+        Current.Precompiled,
+#if LLVM_VERSION_MAJOR >= 22
+        Compiler.getCodeGenOpts(),
+#endif
         ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
         /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));

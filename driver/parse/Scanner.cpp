@@ -6,6 +6,8 @@
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Config/llvm-config.h"
 
 using namespace clang;
 
@@ -28,10 +30,10 @@ private:
 
 } // namespace
 
-class Scanner::Action final : public PreprocessOnlyAction,
-                              DependencyDirectivesGetter {
+class Scanner::Action final : public PreprocessOnlyAction {
 public:
-  Action(Scanner &Owner, Preamble &Out, std::unique_ptr<PPCallbacks> Absences) : Owner(Owner), Out(Out), Absences(std::move(Absences)) {}
+  Action(Scanner &Owner, Preamble &Out, std::unique_ptr<PPCallbacks> Absences)
+      : Owner(Owner), Out(Out), Absences(std::move(Absences)) {}
 
 private:
   void ExecuteAction() override {
@@ -42,7 +44,12 @@ private:
       if (Read.Text)
         PP.getSourceManager().overrideFileContents(
             *Read.File, Read.Text->getMemBufferRef());
-    PP.setDependencyDirectivesGetter(*this);
+#if LLVM_VERSION_MAJOR >= 22
+    PP.setDependencyDirectivesGetter(Getter);
+#else
+    PP.getPreprocessorOpts().DependencyDirectivesForFile =
+        [this](FileEntryRef File) { return directivesOf(File); };
+#endif
     PP.addPPCallbacks(std::move(Absences));
     PP.addPPCallbacks(logHeaders(PP, Config, Owner.Texts, Out));
     PreprocessOnlyAction::ExecuteAction();
@@ -57,8 +64,9 @@ private:
     return File && PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*File);
   }
 
-  std::optional<ArrayRef<dependency_directives_scan::Directive>>
-  operator()(FileEntryRef File) override {
+  using MaybeDirectives =
+      std::optional<ArrayRef<dependency_directives_scan::Directive>>;
+  MaybeDirectives directivesOf(FileEntryRef File) {
     const auto [Entry, IsNew] = Owner.Known.try_emplace(File);
     Directives &Read = Entry->second;
     if (IsNew)
@@ -74,11 +82,20 @@ private:
     return Read.AreValid ? std::optional(ArrayRef(Read.All)) : std::nullopt;
   }
 
-  /// Only modules need it.
-  std::unique_ptr<DependencyDirectivesGetter>
-  cloneFor(FileManager & /*Files*/) override {
-    return nullptr;
-  }
+#if LLVM_VERSION_MAJOR >= 22
+  struct DirectivesGetter final : DependencyDirectivesGetter {
+    explicit DirectivesGetter(Action &From) : From(From) {}
+    MaybeDirectives operator()(FileEntryRef File) override {
+      return From.directivesOf(File);
+    }
+    /// Only modules need it.
+    std::unique_ptr<DependencyDirectivesGetter>
+    cloneFor(FileManager & /*Files*/) override {
+      return nullptr;
+    }
+    Action &From;
+  } Getter{*this};
+#endif
 
   Scanner &Owner;
   Preamble &Out;
@@ -90,7 +107,9 @@ Preamble Scanner::scan(const SourceFile &File) {
   // The parse reports any error.
   Clang.run(
       File, [](CompilerInvocation &) {},
-      std::make_unique<Action>(*this, Found, std::make_unique<IncludeStubs>(Config.StubbedIncludes)));
+      std::make_unique<Action>(
+          *this, Found,
+          std::make_unique<IncludeStubs>(Config.StubbedIncludes)));
   return Found;
 }
 
@@ -99,8 +118,11 @@ std::set<std::string> Scanner::missingHeaders(const SourceFile &File) {
   std::set<std::string> Names;
   Clang.run(
       File, [](CompilerInvocation &) {},
-      std::make_unique<Action>(*this, Found, std::make_unique<MissingHeaders>(Names)));
-  std::erase_if(Names, [&](StringRef Name) { return matchesAny(Config.StubbedIncludes, Name); });
+      std::make_unique<Action>(*this, Found,
+                               std::make_unique<MissingHeaders>(Names)));
+  std::erase_if(Names, [&](StringRef Name) {
+    return matchesAny(Config.StubbedIncludes, Name);
+  });
   return Names;
 }
 

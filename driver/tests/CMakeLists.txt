@@ -1,15 +1,18 @@
 add_executable(tests
   BaselineTest.cpp
+  BuildsTest.cpp
   CacheTest.cpp
   CasesTest.cpp
   CommandLineTest.cpp
   ConfigurationTest.cpp
   EditSeriesTest.cpp
+  ExplainTest.cpp
   FixTest.cpp
   FormatTest.cpp
   GateTest.cpp
   InitTest.cpp
   IntegrationTest.cpp
+  LimitsTest.cpp
   Project.cpp
   PythonTest.cpp
   SharingTest.cpp
@@ -38,3 +41,14 @@ if(BACKEND_TIDY_CLANGD)
     COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/editor_test.py ${PROJECT_BINARY_DIR})
   set_tests_properties(Editor PROPERTIES TIMEOUT 600)
 endif()
+
+# Without libFuzzer these are only compiled, so that they do not fall behind.
+foreach(reader Baseline Cache Trace)
+  if(BACKEND_TIDY_SANITIZE)
+    add_executable(Fuzz${reader} Fuzz${reader}.cpp)
+    target_link_options(Fuzz${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(Fuzz${reader} OBJECT Fuzz${reader}.cpp)
+  endif()
+  target_link_libraries(Fuzz${reader} PRIVATE commands)
+endforeach()

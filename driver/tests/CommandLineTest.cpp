@@ -251,7 +251,7 @@ TEST_F(CommandLine, BadUseExitsWithTwoAndACure) {
   P.write(
       "compile_commands.json",
       R"([{"directory": ".", "file": "gone.cpp", "command": "c++ gone.cpp"}])");
-  Expect({"check"}, "does not exist");
+  Expect({"check"}, "deleted, or not generated yet");
 }
 
 TEST_F(CommandLine, ListsAndExplainsEveryRule) {

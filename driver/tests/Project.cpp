@@ -4,6 +4,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
@@ -215,10 +216,12 @@ Outcome Project::verify(Strings Arguments) const {
 }
 
 Outcome Project::tidy(Strings Arguments) const {
-  Arguments.insert(Arguments.begin(),
-                   {LLVM_TOOLS_FOLDER "/clang-tidy",
-                    "--load=" BUILD_FOLDER "/lib/libBackendTidy.so",
-                    "--checks=-*,torch-*,vulkan-*"});
+  Arguments.insert(
+      Arguments.begin(),
+      {"LD_PRELOAD=" + sys::Process::GetEnv("PLUGIN_PRELOAD").value_or(""),
+       LLVM_TOOLS_FOLDER "/clang-tidy",
+       "--load=" BUILD_FOLDER "/lib/libBackendTidy.so",
+       "--checks=-*,torch-*,vulkan-*"});
   return execute(Arguments);
 }
 

@@ -78,7 +78,7 @@ public:
   [[nodiscard]] Outcome check(Strings Arguments = {}) const;
   /// With JSON output.
   [[nodiscard]] Outcome verify(Strings Arguments = {}) const;
-  /// Runs clang-tidy with the plugin.
+  /// Runs clang-tidy with the plugin, which may need $PLUGIN_PRELOAD.
   [[nodiscard]] Outcome tidy(Strings Arguments) const;
 
 private:

@@ -29,6 +29,12 @@ static uint64_t meaningOf(const Facts &Own) {
   return All.value();
 }
 
+static size_t commonEnd(std::string_view One, std::string_view Other) {
+  return std::mismatch(One.rbegin(), One.rend(), Other.rbegin(), Other.rend())
+             .first -
+         One.rbegin();
+}
+
 namespace {
 
 /// Takes the difference between two texts of a file for one replaced stretch.
@@ -36,10 +42,8 @@ class Shift {
 public:
   Shift(const std::string &Path, StringRef Old, StringRef New)
       : Path(Path), OldSize(Old.size()), NewSize(New.size()),
-        Head(mismatch(Old, New).first - Old.begin()),
-        Tail(mismatch(reverse(Old.substr(Head)), reverse(New.substr(Head)))
-                 .first -
-             Old.rbegin()) {
+        Head(std::ranges::mismatch(Old, New).in1 - Old.begin()),
+        Tail(commonEnd(Old.substr(Head), New.substr(Head))) {
     Before.provide(Path, Old);
     After.provide(Path, New);
   }

@@ -1,6 +1,7 @@
 #include "driver/verify/BuildCache.h"
 
 #include "driver/Files.h"
+#include "driver/Paths.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -40,7 +41,7 @@ std::string BuildCache::productOf(std::string Key, StringRef Directory,
                                   StringRef Rule) {
   for (const std::string &Input : prerequisitesIn(Rule)) {
     SmallString<256> Path(Input);
-    sys::path::make_absolute(Directory, Path);
+    Path = absolutePath(Path, Directory);
     // An entry's name says what it holds.
     if (!Entries.holds(Path))
       Key += '\0' + Input + '\0' + Entries.stamp(Path.str().str());
@@ -77,7 +78,7 @@ Product BuildCache::make(const Step &What) {
   const std::string Output = Unique.str().str();
   const std::string NewRule = Output + ".inputs";
   const std::string NewLog = Output + ".log";
-  const scope_exit Tidy([&] {
+  const auto Tidy = make_scope_exit([&] {
     for (const std::string &Left : {Output, NewRule, NewLog})
       consumeError(errorCodeToError(sys::fs::remove(Left)));
   });

@@ -1,6 +1,7 @@
 // Describes the project's functions, and the types that it takes to call them.
 #include "checks/Inspection.h"
 #include "checks/model/Syntax.h"
+#include "checks/model/Types.h"
 #include "driver/verify/Catalogue.h"
 
 #include "clang/AST/ASTContext.h"
@@ -69,7 +70,7 @@ public:
         Out.Functions[Unit.Lowered.idOf(*Impl)] = {
             .Is = Callable::Subject,
             .Spelling = spell(*Impl),
-            .Parameters = {describe("object", AST.getCanonicalTagType(Impl))},
+            .Parameters = {describe("object", model::typeOf(Impl))},
             .Declared = Unit.Files.locate(Impl->getLocation()),
             .IsDefinedHere = true};
     for (const FunctionDecl *Source : llvm::make_second_range(Sources))
@@ -91,7 +92,7 @@ private:
       Given = Owner->getTemplateArgs()[0].getKind() == TemplateArgument::Type
                   ? Owner->getTemplateArgs()[0].getAsType()
                   : Given;
-    else if (Given->isPointerOrReferenceType())
+    else if (model::isIndirect(Given))
       Given = Given->getPointeeType();
     const RecordDecl *Made = Given->getAsRecordDecl();
     if (Made && (!IsFactory || F.getDeclContext() == Made))
@@ -108,7 +109,7 @@ private:
   }
 
   void noteGlobal(const VarDecl &Global) {
-    if (Global.isFirstDecl() && Global.isReferenced())
+    if (Global.isFirstDecl())
       noteHandles(spell(Global), Global.getType());
   }
 
@@ -175,7 +176,7 @@ private:
                   .IsPublic = isPublic(F)};
     if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
         Method && Method->isImplicitObjectMemberFunction()) {
-      const QualType Object = AST.getCanonicalTagType(Method->getParent());
+      const QualType Object = model::typeOf(Method->getParent());
       Made.Parameters.push_back(
           describe("object", Method->getRefQualifier() == RQ_RValue
                                  ? AST.getRValueReferenceType(Object)
@@ -217,7 +218,7 @@ private:
       Made.Kind = Type::Void;
     } else if (Ty->isBooleanType()) {
       Made.Kind = Type::Boolean;
-    } else if (const EnumDecl *Enum = Ty->getAsEnumDecl()) {
+    } else if (const EnumDecl *Enum = model::enumOf(Ty)) {
       Made.Kind = Type::Enumeration;
       if (!Enum->enumerators().empty())
         Made.Number = Enum->enumerator_begin()->getInitVal().getExtValue();
@@ -301,19 +302,19 @@ private:
       for (const CXXBaseSpecifier &Base : Record.bases())
         llvm::append_range(
             Made.Constructors,
-            describe(*Base.getType()->castAsRecordDecl()->getDefinition())
+            describe(*Base.getType()->getAsRecordDecl()->getDefinition())
                 .Constructors);
     if (const CXXRecordDecl *Derived =
             Made.IsAbstract ? Implementations.lookup(Record.getCanonicalDecl())
                             : nullptr)
-      Made.Implementation = &describe(AST.getCanonicalTagType(Derived));
+      Made.Implementation = &describe(model::typeOf(Derived));
   }
 
   void addFields(const RecordDecl &Record, Class &Made, bool IsInherited) {
     if (const auto *Cxx = dyn_cast<CXXRecordDecl>(&Record))
       for (const CXXBaseSpecifier &Base : Cxx->bases())
         if (Base.getAccessSpecifier() == AS_public)
-          addFields(*Base.getType()->castAsRecordDecl(), Made, true);
+          addFields(*Base.getType()->getAsRecordDecl(), Made, true);
     for (const FieldDecl *Field : Record.fields()) {
       const bool IsPublic = isPublic(*Field);
       if (Record.isUnion() || Field->getName().empty() ||

@@ -36,23 +36,33 @@ static Family familyOf(const Type &Ty) {
   if (Ty.Parts.empty())
     return Family::None;
   return StringSwitch<Family>(Ty.Name)
-      .Cases({"std::vector", "std::deque", "std::list", "c10::List",
-              "c10::SmallVector", "std::initializer_list"},
-             Family::Sequence)
-      .Cases({"c10::ArrayRef", "c10::HeaderOnlyArrayRef", "c10::IListRef",
-              "std::span", "vk::ArrayProxy"},
-             Family::View)
+      .Case("std::vector", Family::Sequence)
+      .Case("std::deque", Family::Sequence)
+      .Case("std::list", Family::Sequence)
+      .Case("c10::List", Family::Sequence)
+      .Case("c10::SmallVector", Family::Sequence)
+      .Case("std::initializer_list", Family::Sequence)
+      .Case("c10::ArrayRef", Family::View)
+      .Case("c10::HeaderOnlyArrayRef", Family::View)
+      .Case("c10::IListRef", Family::View)
+      .Case("std::span", Family::View)
+      .Case("vk::ArrayProxy", Family::View)
       .Case("std::array", Family::Fixed)
-      .Cases({"std::basic_string", "std::basic_string_view",
-              "c10::basic_string_view"},
-             Family::Text)
-      .Cases({"std::map", "std::multimap", "std::unordered_map", "std::set",
-              "std::multiset", "std::unordered_set"},
-             Family::Keyed)
-      .Cases({"std::unique_ptr", "std::shared_ptr", "c10::intrusive_ptr"},
-             Family::Owner)
-      .Cases({"std::optional", "c10::optional", "c10::OptionalArrayRef"},
-             Family::Optional)
+      .Case("std::basic_string", Family::Text)
+      .Case("std::basic_string_view", Family::Text)
+      .Case("c10::basic_string_view", Family::Text)
+      .Case("std::map", Family::Keyed)
+      .Case("std::multimap", Family::Keyed)
+      .Case("std::unordered_map", Family::Keyed)
+      .Case("std::set", Family::Keyed)
+      .Case("std::multiset", Family::Keyed)
+      .Case("std::unordered_set", Family::Keyed)
+      .Case("std::unique_ptr", Family::Owner)
+      .Case("std::shared_ptr", Family::Owner)
+      .Case("c10::intrusive_ptr", Family::Owner)
+      .Case("std::optional", Family::Optional)
+      .Case("c10::optional", Family::Optional)
+      .Case("c10::OptionalArrayRef", Family::Optional)
       .Case("std::pair", Family::Pair)
       .Case("std::function", Family::Callback)
       .Case("vk::Optional", Family::Null)

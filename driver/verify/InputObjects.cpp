@@ -41,7 +41,7 @@ InputWriter::Code InputWriter::makeObject(const Type &Ty, const Datum &Given,
   if (!Members || UnderConstruction.size() >= MaxNesting ||
       !UnderConstruction.insert(Members))
     return std::nullopt;
-  const scope_exit Done([&] { UnderConstruction.pop_back(); });
+  const auto Done = make_scope_exit([&] { UnderConstruction.pop_back(); });
 
   // The project's own is set up properly, but is not ours to make empty.
   if (Members->Source && !holdsZero(Given))

@@ -1,10 +1,12 @@
 // Describes what a translation unit defines, and which libraries it uses.
 #include "checks/Inspection.h"
 #include "checks/model/Syntax.h"
+#include "checks/model/Types.h"
 #include "driver/verify/Catalogue.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Mangle.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -17,9 +19,9 @@ static bool isStrong(GVALinkage Linkage) {
 
 /// A built-in type that is passed as \p Ty is; empty if there is none.
 static std::string passedAs(QualType Ty, const ASTContext &AST) {
-  if (Ty->isPointerOrReferenceType())
+  if (model::isIndirect(Ty))
     return "void *";
-  if (const EnumDecl *Enum = Ty->getAsEnumDecl())
+  if (const EnumDecl *Enum = model::enumOf(Ty))
     Ty = Enum->getIntegerType();
   if (Ty->isBooleanType())
     return "unsigned char";
@@ -56,7 +58,7 @@ private:
     const auto *Method = dyn_cast<CXXMethodDecl>(&F);
     if (!Method)
       return;
-    Out.Symbols.insert_range(Names.getAllManglings(&F));
+    llvm::set_union(Out.Symbols, Names.getAllManglings(&F));
     const CXXRecordDecl *Class = Method->getParent();
     const CXXMethodDecl *Key =
         Method->isVirtual() ? AST.getCurrentKeyFunction(Class) : nullptr;
@@ -67,8 +69,8 @@ private:
     llvm::raw_string_ostream TableStream(Table);
     llvm::raw_string_ostream IdentityStream(Identity);
     Mangler->mangleCXXVTable(Class, TableStream);
-    Mangler->mangleCXXRTTI(AST.getCanonicalTagType(Class), IdentityStream);
-    Out.Symbols.insert_range(ArrayRef{Table, Identity});
+    Mangler->mangleCXXRTTI(model::typeOf(Class), IdentityStream);
+    llvm::set_union(Out.Symbols, ArrayRef{Table, Identity});
   }
 
   void addIfSink(const FunctionDecl &F) {
@@ -102,7 +104,7 @@ private:
                  Interception &Made) const {
     if (Sink.Argument)
       return *Sink.Argument == Index && Ty->isIntegerType();
-    const RecordDecl *Passed = Ty->isPointerOrReferenceType()
+    const RecordDecl *Passed = model::isIndirect(Ty)
                                    ? Ty->getPointeeType()->getAsRecordDecl()
                                    : nullptr;
     for (const model::Structure &Known : Configured.Structures)

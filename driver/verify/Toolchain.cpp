@@ -83,7 +83,7 @@ Expected<std::string> Toolchain::compilerOf(const Unit &Of) {
   SmallString<128> Path(Name);
   if (const ErrorOr<std::string> Found = sys::findProgramByName(Name))
     Path = *Found;
-  sys::path::make_absolute(Of.File.Directory, Path);
+  Path = absolutePath(Path, Of.File.Directory);
   if (sys::fs::can_execute(Path))
     return Path.str().str();
   StringRef Package = sys::path::filename(Name);

@@ -59,7 +59,7 @@ const Unit *Units::calling(ArrayRef<PlannedCall> Calls) const {
 
 const Unit *Units::defining(StringRef Symbol, const Unit &From) const {
   const auto SharedPath = [&](const Unit &Other) {
-    return mismatch(Other.File.Path, From.File.Path).first -
+    return std::ranges::mismatch(Other.File.Path, From.File.Path).in1 -
            Other.File.Path.begin();
   };
   const Unit *Nearest = nullptr;

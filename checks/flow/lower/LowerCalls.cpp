@@ -215,7 +215,7 @@ Value FunctionLowering::lowerDirectCall(const CallExpr &E,
     Object = MemberCall->getImplicitObjectArgument();
   else if (Method && isa<CXXOperatorCallExpr>(E) &&
            !Method->isExplicitObjectMemberFunction())
-    Object = Arguments.consume_front();
+    Object = std::exchange(Arguments, Arguments.drop_front()).front();
 
   if (Object && Made.Callee->HasObject) {
     const QualType Ty = Object->getType();

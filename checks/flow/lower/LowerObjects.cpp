@@ -108,7 +108,8 @@ void FunctionLowering::initializeAggregate(Value Object, QualType Ty,
   for (const FieldDecl *Field : Record->fields()) {
     if (Field->isUnnamedBitField() || Inits.empty())
       continue;
-    if (const Expr *Init = Inits.consume_front(); Init && !IsZero(Init))
+    if (const Expr *Init = std::exchange(Inits, Inits.drop_front()).front();
+        Init && !IsZero(Init))
       initializeField(Object, *Field, Init);
   }
 }

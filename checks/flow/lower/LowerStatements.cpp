@@ -11,6 +11,10 @@ namespace backend_tidy::flow {
 void FunctionLowering::statement(const Stmt *S) {
   if (!S)
     return;
+  if (const Location At = Whole.Files.locate(S->getBeginLoc());
+      !isa<CompoundStmt>(S) && At.File == Out.Where.File)
+    Out.Statements.emplace_back(Out.Code.size(),
+                                Span::Point(At.Line, At.Column));
   if (const auto *E = dyn_cast<Expr>(S)) {
     emit(E);
     return;

@@ -1,0 +1,100 @@
+#include "checks/Silence.h"
+
+#include "checks/flow/Fields.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+
+static bool mentions(Term Whole, Term Part) {
+  bool Found = false;
+  walk(Whole, [&](Term Next) {
+    Found |= Next == Part;
+    return !Found;
+  });
+  return Found;
+}
+
+/// The statement of the trail's first function that has added \p Conjunct.
+static std::optional<Location> findTest(Terms &T, const DeadEnd &End,
+                                        Term Conjunct) {
+  const Function &F = *End.Way.In;
+  for (const auto &[At, Test] : reverse(End.Of->Tests)) {
+    if (End.Way.Leaves && At >= End.Way.Leaves->Position)
+      continue;
+    SmallVector<Term> Parts;
+    collectConjuncts(Test, Parts);
+    collectConjuncts(T.negate(Test), Parts);
+    const auto After = std::ranges::upper_bound(
+        F.Statements, At, {}, &std::pair<Value, Span::Point>::first);
+    if (After != F.Statements.begin() &&
+        any_of(Parts, [&](Term Part) { return mentions(Conjunct, Part); }))
+      return Location{F.Where.File, After[-1].second.first,
+                      After[-1].second.second};
+  }
+  return std::nullopt;
+}
+
+std::vector<Note> explain(const DeadEnd &End, Inquiry &Whole,
+                          Inquiry::Case &Suspect) {
+  Terms &T = Whole.W.T;
+  const Trail &Way = End.Way;
+  const std::string Name = "'" + Way.In->name() + "'";
+  if (End.Why == DeadEnd::UnparsedCaller)
+    return {
+        {Way.In->Where, "unparsed caller: code that failed to parse names " +
+                            Name + ", and may be what passes the value"}};
+  const auto ShowsFaultUnder = [&](ArrayRef<Term> Conjuncts) {
+    Trail Freer = Way;
+    Freer.Condition = T.True;
+    for (Term Conjunct : Conjuncts)
+      Freer.Condition = T.both(Freer.Condition, Conjunct);
+    if (End.Why == DeadEnd::Impossible)
+      return !Freer.Condition->isFalse() && Suspect.isPossible(Freer);
+    const bool Shows = Suspect.conclude(Freer) == Truth::Yes;
+    if (Shows)
+      Suspect.Origins.pop_back();
+    return Shows;
+  };
+  if (!ShowsFaultUnder({})) {
+    // The writers of a field speak for it.
+    for (Term Field : keptFieldsIn(Whole.W, Way.Values))
+      if (End.Why == DeadEnd::NoFault &&
+          !writersOf(Whole.Code, T.text((*Field)[1])).empty())
+        return {};
+    return {{Way.where(), Suspect.whyHarmless(Way)}};
+  }
+
+  // The guards are the conditions that cannot be done without.
+  SmallVector<Term> Needed;
+  collectConjuncts(Way.Condition, Needed);
+  for (size_t Index = Needed.size(); Index-- != 0;) {
+    SmallVector<Term> Others = Needed;
+    Others.erase(Others.begin() + Index);
+    if (!ShowsFaultUnder(Others))
+      Needed = std::move(Others);
+  }
+  std::vector<Note> Guards;
+  for (Term Conjunct : Needed)
+    if (const std::optional<Location> Where = findTest(T, End, Conjunct))
+      Guards.push_back({*Where, "guarded: by this statement in " + Name});
+  if (Guards.empty())
+    Guards.push_back(
+        {Way.where(), "guarded: what " + Name +
+                          " passes here fails a test on the way to the call"});
+  return Guards;
+}
+
+const Function *brokenFunctionAt(const Program &Code, const Location &Where) {
+  const Function *Last = nullptr;
+  for (const Function &F : Code.functions())
+    if (F.Where.File == Where.File && F.Where.Line <= Where.Line &&
+        F.Interface->baseName() != "(lambda)")
+      Last = &F;
+  return Last && Last->IsBroken ? Last : nullptr;
+}
+
+} // namespace backend_tidy

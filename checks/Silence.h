@@ -1,0 +1,16 @@
+// Says why a trail to a sink has shown no fault.
+#pragma once
+
+#include "checks/Inquiry.h"
+
+namespace backend_tidy {
+
+/// \p Suspect is the case that has just been traced.
+std::vector<Note> explain(const flow::DeadEnd &End, Inquiry &Whole,
+                          Inquiry::Case &Suspect);
+
+/// The function around \p Where, if an error has kept it from being analysed.
+const flow::Function *brokenFunctionAt(const flow::Program &Code,
+                                       const Location &Where);
+
+} // namespace backend_tidy

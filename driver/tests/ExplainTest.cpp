@@ -1,0 +1,116 @@
+// `explain FILE:LINE`, for each reason why a line can be silent.
+#include "driver/tests/Project.h"
+
+using namespace llvm;
+using namespace testing;
+
+namespace backend_tidy::tests {
+namespace {
+
+class Explain : public Test {
+protected:
+  void SetUp() override {
+    writeBackend(P);
+    P.remove("ops/old.cpp");
+  }
+
+  void addCaller(const Twine &Code) const {
+    P.write("ops/more.cpp", "#include \"../gpu/pool.h\"\n" + Code);
+  }
+
+  [[nodiscard]] std::string
+  explain(const std::string &Place = "gpu/pool.cpp:2") const {
+    const Outcome Result = P.run({"explain", Place});
+    EXPECT_EQ(Result.Status, 0) << Result.Err;
+    return Result.Out;
+  }
+
+  Project P;
+};
+
+TEST_F(Explain, NamesEachGuard) {
+  addCaller("void more(const Floats &v, int k) {\n  if (k > 3) return;\n  if "
+            "(v.size() < 2) return;\n"
+            "  if (k == 1) return;\n  grow(v.size());\n}\n");
+  EXPECT_EQ(
+      explain(),
+      "gpu/pool.cpp:2:1: note: this call is not reported, for these reasons\n"
+      "ops/more.cpp:4:3: note: guarded: by this statement in 'more' "
+      "[vulkan-zero-size-allocation]\n"
+      "ops/safe.cpp:2:30: note: guarded: by this statement in 'safe' "
+      "[vulkan-zero-size-allocation]\n");
+}
+
+TEST_F(Explain, NamesAGuardBesideTheSinkAndInAConstructor) {
+  P.edit("gpu/pool.cpp", "{ ", "{\n  if (bytes == 0) return;\n  ");
+  EXPECT_THAT(explain("gpu/pool.cpp:4:3:"),
+              HasSubstr("gpu/pool.cpp:3:3: note: guarded"));
+  addCaller(
+      "class Pool {\n  size_t n;\npublic:\n  Pool(const Floats &v) : "
+      "n(v.size()) {\n"
+      "    if (n == 0) throw 1;\n  }\n  void fill() { ALLOCATE(n); }\n};\n");
+  EXPECT_THAT(explain("ops/more.cpp:8"),
+              AllOf(HasSubstr("ops/more.cpp:6:5: note: guarded"),
+                    Not(HasSubstr("unknown"))));
+}
+
+TEST_F(Explain, TellsAnUnknownSourceFromASafeValue) {
+  addCaller(
+      "void unknown(size_t n) { grow(n * 4); }\nvoid fixed() { grow(16); }\n");
+  EXPECT_THAT(
+      explain(),
+      AllOf(HasSubstr(
+                "more.cpp:2:26: note: unknown source: nothing shows that 'n'"),
+            HasSubstr("more.cpp:3:16: note: safe")));
+}
+
+TEST_F(Explain, NamesAnUnparsedCallerAndAnUnparsedFunction) {
+  addCaller("void more(const Floats &v) {\n  vendor::init();\n  "
+            "grow(v.size());\n  ALLOCATE(0);\n}\n");
+  EXPECT_THAT(
+      explain(),
+      HasSubstr("unparsed caller: code that failed to parse names 'grow'"));
+  EXPECT_THAT(explain("ops/more.cpp:5"),
+              HasSubstr("ops/more.cpp:2:6: note: parse error: 'more'"));
+}
+
+TEST_F(Explain, NamesASpentBudget) {
+  std::string Heavy = "int tick(int);\nvoid more(const Floats &v, int k) {\n";
+  for (int I = 0; I < 80'000; ++I)
+    Heavy += "  k = tick(k) + 1;\n";
+  addCaller(Heavy + "  grow(v.size());\n}\n");
+  EXPECT_THAT(explain(), HasSubstr("spent budget"));
+}
+
+TEST_F(Explain, ShowsAFindingOrItsSuppression) {
+  addCaller("void more(const Floats &v) { grow(v.size()); }\n");
+  EXPECT_THAT(explain(), AllOf(StartsWith("gpu/pool.cpp:2:27: warning: "),
+                               HasSubstr("guarded")));
+  P.edit("ops/more.cpp", "; }", "; } // NOLINT");
+  EXPECT_THAT(explain(), HasSubstr("ops/more.cpp:2:30: note: suppressed"));
+}
+
+TEST_F(Explain, CoversTensors) {
+  P.write(
+      "t.cpp",
+      "#include <ATen/core/Tensor.h>\nvoid any(const at::Tensor &t) { "
+      "t.storage(); }\n"
+      "void sparse(const at::Tensor &t) {\n  if (!t.has_storage()) return;\n"
+      "  if (t.is_sparse()) t.storage();\n}\n");
+  EXPECT_THAT(explain("t.cpp:2"), HasSubstr("no evidence"));
+  EXPECT_THAT(explain("t.cpp:5"), HasSubstr("t.cpp:4:3: note: guarded"));
+}
+
+TEST_F(Explain, SaysWhereThereIsNothingToExplain) {
+  EXPECT_THAT(explain("gpu/pool.cpp:1"),
+              HasSubstr("the nearest sink is on line 2"));
+  addCaller("void more() {\n  return;\n  ALLOCATE(0);\n}\n");
+  EXPECT_THAT(explain("ops/more.cpp:4"), HasSubstr("unreachable"));
+  P.configure("exclude: gpu\n");
+  EXPECT_THAT(explain(), HasSubstr("the configuration excludes this file"));
+  for (const char *Wrong : {"gpu/pool.cpp:0", "gpu/pool.cpp:x", "none.cpp:1"})
+    EXPECT_EQ(P.run({"explain", Wrong}).Status, 2);
+}
+
+} // namespace
+} // namespace backend_tidy::tests
