@@ -67,7 +67,7 @@ std::string spell(flow::World &W, Term Place, const flow::Assignment &Values) {
     return "argument " + utostr(flow::Terms::parameterIndex(Place) + 1);
   case Op::Unknown:
     if (const StringRef Function = W.T.appliedFunction(Place);
-        !Function.empty())
+        !Function.empty() && !Function.starts_with("("))
       return Function.str() + (Whole ? "(...)" : "()");
     return "(a call's result)";
   case Op::Product:

@@ -131,20 +131,42 @@ private:
       visit(Child);
   }
 
+  /// Whether \p Test may be what finds out the format that keeps the strides.
+  static bool mayAskForLayout(const Expr *Test) {
+    static const llvm::Regex Words("contig|stride|dense|overlap|format|layout|"
+                                   "sparse|quantiz|nested|mkldnn|"
+                                   "dim|size|numel|channels",
+                                   llvm::Regex::IgnoreCase);
+    return findFirst<Expr>(Test, [](const Expr &E) {
+      const auto *Named =
+          dyn_cast_if_present<NamedDecl>(E.getReferencedDeclOfCallee());
+      const auto *Variable = dyn_cast_if_present<VarDecl>(Named);
+      return (Variable && Variable->isLocalVarDecl()) || isa<RecoveryExpr>(E) ||
+             (Named && Words.match(Named->getNameAsString()));
+    });
+  }
+
+  /// \p S runs only without a format.
+  void visitAbsent(const Stmt *S) {
+    if (const auto *Block = dyn_cast_if_present<CompoundStmt>(S)) {
+      for (const Stmt *One : Block->body())
+        visitAbsent(One);
+    } else if (const auto *If = dyn_cast_if_present<IfStmt>(S)) {
+      if (If->getCond() && !mayAskForLayout(If->getCond()))
+        for (const Stmt *Arm : {If->getThen(), If->getElse()})
+          visitAbsent(Arm);
+    } else if (!isa_and_present<SwitchStmt>(S)) {
+      reportIfContiguous(
+          findFirst<Expr>(S, [&](const Expr &E) { return isContiguous(&E); }));
+    }
+  }
+
   void visitBranch(const IfStmt &If) {
     const std::optional<bool> Arm = whenAbsent(If.getCond());
     if (!Arm)
       return;
-    if (const Stmt *Absent = *Arm ? If.getThen() : If.getElse()) {
-      const auto *Block = dyn_cast<CompoundStmt>(Absent);
-      for (const Stmt *One :
-           Block ? ArrayRef<const Stmt *>(Block->body_begin(), Block->size())
-                 : ArrayRef(Absent))
-        if (!isa<IfStmt, SwitchStmt>(One))
-          reportIfContiguous(findFirst<Expr>(
-              One, [&](const Expr &E) { return isContiguous(&E); }));
-      return;
-    }
+    if (const Stmt *Absent = *Arm ? If.getThen() : If.getElse())
+      return visitAbsent(Absent);
     // `auto chosen = Contiguous; if (format) chosen = *format;`
     model::forEach<BinaryOperator>(
         If.getThen(), [&](const BinaryOperator &Set) {

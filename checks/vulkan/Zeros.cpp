@@ -79,11 +79,10 @@ std::string whyNotZero(Inquiry &Whole, ArrayRef<Term> Values) {
       if (Whole.Solve.solve(T.equal(Zeroed, T.False)).Holds == Truth::No)
         continue;
       std::string Name = model::spell(Whole.W, Unknown, Assignment());
-      if (Term Root = rootOf(Unknown); Name.empty() && Root->is(Op::Unknown))
-        Name = T.appliedFunction(Root);
       return "unknown source: nothing shows that " +
-             (Name.empty() ? "a value computed out of sight"
-                           : "'" + Name + "'") +
+             (Name.empty() || Name.starts_with('(')
+                  ? "a value computed out of sight"
+                  : "'" + Name + "'") +
              " can be 0; if it can, see 'sources', 'entry-points' and 'strict' "
              "in "
              "the configuration";

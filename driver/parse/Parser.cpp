@@ -6,6 +6,7 @@
 #include "driver/parse/Compilation.h"
 #include "driver/parse/HeaderLog.h"
 #include "driver/parse/Instantiations.h"
+#include "driver/parse/KernelClasses.h"
 
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -25,6 +26,7 @@ namespace {
 
 struct Job : ParseJob {
   ParsedFile Result = {};
+  std::string MainText = {}; ///< Only where KernelClasses may change it.
   HeaderTexts Texts = {};
   Preamble Log = Preamble();
   std::shared_ptr<PCHBuffer> Precompiled = std::make_shared<PCHBuffer>();
@@ -116,6 +118,8 @@ protected:
     Compiler.getDiagnostics().setFatalsAsError(true);
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes));
+    PP.addPPCallbacks(std::make_unique<KernelClasses>(Config.StubbedIncludes,
+                                                      Current.MainText));
     PP.addPPCallbacks(logHeaders(PP, Config, Current.Texts, Current.Log));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<Gatherer>(Current, PP));
@@ -142,7 +146,7 @@ private:
 
 } // namespace
 
-static void adjust(CompilerInvocation &Invocation, const ParseJob &Wanted) {
+static void adjust(CompilerInvocation &Invocation, Job &Wanted) {
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
   PreprocessorOptions &Lexing = Invocation.getPreprocessorOpts();
   Frontend.DisableFree = true;
@@ -157,8 +161,16 @@ static void adjust(CompilerInvocation &Invocation, const ParseJob &Wanted) {
     Lexing.MacroIncludes.clear();
     Lexing.Includes.clear();
   }
-  if (Wanted.Headers.empty())
+  if (Wanted.Headers.empty()) {
+    if (Wanted.Config.StubbedIncludes.empty())
+      return;
+    Wanted.MainText = Wanted.Config.Tree.read(Wanted.File.Path).value_or("");
+    if (StringRef(Wanted.MainText).contains(KernelClasses::Suffix))
+      Lexing.addRemappedFile(
+          Frontend.Inputs.front().getFile(),
+          llvm::MemoryBuffer::getMemBuffer(Wanted.MainText).release());
     return;
+  }
   const std::string Name =
       "/backend-tidy/" + std::to_string(llvm::xxh3_64bits(Wanted.Headers));
   Lexing.addRemappedFile(
@@ -173,7 +185,7 @@ ParsedFile parse(const ParseJob &Wanted) {
   Compilation Clang(Wanted.File.Directory, Wanted.Config.Tree);
   Result.Failure = Clang.run(
       Wanted.File,
-      [&](CompilerInvocation &Invocation) { adjust(Invocation, Wanted); },
+      [&](CompilerInvocation &Invocation) { adjust(Invocation, Current); },
       std::make_unique<GatherAction>(Current));
   Result.Gathered.Code.HasErrors |= !Current.HasAST;
   // A flag that only GCC knows is no failure, so long as Clang parses without

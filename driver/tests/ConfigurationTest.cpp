@@ -124,6 +124,15 @@ TEST_F(Configured, Compile) {
       ElementsAre("a.cpp:4"));
 }
 
+TEST_F(Configured, AStubForTheClassOfKernelsKeepsThem) {
+  EXPECT_THAT(lines("compile: {stub-includes: [gen/**]}",
+                    "#include <gen/GpuNativeFunctions.h>\nnamespace gpu {\n"
+                    "void GpuNativeFunctions::grow(size_t n) { ALLOCATE(n); }\n"
+                    "void GpuNativeFunctions::fill(const Floats &v) {\n"
+                    "  gpu::GpuNativeFunctions::grow(v.size());\n}\n}"),
+              ElementsAre("a.cpp:4"));
+}
+
 TEST_F(Configured, Strict) {
   constexpr StringLiteral Code = "void f(size_t n) { ALLOCATE(n); }\n"
                                  "void g(size_t n) { if (n) ALLOCATE(n * 4); }";

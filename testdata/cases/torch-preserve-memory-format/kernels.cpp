@@ -66,3 +66,24 @@ at::Tensor randn_like(const at::Tensor& self, Format format) {
 at::Tensor new_empty(const at::Tensor& self, Format format) {
   return make(self, format.value_or(MemoryFormat::Contiguous));
 }
+
+at::Tensor randint_like(const at::Tensor& self, Format format) {
+  auto options = self.options();
+  if (format.has_value()) {
+    options = options.memory_format(*format);
+  } else if (self.is_xpu()) {
+    options = options.memory_format(MemoryFormat::Contiguous);  // expect: torch-preserve-memory-format
+  }
+  return self.new_empty(self.sizes(), options);
+}
+
+at::Tensor normal_like(const at::Tensor& self, Format format) {
+  if (!format) {
+    const bool gaps = !self.is_non_overlapping_and_dense();
+    if (gaps)
+      return make(self, MemoryFormat::Contiguous);
+    if (self.dim() < 2)
+      return make(self, MemoryFormat::Contiguous);
+  }
+  return self.clone(format);
+}
