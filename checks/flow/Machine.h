@@ -17,7 +17,8 @@ struct Budget {
   unsigned Sink = 1'500'000;   ///< One search for one sink.
   unsigned Fields = 4'000'000; ///< All searches through fields, for one sink.
   unsigned FurtherOrigins = 25'000; ///< Through fields, for a known fault.
-  unsigned Solver = 500'000;        ///< One question, in Z3's own units.
+  unsigned Values = 4'096;   ///< Terms in what one trail observes at its sink.
+  unsigned Solver = 500'000; ///< One question, in Z3's own units.
 };
 
 /// What the executions of one program share.

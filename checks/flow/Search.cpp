@@ -69,6 +69,15 @@ private:
 
 static bool hasInput(Term T) { return T->HasInput; }
 
+static size_t sizeOf(ArrayRef<Term> Values) {
+  size_t Size = 0;
+  walk(Values, [&](Term Part) {
+    ++Size;
+    return Part->Kind >= Op::Source;
+  });
+  return Size;
+}
+
 static bool passesThrough(const Trail &Way, const Function &F) {
   for (const Trail *Part = &Way; Part; Part = Part->Rest) {
     if (Part->In == &F)
@@ -194,6 +203,10 @@ Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
     Key.push_back(W.T.function(Way.Settled->In->Interface->Id));
   if (!Way.Condition->isFalse() && Run.Seen.contains({Way.In, Key}))
     return nullptr;
+  if (!Way.Condition->isFalse() && sizeOf(Way.Values) > W.Limits.Values) {
+    Run.Out.HasGaps = true;
+    return nullptr;
+  }
   if (Way.Condition->isFalse() || !Run.Suspect.isPossible(Way)) {
     noteDeadEnd(Run, DeadEnd::Impossible, Way);
     return nullptr;
