@@ -196,6 +196,11 @@ std::vector<const CXXRecordDecl *> tensorImplsIn(ASTContext &AST,
   return Found;
 }
 
+Kernel generatedKernel(flow::FunctionId Id, StringRef Class, StringRef Method) {
+  return {Id, ("aten::" + Method).str(),
+          Class.drop_back(KernelClassSuffix.size()).str()};
+}
+
 TorchFacts readTorchFacts(ASTContext &AST, flow::Lowering &Lowered) {
   TorchFacts Facts;
   readEnumerators(AST, Facts);
@@ -215,6 +220,15 @@ TorchFacts readTorchFacts(ASTContext &AST, flow::Lowering &Lowered) {
     });
     llvm::set_union(Read, Active);
   }
+  // Generated registrations are often not in the database.
+  for (const Decl *Defined : Lowered.definitions())
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Defined);
+        Method && Method->isStatic() && Method->getIdentifier() &&
+        Method->getParent()->getIdentifier() &&
+        Method->getParent()->getName().ends_with(KernelClassSuffix))
+      Facts.Kernels.push_back(generatedKernel(Lowered.idOf(*Method),
+                                              Method->getParent()->getName(),
+                                              Method->getName()));
   // These are called from a block in another file, under a key unknown here.
   for (const Decl *Defined : Lowered.definitions())
     if (const auto *F = dyn_cast<FunctionDecl>(Defined);

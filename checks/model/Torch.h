@@ -30,9 +30,9 @@ struct TorchFacts {
   /// Such as `DeviceType::IPU`. The values differ between releases.
   std::map<std::string, int64_t> Enumerators;
 
-  /// The value of a device or layout, if the project's PyTorch has it.
   /// Sorts the kernels, and drops repeats.
   void settleKernels();
+  /// The value of a device or layout, if the project's PyTorch has it.
   [[nodiscard]] std::optional<int64_t> valueOf(const TensorKind &Kind) const;
   /// These need Kernels settled.
   /// @{
@@ -42,6 +42,12 @@ struct TorchFacts {
   deviceOfKernel(flow::FunctionId Id, const Settings &Configured) const;
   /// @}
 };
+
+/// PyTorch generates the class `KEYNativeFunctions` for a backend, and
+/// registers each of its methods for that dispatch key.
+inline constexpr llvm::StringLiteral KernelClassSuffix = "NativeFunctions";
+Kernel generatedKernel(flow::FunctionId Id, llvm::StringRef Class,
+                       llvm::StringRef Method);
 
 /// Whether \p F may register kernels.
 bool takesLibrary(const clang::FunctionDecl &F);

@@ -6,34 +6,54 @@
 // functions.
 #pragma once
 
+#include "checks/Analysis.h"
 #include "driver/Paths.h"
 
 #include "clang/Lex/PPCallbacks.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace backend_tidy {
 
+/// What Clang reads for the main file, and each kernel in it with its class.
+struct KernelSource {
+  std::string Text;
+  llvm::StringMap<std::string> Classes;
+
+  void registerIn(Facts &Gathered) const {
+    for (const flow::Function &F : Gathered.Code.Functions)
+      if (const auto Class = Classes.find(F.Interface->baseName());
+          Class != Classes.end() && F.Interface->Class.empty())
+        Gathered.Torch.Kernels.push_back(model::generatedKernel(
+            F.Interface->Id, Class->second, Class->first()));
+  }
+};
+
 class KernelClasses final : public clang::PPCallbacks {
 public:
-  static constexpr llvm::StringLiteral Suffix = "NativeFunctions";
-
-  /// \p Text is what Clang reads for the main file. It keeps its length.
-  KernelClasses(llvm::ArrayRef<PathPattern> Stubbed, std::string &Text)
-      : Stubbed(Stubbed), Text(Text) {}
+  KernelClasses(llvm::ArrayRef<PathPattern> Stubbed, KernelSource &Main)
+      : Stubbed(Stubbed), Main(Main) {}
 
   bool FileNotFound(llvm::StringRef Name) override {
     const llvm::StringRef Class = llvm::sys::path::stem(Name);
-    if (!Class.ends_with(Suffix) || !matchesAny(Stubbed, Name))
+    if (!Class.ends_with(model::KernelClassSuffix) ||
+        !matchesAny(Stubbed, Name))
       return false;
+    // Clang has the text's address and length already, but has not got this
+    // far.
     const std::string Qualifier = (Class + "::").str();
-    for (size_t At; (At = Text.find(Qualifier)) != std::string::npos;)
-      std::fill_n(&Text[At], Qualifier.size(), ' ');
+    for (size_t At = 0;
+         (At = Main.Text.find(Qualifier, At)) != std::string::npos;) {
+      std::fill_n(&Main.Text[At], Qualifier.size(), ' ');
+      Main.Classes[llvm::StringRef(Main.Text).substr(At).ltrim().take_while(
+          [](char C) { return llvm::isAlnum(C) || C == '_'; })] = Class;
+    }
     return true;
   }
 
 private:
   llvm::ArrayRef<PathPattern> Stubbed;
-  std::string &Text;
+  KernelSource &Main;
 };
 
 } // namespace backend_tidy

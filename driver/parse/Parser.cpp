@@ -26,7 +26,7 @@ namespace {
 
 struct Job : ParseJob {
   ParsedFile Result = {};
-  std::string MainText = {}; ///< Only where KernelClasses may change it.
+  KernelSource Main = {}; ///< Only where KernelClasses may change it.
   HeaderTexts Texts = {};
   Preamble Log = Preamble();
   std::shared_ptr<PCHBuffer> Precompiled = std::make_shared<PCHBuffer>();
@@ -118,8 +118,8 @@ protected:
     Compiler.getDiagnostics().setFatalsAsError(true);
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes));
-    PP.addPPCallbacks(std::make_unique<KernelClasses>(Config.StubbedIncludes,
-                                                      Current.MainText));
+    PP.addPPCallbacks(
+        std::make_unique<KernelClasses>(Config.StubbedIncludes, Current.Main));
     PP.addPPCallbacks(logHeaders(PP, Config, Current.Texts, Current.Log));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<Gatherer>(Current, PP));
@@ -164,11 +164,11 @@ static void adjust(CompilerInvocation &Invocation, Job &Wanted) {
   if (Wanted.Headers.empty()) {
     if (Wanted.Config.StubbedIncludes.empty())
       return;
-    Wanted.MainText = Wanted.Config.Tree.read(Wanted.File.Path).value_or("");
-    if (StringRef(Wanted.MainText).contains(KernelClasses::Suffix))
+    Wanted.Main.Text = Wanted.Config.Tree.read(Wanted.File.Path).value_or("");
+    if (StringRef(Wanted.Main.Text).contains(model::KernelClassSuffix))
       Lexing.addRemappedFile(
           Frontend.Inputs.front().getFile(),
-          llvm::MemoryBuffer::getMemBuffer(Wanted.MainText).release());
+          llvm::MemoryBuffer::getMemBuffer(Wanted.Main.Text).release());
     return;
   }
   const std::string Name =
@@ -187,6 +187,7 @@ ParsedFile parse(const ParseJob &Wanted) {
       Wanted.File,
       [&](CompilerInvocation &Invocation) { adjust(Invocation, Current); },
       std::make_unique<GatherAction>(Current));
+  Current.Main.registerIn(Result.Gathered);
   Result.Gathered.Code.HasErrors |= !Current.HasAST;
   // A flag that only GCC knows is no failure, so long as Clang parses without
   // it.

@@ -131,6 +131,7 @@ TEST_F(Configured, AStubForTheClassOfKernelsKeepsThem) {
                     "void GpuNativeFunctions::fill(const Floats &v) {\n"
                     "  gpu::GpuNativeFunctions::grow(v.size());\n}\n}"),
               ElementsAre("a.cpp:4"));
+  EXPECT_THAT(P.check().Out, HasSubstr("in the kernel for aten::fill"));
 }
 
 TEST_F(Configured, Strict) {

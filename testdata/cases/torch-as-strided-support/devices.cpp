@@ -88,3 +88,10 @@ bool supports_as_strided(at::Device device) {
   return !(device.is_xla() || device.type() == c10::kLazy);
 }
 }  // namespace complete
+
+// Its registration is generated, and it is called only for its own device.
+struct NPUNativeFunctions {
+  static at::Tensor empty_like(const at::Tensor& t, at::Device device) {
+    return at::empty_strided(t.sizes(), t.strides(), t.options().device(device));
+  }
+};

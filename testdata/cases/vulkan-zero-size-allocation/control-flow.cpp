@@ -230,3 +230,16 @@ static void halves(const Floats& v, int level) {
   ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
   if (level > 0) halves(v, level - 1);
 }
+
+void levels_of_a_library(VkPhysicalDevice gpu) {
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(gpu, &memory);
+  Floats all, local;
+  for (uint32_t i = 0; i < memory.memoryHeapCount; ++i) {
+    all.push_back(1);
+    if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+      local.push_back(1);
+  }
+  ALLOCATE(all.size() * 4);
+  ALLOCATE(local.size() * 4);  // expect: vulkan-zero-size-allocation
+}
