@@ -14,7 +14,8 @@ struct Budget {
   unsigned Function = 600'000; ///< One function, with what it calls.
   unsigned Call = 30'000;      ///< One call in it, with what that calls.
   unsigned Loop = 4'000;       ///< One loop, before its effect is forgotten.
-  unsigned Sink = 1'500'000;   ///< One search for one sink.
+  unsigned Part = 3'000'000;   ///< The searches for all sinks, in one function.
+  unsigned Least = 100'000;    ///< What a search gets once that is spent.
   unsigned Fields = 4'000'000; ///< All searches through fields, for one sink.
   unsigned FurtherOrigins = 25'000; ///< Through fields, for a known fault.
   unsigned Values = 4'096;   ///< Terms in what one trail observes at its sink.

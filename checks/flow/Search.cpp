@@ -21,6 +21,7 @@ struct Search::Tracing {
   const Pursuit &Wanted;
   Suspicion &Suspect;
   Traced Out = {};
+  uint64_t Limit = 0; ///< For Search::spent().
   /// Each trail, with a caller that it is yet to be taken to.
   std::deque<std::pair<const Trail *, const Function *>> Queue = {};
   /// Trails that ended without a fault, for fields to take further.
@@ -148,8 +149,7 @@ const Summary &Search::summary(const Function &F, bool ToTheEnd) {
 
 Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   Tracing Run{Wanted, Suspect};
-  const auto Spent = [&] { return Steps + Solve.spent() + W.T.spent(); };
-  const uint64_t Before = Spent();
+  const uint64_t Before = spent();
   if (const auto [In, Made] = Wanted.From; Within.contains(In)) {
     const Summary &Start = summary(*In, /*ToTheEnd=*/false);
     Run.Out.HasGaps = Start.IsCutShort;
@@ -164,13 +164,16 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   for (const Trail *Way : Wanted.Arriving)
     queueCallers(Run, *Way);
 
-  uint64_t Limit = Before + W.Limits.Sink;
+  // Each search leaves half of what is left to those after it.
+  const uint64_t Left =
+      W.Limits.Part - std::min<uint64_t>(Before, W.Limits.Part);
+  Run.Limit = Before + std::max<uint64_t>(Left / 2, W.Limits.Least);
   for (bool IsInFields = false; !Run.Queue.empty() || !Run.Ended.empty();) {
     IsInFields |= Run.Queue.empty();
     // Origins that only a field leads to, of a fault that is known.
     if (IsInFields && (Wanted.IsReported || !Run.Origins.empty()))
-      Limit = std::min(Limit, Spent() + W.Limits.FurtherOrigins);
-    if (Spent() > Limit) {
+      Run.Limit = std::min(Run.Limit, spent() + W.Limits.FurtherOrigins);
+    if (spent() > Run.Limit) {
       Run.Out.HasGaps = true;
       break;
     }
@@ -183,7 +186,7 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
       liftToCaller(Run, *Way, *Caller);
     }
   }
-  Run.Out.Steps = Spent() - Before;
+  Run.Out.Steps = spent() - Before;
   return std::move(Run.Out);
 }
 
@@ -318,6 +321,10 @@ void Search::liftToCaller(Tracing &Run, const Trail &Way,
   for (const Site &At : Of.Sites) {
     if (At.Target != Way.In || (At.IsHandover && IsCalled) || IsSpent())
       continue;
+    if (spent() > Run.Limit) {
+      Run.Out.HasGaps = true;
+      return;
+    }
     std::unique_ptr<Lifting> &Known = Liftings[&At];
     if (!Known) {
       Known = std::make_unique<Lifting>(W.T, At.Before.Objects, Steps);

@@ -90,6 +90,9 @@ public:
 private:
   struct Tracing;
 
+  [[nodiscard]] uint64_t spent() const {
+    return Steps + Solve.spent() + W.T.spent();
+  }
   const Summary &summary(const Function &F, bool ToTheEnd);
   Trail *offer(Tracing &Run, Trail Way, const Summary &Of);
   void noteDeadEnd(Tracing &Run, DeadEnd::Cause Why, const Trail &Way);

@@ -11,6 +11,8 @@
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/Path.h"
 
+#include <glob.h>
+
 using namespace clang;
 
 namespace backend_tidy {
@@ -102,8 +104,25 @@ std::vector<std::string> parsingFlags(const SourceFile &File) {
   return Flags;
 }
 
+/// GCC comes with omp.h, and Clang only with a further package. GCC's whole
+/// folder would also hide headers that Clang needs its own of.
+static const Overlay &borrowedHeaders() {
+  static const Overlay Borrowed = [] {
+    Overlay Made;
+    const std::string Own =
+        canonicalPath(CLANG_RESOURCE_FOLDER "/include/omp.h");
+    glob_t Found{};
+    if (!Made.holds(Own) &&
+        glob("/usr/lib/gcc/*/*/include/omp.h", 0, nullptr, &Found) == 0)
+      Made.replace(Own, Found.gl_pathv[0]);
+    globfree(&Found);
+    return Made;
+  }();
+  return Borrowed;
+}
+
 Compilation::Compilation(StringRef Directory, const Overlay &Tree)
-    : Disk(llvm::makeIntrusiveRefCnt<WatchedDisk>(Tree)),
+    : Disk(llvm::makeIntrusiveRefCnt<WatchedDisk>(Tree, borrowedHeaders())),
       Files(llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk)),
       HasDirectory(!Disk->setCurrentWorkingDirectory(Directory)) {}
 
@@ -125,7 +144,10 @@ Compilation::run(const SourceFile &File,
     tooling::ToolInvocation Invocation(
         tooling::getInsertArgumentAdjuster(
             {"-Wno-everything", "-fno-caret-diagnostics", "-fno-spell-checking",
-             "-ferror-limit=0", "-resource-dir=" CLANG_RESOURCE_FOLDER},
+             "-ferror-limit=0",
+             // In that omp.h, the attribute has an argument.
+             "-D__malloc__(...)=__malloc__",
+             "-resource-dir=" CLANG_RESOURCE_FOLDER},
             tooling::ArgumentInsertPosition::END)(withoutOutputs(File),
                                                   File.Path),
         &Launch, Files.get(), std::make_shared<PCHContainerOperations>());

@@ -14,8 +14,9 @@ namespace backend_tidy {
 /// Each has a working directory of its own.
 class WatchedDisk final : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit WatchedDisk(const Overlay &Tree)
-      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Tree(Tree) {}
+  WatchedDisk(const Overlay &Tree, const Overlay &Borrowed)
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Tree(Tree),
+        Borrowed(Borrowed) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override {
     const auto Found = ProxyFileSystem::status(consult(Path));
@@ -43,10 +44,12 @@ private:
     return makeAbsolute(Whole) ? Path.str() : Whole.str().str();
   }
   std::string consult(const llvm::Twine &Path) {
-    return Tree.locate(*Consulted.insert(absolute(Path)).first);
+    return Tree.locate(
+        *Consulted.insert(Borrowed.locate(absolute(Path))).first);
   }
 
   const Overlay &Tree;
+  const Overlay &Borrowed; ///< Headers that Clang lacks.
 };
 
 } // namespace backend_tidy

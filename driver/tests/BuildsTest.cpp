@@ -56,6 +56,13 @@ TEST_F(Builds, TakeFlagsThatOnlyGccKnows) {
   EXPECT_EQ(P.prepare("ls"), "a.cpp\ncompile_commands.json\nmy inc\n");
 }
 
+TEST_F(Builds, TakeOpenMpWithoutClangsOwnHeader) {
+  P.write("a.cpp",
+          Source +
+              "#include <omp.h>\nint g() { return omp_get_max_threads(); }\n");
+  expectFindingWith("g++ -fopenmp" + Flags);
+}
+
 TEST_F(Builds, TakeWerror) {
   P.write("a.cpp", Source + "static int g(int unused) { int n; return n; }\n");
   expectFindingWith(
