@@ -95,6 +95,7 @@ private:
   [[nodiscard]] bool isAlive() const { return Now.Taken != nullptr; }
 
   // Loops, in MachineLoops.cpp.
+  bool isBelowUnknownBound(Frame &In, Value Test);
   void testLoop(Frame &In, const Instruction &I);
   Value repeatLoop(Frame &In, Value At);
   void widen(const Memory &OnEntry);

@@ -13,8 +13,24 @@ constexpr unsigned MaxForcedRounds = 64;
 /// Past this many parts of one object, what is left of it is forgotten whole.
 constexpr size_t MaxComparedParts = 4000;
 
+/// A bound that only a library knows, such as a texture's number of levels, is
+/// as little known to be zero as any other unknown.
+bool Machine::isBelowUnknownBound(Frame &In, Value Test) {
+  const Instruction &I = In.F.Code[Test];
+  if (I.Code == Opcode::Convert)
+    return isBelowUnknownBound(In, I.A);
+  if (I.Code != Opcode::Binary ||
+      !is_contained({Op::SLess, Op::ULess}, I.Operator) ||
+      !operand(In, I.A)->isFalse())
+    return false;
+  Term Bound = operand(In, I.B);
+  while (Bound->is(Op::Convert))
+    Bound = (*Bound)[0];
+  return Bound->isPlace() && rootOf(Bound)->is(Op::Unknown);
+}
+
 void Machine::testLoop(Frame &In, const Instruction &I) {
-  Term Test = T.truth(operand(In, I.A));
+  Term Test = isBelowUnknownBound(In, I.A) ? T.True : T.truth(operand(In, I.A));
   wait(In, In.F.Code[I.B].B, split(Test));
   const auto Found = In.Loops.find(I.B);
   if (!isAlive() || Found == In.Loops.end())

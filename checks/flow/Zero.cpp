@@ -80,27 +80,6 @@ static Term areShiftsShort(Terms &T, Term Value) {
   return Short;
 }
 
-/// A loop's bound that only a library knows, such as a texture's number of
-/// levels, is as little known to be zero as any other unknown. A bound shows by
-/// being compared with one counter after another.
-Term ZeroFinder::areLibraryLoopsEntered(Term Value) {
-  MapVector<Term, unsigned> Rounds;
-  walk(Value, [&](Term Part) {
-    if ((Part->is(Op::SLess) || Part->is(Op::ULess)) &&
-        (*Part)[0]->isConstant() && is_contained({1, 2}, (*Part)[0]->Value))
-      Rounds[(*Part)[1]] |= (*Part)[0]->Value;
-    return Part->Kind >= Op::Source;
-  });
-  Term Entered = T.True;
-  for (const auto &[Bound, Seen] : Rounds)
-    if (const Operands From = classify(Bound);
-        Seen == (1 | 2) && From.Sources.empty() && !From.Unknowns.empty() &&
-        all_of(From.Unknowns,
-               [](Term U) { return rootOf(U)->is(Op::Unknown); }))
-      Entered = T.both(Entered, T.less(T.False, Bound));
-  return Entered;
-}
-
 /// Stands in for "for all positive values of the unknowns" with three samples:
 /// all ones, and large odd numbers in rising and in falling order. A divisor is
 /// most often an alignment, and gets a power of two.
@@ -219,7 +198,6 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
   Term Given = T.both(isZeroByKnownCause(Value, Sorted.Unknowns),
                       areSmall(Sorted.Sources));
   Given = T.both(Given, areShiftsShort(T, Value));
-  Given = T.both(Given, areLibraryLoopsEntered(Value));
   if (Solve.solve(T.both(Fault, Given)).Holds == Truth::No)
     return {};
 

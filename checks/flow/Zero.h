@@ -40,7 +40,6 @@ private:
   bool counts(Term Variable, bool IsMarked) const;
   Operands classify(Term Value, const Assignment *Taken = nullptr) const;
   Term areSmall(llvm::ArrayRef<Term> Sources);
-  Term areLibraryLoopsEntered(Term Value);
   Term isZeroRegardless(Term Value, llvm::ArrayRef<Term> Unknowns);
   Term isZeroByKnownCause(Term Value, llvm::ArrayRef<Term> Unknowns);
 
