@@ -22,8 +22,9 @@ struct Facts {
 struct Results {
   std::vector<Finding> Findings;
   std::set<Gap> Gaps;
-  CallSites Sinks;  ///< The calls that flow rules looked at.
-  CallSites Others; ///< Those that syntax rules reported.
+  CallSites Sinks;                 ///< The calls that flow rules looked at.
+  CallSites Others;                ///< Those that syntax rules reported.
+  std::set<std::string> Functions; ///< The names of all.
   /// Why paths to the sinks that are to be explained show no fault.
   std::vector<Note> Reasons;
 };

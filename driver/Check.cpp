@@ -14,17 +14,17 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-static Expected<std::vector<std::string>>
-resolvePaths(ArrayRef<std::string> Given) {
-  std::vector<std::string> Paths;
-  for (const std::string &Path : Given) {
-    if (!sys::fs::exists(Path))
-      return createStringError("no such file or folder: '" + Path + "'");
-    Paths.push_back(canonicalPath(Path));
-  }
-  if (Paths.empty())
-    Paths.push_back(canonicalPath("."));
-  return Paths;
+static bool isTouched(StringRef Path, const Scope &Wanted) {
+  return any_of(Wanted.Changed,
+                [&](StringRef File) { return isInside(File, Path); });
+}
+
+/// A path may be one that the change deletes.
+static Error requirePaths(const CheckOptions &Options, const Scope &Wanted) {
+  for (const auto &[Given, Path] : zip(Options.Paths, Wanted.Paths))
+    if (!sys::fs::exists(Given) && !isTouched(Path, Wanted))
+      return createStringError("no such file or folder: '" + Given + "'");
+  return Error::success();
 }
 
 static Expected<Configuration> configure(const CheckOptions &Options,
@@ -152,15 +152,18 @@ static Expected<ExitStatus> acceptAll(const Gate &Judge, const Survey &Whole,
 
 Expected<ExitStatus> check(const CheckOptions &Options) {
   Scope Wanted{.Flags = Options.Flags};
-  if (Error Failed = resolvePaths(Options.Paths).moveInto(Wanted.Paths))
-    return Failed;
+  for (const std::string &Path : Options.Paths)
+    Wanted.Paths.push_back(canonicalPath(Path));
+  if (Wanted.Paths.empty())
+    Wanted.Paths.push_back(canonicalPath("."));
   if (Options.ExplainedLine)
     Wanted.Explained = {Wanted.Paths.front(), *Options.ExplainedLine, 1};
   Gate Judge(Options.Gating);
   Overlay Judged;
   if (Error Failed = Judge.open(Wanted).moveInto(Judged))
     return Failed;
-  if (Error Failed = requireWorkTree(Options, Judged))
+  if (Error Failed = joinErrors(requirePaths(Options, Wanted),
+                                requireWorkTree(Options, Judged)))
     return Failed;
   Configuration Config;
   if (Error Failed =
@@ -180,6 +183,11 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   Survey Whole;
   if (Error Failed = survey(Wanted, Parsing, Cache.get(), Text).moveInto(Whole))
     return Failed;
+  erase_if(Whole.Unseen, [&](StringRef Path) {
+    return any_of(Wanted.Changed, [&](StringRef File) {
+      return isInside(File, Path) && isCode(File) && !Config.Tree.holds(File);
+    });
+  });
   if (Wanted.Explained) {
     for (const Gap &Failure : Whole.Errors)
       writeDiagnostic(errs(), Failure.Where, "error", Failure.Reason);

@@ -100,9 +100,12 @@ static Error requireConsistency(const CommandLine &Given) {
        {Pair(Given.CacheFolder, Given.NoCache), Pair(Given.Since, Given.Staged),
         Pair(Given.NewBaseline, Given.Since),
         Pair(Given.NewBaseline, Given.Staged),
-        Pair(Given.NewBaseline, Given.Fix)})
+        Pair(Given.NewBaseline, Given.Fix),
+        Pair(Given.NewBaseline, Given.Format),
+        Pair(Given.NewBaseline, Given.Output)})
     if (One.getNumOccurrences() != 0 && Other.getNumOccurrences() != 0)
-      return createStringError("give --" + One.ArgStr + " or --" +
+      return createStringError("give --" + One.ArgStr +
+                               (Other.ArgStr.size() == 1 ? " or -" : " or --") +
                                Other.ArgStr + ", not both");
   // An unset variable in a script must not turn a gate off.
   for (const auto *Named : {&Given.Since, &Given.Baseline, &Given.NewBaseline})

@@ -53,7 +53,8 @@ static void translateNvcc(ArrayRef<std::string> Flags, StringRef Directory,
   for (size_t At = 0; At < Flags.size(); ++At) {
     StringRef Value = Flags[At];
     const auto *Option = find_if(NvccOptions, [&](const NvccOption &Known) {
-      return Value.consume_front(Known.Long) || Value.consume_front(Known.Short);
+      return Value.consume_front(Known.Long) ||
+             Value.consume_front(Known.Short);
     });
     if (Option == NvccOptions.end())
       continue;
@@ -85,7 +86,8 @@ static std::vector<std::string> fromNvcc(ArrayRef<std::string> Command,
                                          const CompileCommand &Entry) {
   std::vector<std::string> Out{"c++"};
   translateNvcc(Command.drop_front(), Entry.Directory, Out);
-  if (const ErrorOr<std::string> Nvcc = sys::findProgramByName(Command.front())) {
+  if (const ErrorOr<std::string> Nvcc =
+          sys::findProgramByName(Command.front())) {
     const std::string Toolkit = canonicalPath("../..", canonicalPath(*Nvcc));
     append_values(Out, "--cuda-path=" + Toolkit, "-isystem",
                   Toolkit + "/include");
@@ -105,7 +107,8 @@ std::vector<std::string> commandForClang(const CompileCommand &Entry) {
     Command = fromNvcc(Command, Entry);
   const StringRef Extension = sys::path::extension(Entry.Filename);
   // Kernels are launched from the host's side, which is all that rules read.
-  if (Extension == ".cu" || Extension == ".hip" || is_contained(Command, "-xcuda"))
+  if (Extension == ".cu" || Extension == ".hip" ||
+      is_contained(Command, "-xcuda"))
     Command.insert(Command.begin() + 1, {"--cuda-host-only", "-nogpulib"});
   clang::tooling::addTargetAndModeForProgramName(Command,
                                                  std::string(Command.front()));
@@ -115,8 +118,10 @@ std::vector<std::string> commandForClang(const CompileCommand &Entry) {
 static std::set<StringRef> macrosIn(ArrayRef<std::string> Command) {
   std::set<StringRef> Settings;
   for (const std::string *Flag = Command.begin(); Flag != Command.end(); ++Flag)
-    if (StringRef Rest = *Flag; Rest.consume_front("-D") || Rest.consume_front("-U"))
-      Settings.insert(Rest.empty() && Flag + 1 != Command.end() ? Flag[1] : Rest);
+    if (StringRef Rest = *Flag;
+        Rest.consume_front("-D") || Rest.consume_front("-U"))
+      Settings.insert(Rest.empty() && Flag + 1 != Command.end() ? Flag[1]
+                                                                : Rest);
   return Settings;
 }
 

@@ -35,6 +35,7 @@ struct Configuration {
 
 /// Reads \p File, or else the configuration in or above \p Start, if any.
 llvm::Expected<Configuration> loadConfiguration(llvm::StringRef Start,
-                                                llvm::StringRef File = "", Overlay Tree = {});
+                                                llvm::StringRef File = "",
+                                                Overlay Tree = {});
 
 } // namespace backend_tidy

@@ -27,8 +27,7 @@ static std::string databaseIn(StringRef Folder) {
   return "";
 }
 
-Expected<std::string> findDatabase(StringRef Start,
-                                          StringRef BuildFolder) {
+Expected<std::string> findDatabase(StringRef Start, StringRef BuildFolder) {
   if (sys::fs::is_regular_file(BuildFolder))
     return canonicalPath(BuildFolder);
   const auto Holds = [](StringRef Folder) {
@@ -56,7 +55,9 @@ Error Database::load(StringRef File, StringRef Start) {
     return createStringError("cannot read '" + displayPath(File) +
                              "': " + Reason + "; generate it again");
   };
-  const auto Buffer = MemoryBuffer::getFile(File);
+  // One that is under version control has the flags of each version.
+  const auto Buffer = MemoryBuffer::getFile(
+      Config->Tree.holds(File) ? Config->Tree.locate(File) : File.str());
   if (!Buffer)
     return Invalid(Buffer.getError().message());
   StringRef Text = (*Buffer)->getBuffer();
@@ -157,8 +158,9 @@ void Database::dropRepeats() {
     const std::string Text =
         Earlier.empty() ? "" : Config->Tree.read(File.Path).value_or("");
     if (all_of(Earlier, [&](const SourceFile &Other) {
-          return any_of(differingMacros(Other.Command, File.Command),
-                        [&](StringRef Name) { return StringRef(Text).contains(Name); });
+          return any_of(
+              differingMacros(Other.Command, File.Command),
+              [&](StringRef Name) { return StringRef(Text).contains(Name); });
         }))
       Distinct.push_back(std::move(File));
   }

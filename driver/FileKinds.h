@@ -1,4 +1,5 @@
-// Tells by names which files hold code, and which folders are not the project's.
+// Tells by names which files hold code, and which folders are not the
+// project's.
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"

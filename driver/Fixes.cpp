@@ -38,8 +38,8 @@ static Error replaceFile(StringRef Path, StringRef Text) {
 
 FixedText withFixes(StringRef Text, ArrayRef<const Fix *> Fixes) {
   Replacements Planned;
-  const size_t Count =
-      count_if(Fixes, [&](const Fix *F) { return addWhole(*F, Text, Planned); });
+  const size_t Count = count_if(
+      Fixes, [&](const Fix *F) { return addWhole(*F, Text, Planned); });
   return {cantFail(applyAllReplacements(Text, Planned)), Count};
 }
 

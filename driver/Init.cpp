@@ -49,25 +49,29 @@ static Expected<bool> writeIfAbsent(const std::string &Path, StringRef Text) {
 }
 
 static Error setUpClangd(StringRef Root, StringRef Database) {
-  std::string Text = "# For backend-tidy-clangd. Other builds of clangd lack these checks.\n"
-                     "Diagnostics:\n"
-                     "  ClangTidy:\n"
-                     "    Add: [torch-*, vulkan-*]\n"
-                     "    FastCheckFilter: Loose\n";
+  std::string Text =
+      "# For backend-tidy-clangd. Other builds of clangd lack these checks.\n"
+      "Diagnostics:\n"
+      "  ClangTidy:\n"
+      "    Add: [torch-*, vulkan-*]\n"
+      "    FastCheckFilter: Loose\n";
   if (!Database.empty())
     Text += formatv("CompileFlags:\n  CompilationDatabase: {0}\n",
-                    json::Value(json::fixUTF8(relativePath(
-                        sys::path::parent_path(Database), Root))));
+                    json::Value(json::fixUTF8(
+                        relativePath(sys::path::parent_path(Database), Root))));
   const std::string Path = joinPath(Root, ".clangd");
   Expected<bool> Written = writeIfAbsent(Path, Text);
   if (Written && !*Written &&
       !StringRef(readFile(Path).value_or("")).contains("vulkan-*"))
-    outs() << "For findings in the editor, add this to its end:\n\n---\n" << Text << '\n';
+    outs() << "For findings in the editor, add this to its end:\n\n---\n"
+           << Text << '\n';
   return Written.takeError();
 }
 
 static void explainDatabases(StringRef Root) {
-  const auto Has = [&](StringRef Name) { return sys::fs::exists(joinPath(Root, Name)); };
+  const auto Has = [&](StringRef Name) {
+    return sys::fs::exists(joinPath(Root, Name));
+  };
   const bool IsCMake = Has("CMakeLists.txt");
   const bool IsSetuptools = Has("setup.py");
   outs() << "\nThere is no compilation database yet. Make one with the build's "
@@ -78,7 +82,8 @@ static void explainDatabases(StringRef Root) {
   if (IsSetuptools || !IsCMake)
     outs() << "For a setuptools extension, with the package bear:\n"
               "  bear -- python3 setup.py build_ext --force\n"
-              "or, after a build with Ninja, as PyTorch's BuildExtension does it:\n"
+              "or, after a build with Ninja, as PyTorch's BuildExtension does "
+              "it:\n"
               "  ninja -C build/temp.* -t compdb > compile_commands.json\n";
   outs() << "Then run 'backend-tidy init' again.\n";
 }
@@ -91,19 +96,24 @@ static void nameMissingHeaders(const Configuration &Config,
   for (const SourceFile &File : Files) {
     Status.show("looking for the headers of " + displayPath(File.Path));
     Scanner &Reader =
-        Scanners.try_emplace(File.Directory, Config, File.Directory).first->second;
+        Scanners.try_emplace(File.Directory, Config, File.Directory)
+            .first->second;
     for (const std::string &Name : Reader.missingHeaders(File))
       Users[Name].emplace_back(File.Path);
   }
   Status.clear();
   if (Users.empty())
     return;
-  outs() << "\nThese headers are missing. Build the targets that generate them, "
-            "install them,\nor list them under 'compile: stub-includes':\n";
+  outs()
+      << "\nThese headers are missing. Build the targets that generate them, "
+         "install them,\nor list them under 'compile: stub-includes':\n";
   for (const auto &[Name, Needing] : make_range(
-           Users.begin(), std::next(Users.begin(), std::min(Users.size(), MaxNamedHeaders))))
+           Users.begin(),
+           std::next(Users.begin(), std::min(Users.size(), MaxNamedHeaders))))
     outs() << "  " << Name << ", for " << displayPath(Needing.front())
-           << (Needing.size() > 1 ? " and " + countOf(Needing.size() - 1, "other") : "")
+           << (Needing.size() > 1
+                   ? " and " + countOf(Needing.size() - 1, "other")
+                   : "")
            << '\n';
   if (Users.size() > MaxNamedHeaders)
     outs() << "  and " << Users.size() - MaxNamedHeaders << " more\n";
@@ -111,7 +121,8 @@ static void nameMissingHeaders(const Configuration &Config,
 
 static Error describeDatabase(const Configuration &Config, StringRef File,
                               bool IsFoundUnaided) {
-  Expected<Database> Sources = Database::open(Config, {File.str()}, Config.Roots);
+  Expected<Database> Sources =
+      Database::open(Config, {File.str()}, Config.Roots);
   if (!Sources)
     return Sources.takeError();
   outs() << "\nFound " << displayPath(File) << ", with "
@@ -133,15 +144,17 @@ Error initProject(StringRef BuildFolder) {
   if (!Config)
     return Config.takeError();
   const std::string &Root = Config->Roots.front();
-  const std::string Usual = expectedToOptional(findDatabase(Root, "")).value_or("");
+  const std::string Usual =
+      expectedToOptional(findDatabase(Root, "")).value_or("");
   std::string Database = Usual.empty() ? findDatabaseBelow(Root) : Usual;
   if (!BuildFolder.empty())
     if (Error Missing = findDatabase(Root, BuildFolder).moveInto(Database))
       return Missing;
 
-  if (Error Failed = writeIfAbsent(joinPath(Root, ConfigurationName),
-                                   embeddedText("configs/init/backend-tidy.yaml"))
-                         .takeError())
+  if (Error Failed =
+          writeIfAbsent(joinPath(Root, ConfigurationName),
+                        embeddedText("configs/init/backend-tidy.yaml"))
+              .takeError())
     return Failed;
   if (Error Failed = setUpClangd(Root, Database))
     return Failed;

@@ -19,11 +19,32 @@ void Overlay::replace(const std::string &Path, const std::string &StandIn) {
   }
 }
 
+void Overlay::link(const std::string &Path, StringRef Target) {
+  Links[Path] = absolutePath(Target, sys::path::parent_path(Path));
+  Names.insert(sys::path::filename(Path));
+}
+
+std::string Overlay::resolve(StringRef Path) const {
+  constexpr unsigned MaxLinks = 40;
+  std::string Next = Path.str();
+  for (unsigned Count = 0;
+       Count < MaxLinks && Names.contains(sys::path::filename(Next)); ++Count) {
+    std::string Entry =
+        joinPath(canonicalPath(joinPath(sys::path::parent_path(Next), ".")),
+                 sys::path::filename(Next));
+    const auto Link = Links.find(Entry);
+    if (Link == Links.end())
+      return replaces(Entry) ? Entry : canonicalPath(Entry);
+    Next = Link->second;
+  }
+  return canonicalPath(Next);
+}
+
 std::string Overlay::locate(StringRef Path) const {
   // The system cannot follow `gone/../a.h`, whether or not a.h has changed.
   if (!RestoresFolders && !Names.contains(sys::path::filename(Path)))
     return Path.str();
-  std::string Real = canonicalPath(Path);
+  std::string Real = resolve(Path);
   const auto Found = StandIns.find(Real);
   return Found == StandIns.end() ? Real : Found->second;
 }

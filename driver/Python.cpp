@@ -48,10 +48,10 @@ PythonFiles findPython(const Configuration &Config, ArrayRef<std::string> Paths,
   };
   for (const std::string &Path : Paths)
     forEachFileIn(Path, [&](const std::string &Given) {
-      Found.AreBesideNativeCode |= isSource(Given) || isHeader(Given);
+      Found.AreBesideNativeCode |=
+          isCode(Given) && !isPython(Given) && Config.Tree.holds(Given);
       Consider(Given);
     });
-  Found.AreBesideNativeCode |= Seen.empty();
   for_each(Changed, Consider);
   for (const std::string &File : Seen)
     (isRelevant(Config, File) ? Found.Relevant : Found.Others).push_back(File);
@@ -177,7 +177,9 @@ std::vector<PythonResults> checkPython(const Configuration &Config,
       continue;
     }
     for (const json::Value &Found : *Keys.getArray("findings"))
-      (*Found.getAsObject()->getBoolean("suppressed") ? Out.Suppressed : Out.Findings).push_back(findingIn(File, *Found.getAsObject()));
+      (*Found.getAsObject()->getBoolean("suppressed") ? Out.Suppressed
+                                                      : Out.Findings)
+          .push_back(findingIn(File, *Found.getAsObject()));
   }
   return All;
 }

@@ -9,7 +9,8 @@ namespace backend_tidy {
 
 /// What `--report-stale` reports under.
 /// @{
-inline constexpr llvm::StringLiteral StaleBaselineEntry = "stale-baseline-entry";
+inline constexpr llvm::StringLiteral StaleBaselineEntry =
+    "stale-baseline-entry";
 inline constexpr llvm::StringLiteral StaleSuppression = "stale-suppression";
 /// @}
 

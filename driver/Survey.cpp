@@ -47,6 +47,7 @@ public:
     const Progress Status;
     Status.show("following values through the project");
     Results Whole = cache::analyse(Entries, Config, Kept, Jobs, Explained);
+    Out.Functions = std::move(Whole.Functions);
     Out.Reasons = std::move(Whole.Reasons);
     std::vector<Finding> Quiet;
     addPython(Whole.Findings, Quiet);
@@ -173,7 +174,8 @@ Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
       findPython(Config, Wanted.CoversAllPython ? Config.Roots : Wanted.Paths,
                  Wanted.Changed);
   Expected<Database> Sources =
-      Python.areAllThereIs()
+      Python.areAllThereIs() ||
+              (!Python.AreBesideNativeCode && any_of(Wanted.Changed, isPython))
           ? Database(Config)
           : Database::open(Config, Wanted.Flags, Wanted.Paths, Wanted.Changed);
   if (!Sources)

@@ -15,7 +15,11 @@ struct Survey {
   /// Those outside the paths too.
   std::vector<Finding> Everywhere;
   Silences Silenced;
-  std::vector<Note> Reasons; ///< As in Results.
+  /// As in Results.
+  /// @{
+  std::set<std::string> Functions;
+  std::vector<Note> Reasons;
+  /// @}
   /// Files in the paths that could not be analysed.
   std::vector<Gap> Errors;
   /// Other files that could not, and spent budgets.

@@ -79,7 +79,7 @@ template <> struct Fields<verify::Catalogue> {
 
 DESCRIBE(Facts, Code, Torch, Findings, Reported);
 DESCRIBE(Gap, Where, Reason);
-DESCRIBE(Results, Findings, Gaps, Sinks, Others, Reasons);
+DESCRIBE(Results, Findings, Gaps, Sinks, Others, Functions, Reasons);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
 DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, HasGaps, IsOpen, Reasons);
 DESCRIBE(Record, Conclusions, Places, FunctionsRead, FieldsRead, Age);

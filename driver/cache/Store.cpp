@@ -31,7 +31,9 @@ std::string usualFolder() {
                                            : "";
 }
 
-std::string ownProgram() { return sys::fs::getMainExecutable(nullptr, nullptr); }
+std::string ownProgram() {
+  return sys::fs::getMainExecutable(nullptr, nullptr);
+}
 
 std::string compilerEnvironment() {
   std::string All;

@@ -35,11 +35,18 @@ public:
 
 private:
   llvm::Expected<Overlay> openVersions(Scope &Wanted);
+  /// If not, an entry that matches nothing may be for code that was left out.
+  [[nodiscard]] bool sawAll(const Survey &Whole,
+                            const Configuration &Config) const;
 
   const GateOptions &Options;
   std::optional<Repository> History;
-  std::optional<Overlay> EarlierTree;
-  std::vector<Mark> Accepted, Earlier, Unused;
+  std::vector<Overlay> EarlierTrees;
+  const Scope *Asked = nullptr;
+  std::vector<Mark> Accepted, Unused;
+  std::vector<std::vector<Mark>> Earlier;
+  /// Where an earlier version did not parse.
+  std::set<Gap> OldFailures;
   /// The files with an error that the change has left as they were.
   std::set<Gap> OldErrors;
 };

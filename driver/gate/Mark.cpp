@@ -23,7 +23,8 @@ static std::string codeAt(const Location &Where, SourceText &Text) {
     Raw.LexFromRawLexer(Next);
     if (Next.is(tok::eof) ||
         (Depth == 0 && Next.isOneOf(tok::semi, tok::l_brace, tok::hash)) ||
-        (Depth == 0 && Next.isAtStartOfLine() && !Code.empty() && isPython(Where.File)))
+        (Depth == 0 && Next.isAtStartOfLine() && !Code.empty() &&
+         isPython(Where.File)))
       return Code;
     Code.append(Raw.getBufferLocation() - Next.getLength(), Next.getLength());
     Depth += Next.is(tok::l_paren) ? 1 : 0;
@@ -58,14 +59,16 @@ static std::string byFile(const Mark &One) {
 /// For code that has moved to another namespace, class or Python module.
 static std::string byLastNames(const Mark &One) {
   const auto Last = [](StringRef Name) {
-    return Name.substr(Name.find_last_of(":.") + 1);
+    return Name.contains('.') ? Name.split('.').second
+                              : Name.substr(Name.rfind(':') + 1);
   };
   return (One.Rule + "\n" + Last(One.Sink) + "\n" + Last(One.Origin) + "\n" +
           One.Code)
       .str();
 }
 
-Comparison compare(ArrayRef<Mark> Current, ArrayRef<Mark> Earlier) {
+Comparison compare(ArrayRef<Mark> Current, ArrayRef<Mark> Earlier,
+                   const std::set<std::string> &Functions) {
   Comparison Result{.Stale = Earlier};
   // The closest likeness goes first, so that of two calls in one function it is
   // the new one that is left.
@@ -73,10 +76,16 @@ Comparison compare(ArrayRef<Mark> Current, ArrayRef<Mark> Earlier) {
     std::multimap<std::string, Mark> Unused;
     for (const Mark &One : std::exchange(Result.Stale, {}))
       Unused.emplace(KeyOf(One), One);
-    for (const Mark &One : Current)
-      if (const auto Match = Unused.find(KeyOf(One));
-          Match != Unused.end() && Result.Known.insert(One.Fingerprint).second)
+    for (const Mark &One : Current) {
+      const auto [First, End] = Unused.equal_range(KeyOf(One));
+      const auto Match = std::find_if(First, End, [&](const auto &Entry) {
+        const Mark &Old = Entry.second;
+        return (Old.Sink == One.Sink || !Functions.contains(Old.Sink)) &&
+               (Old.Origin == One.Origin || !Functions.contains(Old.Origin));
+      });
+      if (Match != End && Result.Known.insert(One.Fingerprint).second)
         Unused.erase(Match);
+    }
     append_range(Result.Stale, make_second_range(Unused));
   }
   return Result;

@@ -32,7 +32,9 @@ struct Comparison {
   std::vector<Mark> Stale;
 };
 
-/// Each earlier mark accounts for one current mark at most.
-Comparison compare(llvm::ArrayRef<Mark> Current, llvm::ArrayRef<Mark> Earlier);
+/// Each earlier mark accounts for one current mark at most. \p Functions names
+/// those that there are now, which have therefore not moved.
+Comparison compare(llvm::ArrayRef<Mark> Current, llvm::ArrayRef<Mark> Earlier,
+                   const std::set<std::string> &Functions);
 
 } // namespace backend_tidy

@@ -1,5 +1,6 @@
 #include "driver/gate/Repository.h"
 
+#include "driver/Configuration.h"
 #include "driver/FileKinds.h"
 #include "driver/Files.h"
 #include "driver/Paths.h"
@@ -16,13 +17,18 @@ Expected<Repository> Repository::open(StringRef Path) {
   Repository Opened;
   Opened.Root = findRepository(Path);
   if (Opened.Root.empty())
-    return createStringError("--since and --staged need a git repository, and '" +
-                             displayPath(Path) +
-                             "' is in none; --baseline works without");
+    return createStringError(
+        "--since and --staged need a git repository, and '" +
+        displayPath(Path) + "' is in none; --baseline works without");
   const ErrorOr<std::string> Found = sys::findProgramByName("git");
   if (!Found)
-    return createStringError("there is no git on the PATH; install the package git");
+    return createStringError(
+        "there is no git on the PATH; install the package git");
   Opened.Program = *Found;
+  // In a hook, these speak of the repository that it runs in.
+  if (Opened.Root != findRepository(canonicalPath(".")))
+    for (const char *Variable : {"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"})
+      unsetenv(Variable);
   if (Error Failed = Scratch::create().moveInto(Opened.Folders))
     return Failed;
   // Git may distrust the folder's owner, and says so best itself.
@@ -43,8 +49,9 @@ Expected<std::string> Repository::git(Words Arguments, StringRef Input) {
   if (Error Failed = writeFile(Git.InputFile, Input))
     return createFileError(Folder, std::move(Failed));
   if (const Ending Ended = run(Git); !Ended.Succeeded)
-    return createStringError("git " + Name + " " + Ended.How + ": " +
-                             StringRef(readFile(Git.OutputFile).value_or("")).trim());
+    return createStringError(
+        "git " + Name + " " + Ended.How + ": " +
+        StringRef(readFile(Git.OutputFile).value_or("")).trim());
   return readFile(Git.ResultFile).value_or("");
 }
 
@@ -59,88 +66,146 @@ std::string Repository::commitOf(StringRef Revision) {
               (Revision + "^{commit}").str()});
 }
 
-Error Repository::hideUntracked(Overlay &In, const std::string &Folder) {
+bool Repository::isForeign(StringRef Path) const {
+  return !findUpwards(sys::path::parent_path(Path), [&](StringRef Above) {
+            return Above.size() > Root.size() && isForeignFolder(Above);
+          }).empty();
+}
+
+Error Repository::hideUntracked(Overlay &In, const std::string &Absent,
+                                StringRef Baseline) {
   Expected<std::string> Names =
       git({"ls-files", "--others", "--exclude-standard", "-z"});
   if (!Names)
     return Names.takeError();
   const auto IsBuilt = [&](StringRef Above) {
     return Above.size() > Root.size() &&
-           (isForeignFolder(Above) ||
-            sys::fs::exists(joinPath(Above, "compile_commands.json")));
+           sys::fs::exists(joinPath(Above, "compile_commands.json"));
   };
   // A header may be generated, and matters only to a version that includes it.
   for (const StringRef Name : split(*Names, '\0'))
     if (const std::string Path = joinPath(Root, Name);
-        isCode(Path) && !isHeader(Path) &&
-        findUpwards(sys::path::parent_path(Path), IsBuilt).empty())
-      In.replace(Path, Folder + "/absent");
+        Path == Baseline || sys::path::filename(Path) == ConfigurationName ||
+        (isCode(Path) && !isHeader(Path) && !isForeign(Path) &&
+         findUpwards(Path, IsBuilt).empty()))
+      In.replace(Path, Absent);
+  return Error::success();
+}
+
+namespace {
+
+/// One record of `git diff --raw -z`, from a version to the work tree.
+struct Change {
+  StringRef OldMode, OldBlob, Status, OldName, NewName;
+};
+
+} // namespace
+
+static std::vector<Change> parseChanges(StringRef Rest) {
+  const auto Next = [&] {
+    return std::exchange(Rest, Rest.split('\0').second).split('\0').first;
+  };
+  std::vector<Change> All;
+  while (!Rest.empty()) {
+    // :OLD_MODE NEW_MODE OLD_BLOB NEW_BLOB STATUS
+    SmallVector<StringRef, 5> Fields;
+    Next().drop_front().split(Fields, ' ');
+    const StringRef Name = Next();
+    All.push_back({Fields[0], Fields[2], Fields[4], Name,
+                   Fields[4].starts_with("R") ? Next() : Name});
+  }
+  return All;
+}
+
+static Error standIn(Overlay &In, const std::string &Path,
+                     const std::string &StandIn, StringRef Contents) {
+  // A checkout may have other line ends than git keeps.
+  if (const std::optional<std::string> Own = readFile(Path);
+      Own && !sys::fs::is_symlink_file(Path) &&
+      plainText(*Own) == plainText(Contents))
+    return Error::success();
+  if (const std::error_code Failed =
+          sys::fs::create_directories(sys::path::parent_path(StandIn)))
+    return createFileError(StandIn, Failed);
+  if (Error Failed = writeFile(StandIn, Contents))
+    return createFileError(StandIn, std::move(Failed));
+  In.replace(Path, StandIn);
   return Error::success();
 }
 
 /// \p Diff compares a version with the work tree. Unlike `git diff`, such
 /// commands never write to the index.
-Expected<Overlay> Repository::undo(Words Diff) {
-  Diff.insert(Diff.begin() + 1, {"--raw", "-z", "--ignore-submodules"});
+Expected<Overlay> Repository::undo(Words Diff, StringRef Baseline) {
+  Diff.insert(Diff.begin() + 1,
+              {"--raw", "-z", "--find-renames", "--ignore-submodules"});
   Overlay Made;
   const std::string Folder = Folders->folder();
-  std::string Changes;
-  if (Error Failed = joinErrors(git(std::move(Diff)).moveInto(Changes),
-                                hideUntracked(Made, Folder)))
+  const std::string Absent = Folder + "/absent";
+  std::string Records;
+  if (Error Failed = joinErrors(git(std::move(Diff)).moveInto(Records),
+                                hideUntracked(Made, Absent, Baseline)))
     return Failed;
 
   std::string Wanted;
-  std::vector<StringRef> Names;
-  for (StringRef Rest = Changes; !Rest.empty();) {
-    // :OLD_MODE NEW_MODE OLD_BLOB NEW_BLOB STATUS
-    SmallVector<StringRef, 5> Fields;
-    StringRef Name;
-    Rest.split('\0').first.split(Fields, ' ');
-    std::tie(Name, Rest) = Rest.split('\0').second.split('\0');
-    if (Fields[4] == "U")
-      return createStringError("'" + displayPath(joinPath(Root, Name)) +
+  std::vector<Change> Restored;
+  for (const Change &One : parseChanges(Records)) {
+    if (One.Status == "U")
+      return createStringError("'" + displayPath(joinPath(Root, One.OldName)) +
                                "' has a conflict; resolve it, and stage it");
-    if (Fields[0] == ":000000") {
-      Made.replace(joinPath(Root, Name), Folder + "/absent");
-    } else if (Fields[0].starts_with(":100")) { // A regular file.
-      Wanted += (Fields[2] + "\n").str();
-      Names.push_back(Name);
+    if (One.Status == "A" ||
+        (One.NewName != One.OldName && !isHeader(One.NewName)))
+      Made.replace(joinPath(Root, One.NewName), Absent);
+    if (One.OldMode.starts_with("100") || One.OldMode == "120000") {
+      Wanted += (One.OldBlob + "\n").str();
+      Restored.push_back(One);
     }
   }
 
-  Expected<std::string> Blobs = git({"cat-file", "--batch=%(objectsize)"}, Wanted);
+  Expected<std::string> Blobs =
+      git({"cat-file", "--batch=%(objectsize)"}, Wanted);
   if (!Blobs)
     return Blobs.takeError();
   StringRef Rest = *Blobs;
-  for (const StringRef Name : Names) {
+  for (const Change &One : Restored) {
     size_t Size = 0;
     if (Rest.consumeInteger(10, Size) || !Rest.consume_front("\n"))
-      return createStringError("git lacks the earlier contents of '" + Name +
-                               "'; 'git fsck' says more");
-    const StringRef Contents = Rest.take_front(Size);
-    Rest = Rest.substr(Size + 1);
-    const std::string Path = joinPath(Root, Name);
-    if (readFile(Path) == Contents)
-      continue;
-    const std::string StandIn = joinPath(Folder + "/tree", Name);
-    if (const std::error_code Failed =
-            sys::fs::create_directories(sys::path::parent_path(StandIn)))
-      return createFileError(StandIn, Failed);
-    if (Error Failed = writeFile(StandIn, Contents))
-      return createFileError(StandIn, std::move(Failed));
-    Made.replace(Path, StandIn);
+      return createStringError("git lacks the earlier contents of '" +
+                               One.OldName + "'; 'git fsck' says more");
+    const StringRef Contents =
+        std::exchange(Rest, Rest.substr(Size + 1)).take_front(Size);
+    // Today's flags look for a moved header at its new place.
+    for (const StringRef Name :
+         {One.OldName, isHeader(One.NewName) ? One.NewName : One.OldName})
+      if (One.OldMode == "120000")
+        Made.link(joinPath(Root, Name), Contents);
+      else if (Error Failed =
+                   standIn(Made, joinPath(Root, Name),
+                           joinPath(Folder + "/tree", Name), Contents))
+        return Failed;
   }
   return Made;
 }
 
-Expected<Overlay> Repository::staged() { return undo({"diff-files"}); }
+Expected<Overlay> Repository::staged(const std::string &Baseline) {
+  return undo({"diff-files"}, Baseline);
+}
 
-Expected<Overlay> Repository::head() {
-  const std::string Commit = commitOf("HEAD");
-  return undo({"diff-index",
-               Commit.empty() ? ask({"hash-object", "-t", "tree", "--stdin"})
-                              : Commit,
-               "--"});
+Words Repository::heads() {
+  Words Commits{commitOf("HEAD"), commitOf("MERGE_HEAD")};
+  std::erase(Commits, "");
+  return Commits;
+}
+
+Expected<std::vector<Overlay>> Repository::parents() {
+  Words Trees = heads();
+  if (Trees.empty())
+    Trees.push_back(ask({"hash-object", "-t", "tree", "--stdin"}));
+  std::vector<Overlay> All;
+  for (const std::string &Tree : Trees)
+    if (Error Failed =
+            undo({"diff-index", Tree, "--"}).moveInto(All.emplace_back()))
+      return Failed;
+  return All;
 }
 
 Error Repository::explainMissing(StringRef Revision, bool IsKnown) {
@@ -152,19 +217,21 @@ Error Repository::explainMissing(StringRef Revision, bool IsKnown) {
   if (const std::string Theirs = Remote + "/" + Revision.str();
       !IsKnown && !commitOf(Theirs).empty())
     return createStringError(Fault + "; did you mean '" + Theirs + "'?");
-  const bool IsShallow = ask({"rev-parse", "--is-shallow-repository"}) == "true";
+  const bool IsShallow =
+      ask({"rev-parse", "--is-shallow-repository"}) == "true";
   if (Remote.empty() || (IsKnown && !IsShallow))
     return createStringError(Fault);
-  return createStringError(
-      Fault + (IsShallow ? " in this shallow clone" : "") + "; run: git fetch " +
-      (IsShallow ? "--unshallow " : "") + Remote + " '+refs/heads/*:refs/remotes/" +
-      Remote + "/*'");
+  return createStringError(Fault + (IsShallow ? " in this shallow clone" : "") +
+                           "; run: git fetch " +
+                           (IsShallow ? "--unshallow " : "") + Remote +
+                           " '+refs/heads/*:refs/remotes/" + Remote + "/*'");
 }
 
 Expected<Overlay> Repository::forkPoint(StringRef Revision) {
   const std::string Commit = commitOf(Revision);
-  const std::string Common =
-      Commit.empty() ? "" : ask({"merge-base", Commit, "HEAD"});
+  Words Question{"merge-base", Commit};
+  append_range(Question, heads());
+  const std::string Common = Commit.empty() ? "" : ask(std::move(Question));
   if (Common.empty())
     return explainMissing(Revision, !Commit.empty());
   return undo({"diff-index", Common, "--"});

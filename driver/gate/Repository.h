@@ -13,9 +13,12 @@ public:
   /// The one that holds the canonical \p Path.
   static llvm::Expected<Repository> open(llvm::StringRef Path);
 
-  llvm::Expected<Overlay> staged();
-  /// Before the first commit, no file is there.
-  llvm::Expected<Overlay> head();
+  /// The configuration and \p Baseline, too, count only once they are added.
+  llvm::Expected<Overlay> staged(const std::string &Baseline);
+  /// Of the next commit. Before the first, that is a version with no file.
+  llvm::Expected<std::vector<Overlay>> parents();
+  /// Whether \p Path lies in a build folder or the like.
+  [[nodiscard]] bool isForeign(llvm::StringRef Path) const;
   /// The last commit that HEAD and \p Revision have in common.
   llvm::Expected<Overlay> forkPoint(llvm::StringRef Revision);
 
@@ -27,8 +30,11 @@ private:
   std::string ask(Words Arguments);
   std::string commitOf(llvm::StringRef Revision);
   llvm::Error explainMissing(llvm::StringRef Revision, bool IsKnown);
-  llvm::Error hideUntracked(Overlay &In, const std::string &Folder);
-  llvm::Expected<Overlay> undo(Words Diff);
+  /// HEAD, and what is being merged into it.
+  Words heads();
+  llvm::Error hideUntracked(Overlay &In, const std::string &Absent,
+                            llvm::StringRef Baseline);
+  llvm::Expected<Overlay> undo(Words Diff, llvm::StringRef Baseline = "");
 
   std::string Program;
   std::string Root;

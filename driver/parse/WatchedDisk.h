@@ -3,7 +3,6 @@
 #pragma once
 
 #include "driver/Overlay.h"
-#include "driver/Paths.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -30,7 +29,7 @@ public:
   }
   std::error_code getRealPath(const llvm::Twine &Path,
                               llvm::SmallVectorImpl<char> &Real) override {
-    const std::string Resolved = canonicalPath(absolute(Path));
+    const std::string Resolved = Tree.resolve(absolute(Path));
     Real.assign(Resolved.begin(), Resolved.end());
     return {};
   }

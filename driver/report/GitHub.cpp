@@ -18,12 +18,14 @@ constexpr size_t MaxSummaryBytes = size_t{900} << 10;
 static std::string escape(StringRef Text, StringRef Special) {
   std::string Escaped;
   for (const char C : json::fixUTF8(Text))
-    Escaped += Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
+    Escaped +=
+        Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
   return Escaped;
 }
 
 static void annotate(raw_ostream &Out, const Report &Whole, StringRef Level,
-                     const Location &Where, StringRef Title, StringRef Message) {
+                     const Location &Where, StringRef Title,
+                     StringRef Message) {
   constexpr StringLiteral InProperty = "%\r\n:,";
   Out << "::" << Level
       << " file=" << escape(relativePath(Where.File, Whole.Root), InProperty);
@@ -48,7 +50,8 @@ static std::string cell(StringRef Text) {
 
 static std::string summaryOf(const Report &Whole) {
   std::vector<std::string> Rows;
-  const auto Add = [&](const Location &Where, StringRef Kind, StringRef Message) {
+  const auto Add = [&](const Location &Where, StringRef Kind,
+                       StringRef Message) {
     Rows.push_back("| " + cell(relativePath(Where.File, Whole.Root)) + ":" +
                    utostr(Where.Line) + " | " + cell(Kind) + " | " +
                    cell(Message) + " |\n");
@@ -59,7 +62,8 @@ static std::string summaryOf(const Report &Whole) {
     Add(Found.Where, Found.Rule, describe(Found, Whole.Root));
 
   std::string Text =
-      "\n### backend-tidy: " + countOf(Whole.Findings.size(), "finding") + "\n\n";
+      "\n### backend-tidy: " + countOf(Whole.Findings.size(), "finding") +
+      "\n\n";
   if (!Rows.empty())
     Text += "| Where | Rule | What |\n| --- | --- | --- |\n";
   for (const auto [Index, Row] : enumerate(Rows)) {
@@ -72,12 +76,14 @@ static std::string summaryOf(const Report &Whole) {
 
 void writeGitHub(raw_ostream &Out, const Report &Whole) {
   for (const Gap &Failure : Whole.Errors)
-    annotate(Out, Whole, "error", Failure.Where, "backend-tidy", Failure.Reason);
+    annotate(Out, Whole, "error", Failure.Where, "backend-tidy",
+             Failure.Reason);
   for (const Finding &Found : Whole.Findings)
     annotate(Out, Whole, isConfirmed(Found) ? "error" : "warning", Found.Where,
              Found.Rule, describe(Found, Whole.Root));
 
-  const std::string Path = sys::Process::GetEnv("GITHUB_STEP_SUMMARY").value_or("");
+  const std::string Path =
+      sys::Process::GetEnv("GITHUB_STEP_SUMMARY").value_or("");
   if (Path.empty())
     return;
   std::error_code Failed;
@@ -89,8 +95,8 @@ void writeGitHub(raw_ostream &Out, const Report &Whole) {
     Summary.clear_error();
   }
   if (Failed)
-    errs() << "backend-tidy: warning: cannot write the job's summary to '" << Path
-           << "': " << Failed.message() << '\n';
+    errs() << "backend-tidy: warning: cannot write the job's summary to '"
+           << Path << "': " << Failed.message() << '\n';
 }
 
 } // namespace backend_tidy

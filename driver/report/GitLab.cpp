@@ -24,8 +24,9 @@ static std::string fingerprintOf(const Finding &Found) {
 
 void writeGitLab(raw_ostream &Out, const Report &Whole) {
   json::Array Issues;
-  const auto Add = [&](const Location &Where, StringRef Name, StringRef Severity,
-                       StringRef Text, std::string Fingerprint) {
+  const auto Add = [&](const Location &Where, StringRef Name,
+                       StringRef Severity, StringRef Text,
+                       std::string Fingerprint) {
     Issues.push_back(json::Object{
         {"type", "issue"},
         {"check_name", Name},

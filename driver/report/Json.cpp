@@ -96,7 +96,8 @@ void writeJson(raw_ostream &Out, const Report &Whole) {
   json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {
     Json.attribute("version", 1);
-    writeObjects(Json, "incomplete", concat<const Gap>(Whole.Errors, Whole.Warnings), writeGap);
+    writeObjects(Json, "incomplete",
+                 concat<const Gap>(Whole.Errors, Whole.Warnings), writeGap);
     writeObjects(Json, "findings", Whole.Findings, writeFinding);
   });
   Out << '\n';

@@ -12,10 +12,14 @@ namespace backend_tidy {
 
 static json::Object lintMessage(StringRef Severity, StringRef Name,
                                 StringRef Description) {
-  return json::Object{{"path", nullptr},     {"line", nullptr},
-                      {"char", nullptr},     {"code", "BACKENDTIDY"},
-                      {"severity", Severity}, {"name", Name},
-                      {"original", nullptr}, {"replacement", nullptr},
+  return json::Object{{"path", nullptr},
+                      {"line", nullptr},
+                      {"char", nullptr},
+                      {"code", "BACKENDTIDY"},
+                      {"severity", Severity},
+                      {"name", Name},
+                      {"original", nullptr},
+                      {"replacement", nullptr},
                       {"description", json::fixUTF8(Description)}};
 }
 
@@ -41,9 +45,8 @@ void writeLintrunner(raw_ostream &Out, const Report &Whole) {
   // lintrunner takes one patch for a file.
   SafeFixes Unsent = safeFixesOf(Whole.Findings);
   for (const Finding &Found : Whole.Findings) {
-    json::Object Message =
-        lintMessage(isConfirmed(Found) ? "error" : "warning", Found.Rule,
-                    describe(Found, Whole.Root));
+    json::Object Message = lintMessage(isConfirmed(Found) ? "error" : "warning",
+                                       Found.Rule, describe(Found, Whole.Root));
     if (const auto Fixes = Unsent.find(Found.Where.File);
         Fixes != Unsent.end() && any_of(Found.Fixes, [](const Fix &Offered) {
           return Offered.KeepsBehaviour;

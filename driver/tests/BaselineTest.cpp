@@ -102,6 +102,9 @@ TEST_F(Baseline, MergesAcrossBranches) {
 TEST_F(Baseline, WritingLosesNothing) {
   EXPECT_EQ(P.check({"--write-baseline=b.txt", "ops/old.cpp"}).Status, 0);
   EXPECT_EQ(P.check({"--write-baseline=b.txt", "--checks=torch-*"}).Status, 0);
+  EXPECT_EQ(P.check({"--write-baseline=b.txt", "gpu", "--", "-I."}).Status, 0);
+  EXPECT_EQ(P.check({"--baseline=b.txt", "--report-stale", "gpu", "--"}).Status,
+            0);
   EXPECT_EQ(P.read("b.txt"), Written);
 
   const std::string Source = P.read("ops/old.cpp");

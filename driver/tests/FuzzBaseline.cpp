@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   const auto Again = llvm::expectedToOptional(
       parseBaseline("/baseline", formatBaseline(*Read)));
   if (!Again || Again->size() != Read->size() ||
-      !compare(*Again, *Read).Stale.empty())
+      !compare(*Again, *Read, {}).Stale.empty())
     std::abort();
   return 0;
 }

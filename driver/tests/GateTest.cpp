@@ -103,6 +103,46 @@ TEST_P(Gate, PassesAMovedFunction) {
   expectPass();
 }
 
+TEST_P(Gate, BlocksAFaultThatGoesToANamesake) {
+  const std::string Guard = "require(v); ";
+  const auto Write = [&](const std::string &InA, const std::string &InB) {
+    P.write("ops/old.cpp", "#include \"../gpu/pool.h\"\n"
+                           "namespace a { void init(const Floats &v) { " +
+                               InA +
+                               "grow(v.size()); } }\n"
+                               "namespace b { void init(const Floats &v) { " +
+                               InB + "grow(v.size()); } }\n");
+  };
+  Write("", Guard);
+  accept();
+  Write(Guard, "");
+  EXPECT_THAT(judge().origins(), ElementsAre("b::init"));
+}
+
+TEST_P(Gate, PassesARenamedIncludeFolder) {
+  const Strings Files{"gpu/pool.cpp", "gpu/guard.cpp", "ops/old.cpp"};
+  P.prepare(
+      "mkdir include; git mv gpu/pool.h include; sed -i s#../gpu/## ops/*.cpp");
+  P.listInDatabase(Files, {"c++", "-Iinclude"});
+  accept();
+  P.prepare("git mv include inc");
+  P.listInDatabase(Files, {"c++", "-Iinc"});
+  expectPass();
+}
+
+TEST_P(Gate, FollowsTheLinksOfEachVersion) {
+  P.write("ops/loose.h", "#define CHECK(v)\n");
+  P.write("ops/tight.h", "#define CHECK(v) require(v)\n");
+  P.edit("ops/safe.cpp", "void safe(const Floats &v) { require",
+         "#include \"check.h\"\nvoid safe(const Floats &v) { CHECK");
+  accept("ln -s tight.h ops/check.h");
+  P.prepare("ln -sf loose.h ops/check.h");
+  EXPECT_THAT(judge().origins(), ElementsAre("safe"));
+  accept();
+  P.prepare("git mv gpu/pool.h gpu/moved.h; ln -s moved.h gpu/pool.h");
+  expectPass();
+}
+
 TEST_P(Gate, BlamesTheNewOfTwoCallsInAFunction) {
   P.write("ops/old.cpp", "#include \"../gpu/pool.h\"\nvoid old(const Floats "
                          "&v, const Floats &w) {\n"
@@ -154,6 +194,59 @@ TEST_F(History, StagedReadsTheStagedConfiguration) {
   P.prepare("git add -A");
   P.configure("exclude: ops/new.cpp\n");
   EXPECT_EQ(P.check({"--staged"}).Status, 1);
+}
+
+TEST_F(History, StagedIgnoresUntrackedSettings) {
+  P.write("ops/new.cpp", NewCaller);
+  P.prepare("git add -A; backend-tidy check --write-baseline b.txt");
+  P.configure("exclude: ops/new.cpp\n");
+  EXPECT_EQ(P.check({"--staged"}).Status, 1);
+  EXPECT_THAT(P.check({"--staged", "--baseline=b.txt"}).Err,
+              HasSubstr("is not staged"));
+}
+
+TEST_F(History, EachVersionHasItsTrackedFlags) {
+  P.write("ops/new.cpp", "#ifdef VULKAN\n" + NewCaller + "#endif\n");
+  P.prepare("git add -A; git commit -qm off; echo -DVULKAN >compile_flags.txt; "
+            "git add -A");
+  EXPECT_THAT(P.check({"--staged", "--format=json"}).origins(),
+              ElementsAre("added"));
+}
+
+TEST_F(History, AMergeBringsNoFindingOfItsOwn) {
+  P.write("ops/new.cpp", NewCaller);
+  P.prepare("git branch topic; git add -A; git commit -qm theirs; git checkout "
+            "-q topic\n"
+            "echo >>ops/safe.cpp; git commit -qam ours; git merge -q "
+            "--no-commit main");
+  EXPECT_EQ(P.check({"--staged"}).Status, 0);
+  EXPECT_EQ(P.check({"--since=main"}).Status, 0);
+}
+
+TEST_F(History, PassesDeletedPathsHiddenFoldersAndOtherLineEnds) {
+  P.write(".hidden/new.cpp", NewCaller);
+  P.prepare("git add -A; git rm -qr ops; git config core.autocrlf true\n"
+            "rm gpu/*; git checkout -q gpu; touch -d 2020-01-01 gpu/*");
+  for (const char *Path : {"ops", "."})
+    EXPECT_EQ(P.check({"--staged", "--fix", Path}).Status, 0) << Path;
+}
+
+TEST_F(History, PythonAloneNeedsNoDatabase) {
+  P.prepare("rm -rf .git *; git init -q; echo 'x = 1' >a.py; git add -A; "
+            "backend-tidy check --staged\n"
+            "git commit -qm first; git mv a.py b.py; touch scratch.c");
+  EXPECT_EQ(P.check({"--staged"}).Status, 0);
+}
+
+TEST_F(History, TheHookPassesARewordingAndReadsASubmodule) {
+  P.prepare(
+      "git clone -q . inner; git -c advice.addEmbeddedRepo=false add inner\n"
+      "printf '#!/bin/sh -e\\n$SOURCE/scripts/pre-commit-hook ops\\n"
+      "backend-tidy check --staged inner\\n' >.git/hooks/pre-commit\n"
+      "chmod +x .git/hooks/pre-commit");
+  EXPECT_EQ(P.shell("git commit -qam inner; git commit -q --amend -m reworded")
+                .Status,
+            0);
 }
 
 TEST_F(History, LeavesTheWorkTreeAndTheRepositoryAlone) {
