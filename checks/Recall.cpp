@@ -105,7 +105,7 @@ std::optional<std::vector<Conclusion>> Recall::find(uint64_t Key) {
       return std::nullopt;
   std::map<Location, const Location *> Moved;
   for (const auto &[Where, Anchors] : Earlier.Places)
-    if (!(Moved[Where] = placeOf(Anchors)))
+    if (!Moved.emplace(Where, placeOf(Anchors)).first->second)
       return std::nullopt;
   Earlier.Age = 0;
   std::vector<Conclusion> Reached = Earlier.Conclusions;

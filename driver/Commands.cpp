@@ -19,10 +19,11 @@ namespace backend_tidy {
 /// The compiler is the last word before any flag or input.
 static ArrayRef<std::string> withoutLaunchers(ArrayRef<std::string> Command) {
   const auto NamesProgram = [](StringRef Word) {
-    return !Word.starts_with("-") && !isCode(Word) &&
-           // As in `cl.exe /nologo`.
-           !(Word.starts_with("/") && !sys::fs::can_execute(Word) &&
-             !Word.contains("/bin/"));
+    // As in `cl.exe /nologo`.
+    const bool IsMsvcFlag = Word.starts_with("/") &&
+                            !sys::fs::can_execute(Word) &&
+                            !Word.contains("/bin/");
+    return !Word.starts_with("-") && !isCode(Word) && !IsMsvcFlag;
   };
   while (Command.size() > 1 && NamesProgram(Command[1]))
     Command = Command.drop_front();
@@ -64,7 +65,8 @@ static void translateNvcc(ArrayRef<std::string> Flags, StringRef Directory,
     StringSaver Saver(Arena);
     SmallVector<const char *> Words;
     if (Option->InClang == "@") {
-      Words.push_back(Saver.save("@" + Value).data());
+      const std::string File = ("@" + Value).str();
+      Words.push_back(File.c_str());
       if (!errorToBool(cl::ExpansionContext(Arena, cl::TokenizeGNUCommandLine)
                            .setCurrentDir(Directory)
                            .expandResponseFiles(Words)))

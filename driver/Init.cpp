@@ -107,9 +107,8 @@ static void nameMissingHeaders(const Configuration &Config,
   outs()
       << "\nThese headers are missing. Build the targets that generate them, "
          "install them,\nor list them under 'compile: stub-includes':\n";
-  for (const auto &[Name, Needing] : make_range(
-           Users.begin(),
-           std::next(Users.begin(), std::min(Users.size(), MaxNamedHeaders))))
+  for (const auto &[Name, Needing] :
+       drop_end(Users, Users.size() - std::min(Users.size(), MaxNamedHeaders)))
     outs() << "  " << Name << ", for " << displayPath(Needing.front())
            << (Needing.size() > 1
                    ? " and " + countOf(Needing.size() - 1, "other")

@@ -7,13 +7,14 @@
 #include <filesystem>
 
 using namespace llvm;
+using namespace std::string_literals;
 using namespace testing;
 
 namespace backend_tidy::tests {
 namespace {
 
-const std::string OddPath = "a \"b\" 100%25,'é'::x|<i>\n::error::y.cpp";
-const std::string OddLabel = "it's \"50%0A\" {0} [a](1) |<b>\n::error::z";
+constexpr const char *OddPath = "a \"b\" 100%25,'é'::x|<i>\n::error::y.cpp";
+constexpr const char *OddLabel = "it's \"50%0A\" {0} [a](1) |<b>\n::error::z";
 
 /// Follows \p Path, as in "runs.0.results".
 const json::Value &at(const json::Value &Root, StringRef Path) {
@@ -49,7 +50,7 @@ protected:
     P.prepare("git init -q");
     P.configure(
         R"(sinks: {function: take, argument: 0, label: "it's \"50%0A\" {0} [a](1) |<b>\n::error::z"})");
-    P.write("src/" + OddPath,
+    P.write("src/"s + OddPath,
             "#include <vector>\nvoid take(long);\n"
             "void f(const std::vector<int> &v) { /*é*/ take(v.size()); }\n");
   }
@@ -162,7 +163,7 @@ TEST_F(Formats, GitHubGetsOneCommandAndASummary) {
 
 TEST_F(Formats, GitLabSeesANewOriginAsNew) {
   const json::Value Before = parsed(report("gitlab").Out);
-  EXPECT_EQ(textAt(Before, "0.location.path"), "src/" + OddPath);
+  EXPECT_EQ(textAt(Before, "0.location.path"), "src/"s + OddPath);
   EXPECT_EQ(at(Before, "0.location.lines.begin"), 3);
   EXPECT_EQ(textAt(Before, "0.check_name"), "vulkan-zero-size-allocation");
   EXPECT_EQ(textAt(Before, "0.severity"), "major");
@@ -184,7 +185,7 @@ TEST_F(Formats, LintrunnerGetsALineForEachFinding) {
   EXPECT_EQ(Result.Status, 0);
   EXPECT_EQ(StringRef(Result.Out).count('\n'), 1U);
   const json::Value Message = parsed(Result.Out);
-  EXPECT_EQ(textAt(Message, "path"), P.path("src/" + OddPath));
+  EXPECT_EQ(textAt(Message, "path"), P.path("src/"s + OddPath));
   EXPECT_EQ(textAt(Message, "code"), "BACKENDTIDY");
   EXPECT_EQ(textAt(Message, "severity"), "warning");
   EXPECT_THAT(textAt(Message, "description"), StartsWith(OddLabel));
