@@ -96,8 +96,8 @@ add_dependencies(backend-tidy shim witness)
 install(TARGETS backend-tidy RUNTIME DESTINATION bin)
 
 if(BACKEND_TIDY_SANITIZE)
-  set_property(SOURCE cache/Encoding.cpp gate/Baseline.cpp verify/Trace.cpp
-    APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  set_source_files_properties(cache/Encoding.cpp gate/Baseline.cpp verify/Trace.cpp
+    PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_subdirectory(tidy)
