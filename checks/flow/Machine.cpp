@@ -114,6 +114,19 @@ Value Machine::step(Frame &In, Value At) {
   return At + 1;
 }
 
+/// A field of an object that a library has made is as free as an input. One
+/// that a library may only have changed is not: its guard would be forgotten.
+static Term asInput(Terms &T, Term Field) {
+  if (!Field->is(Op::Select) || !(*Field)[0]->is(Op::Contents))
+    return Field;
+  Term Root = rootOf(Field);
+  return Root->is(Op::Unknown) && Root->Why == Ignorance::Derived
+             ? T.select(
+                   T.apply("(a library's)", Ignorance::Foreign, (*Field)[0]),
+                   (*Field)[1])
+             : Field;
+}
+
 Term Machine::compute(Frame &In, const Instruction &I) {
   Term A = I.A == NoValue ? nullptr : operand(In, I.A);
   Term B = I.B == NoValue ? nullptr : operand(In, I.B);
@@ -143,7 +156,7 @@ Term Machine::compute(Frame &In, const Instruction &I) {
   case Opcode::Binary:
     return T.binary(I.Operator, A, B);
   case Opcode::Source:
-    return T.source(A);
+    return T.source(asInput(T, A));
   case Opcode::Call:
     return call(In, In.F.Calls[I.Immediate]);
   default:

@@ -141,6 +141,21 @@ TEST_F(Configured, Strict) {
   EXPECT_THAT(lines("strict: true", Code), ElementsAre("a.cpp:2"));
 }
 
+TEST_F(Configured, ASourceMayBeTheFieldOfALibrarysObject) {
+  P.write("lib/image.h", "struct Image { unsigned width; };\n"
+                         "void load(Image **out); void flip(Image *);\n");
+  EXPECT_THAT(
+      lines(
+          "{exclude: lib, sources: [Image::width]}",
+          "#include \"lib/image.h\"\n"
+          "void f(int mip) { Image *i; load(&i); if (i->width) "
+          "ALLOCATE(i->width >> 2); }\n"
+          "void g() { Image *i; load(&i); if (i->width) ALLOCATE(i->width); }\n"
+          "void h(Image *i) { if (i->width) { flip(i); ALLOCATE(i->width); } "
+          "}"),
+      ElementsAre("a.cpp:3"));
+}
+
 TEST_F(Configured, SourcesAndPresets) {
   constexpr StringLiteral Code =
       "struct ImDrawData { int TotalVtxCount; }; size_t ggml_nbytes(const void "
