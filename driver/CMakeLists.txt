@@ -31,7 +31,7 @@ target_link_libraries(frontend PUBLIC checks PRIVATE yaml-cpp)
 add_library(commands STATIC
   Check.cpp
   CommandLine.cpp
-  Commands.cpp
+  CompileCommands.cpp
   Database.cpp
   Explain.cpp
   FileKinds.cpp

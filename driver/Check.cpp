@@ -129,8 +129,7 @@ static Error requireWorkTree(const CheckOptions &Options,
       if (isCode(Path) && Judged.holds(Path))
         return createStringError(
             Twine(Options.Verifies ? "verify" : "--fix") +
-            " needs the staged files in "
-            "the work tree, but '" +
+            " needs the staged files in the work tree, but '" +
             displayPath(Path) +
             "' differs; stage it, or run: git stash --keep-index");
   return Error::success();
@@ -150,6 +149,41 @@ static Expected<ExitStatus> acceptAll(const Gate &Judge, const Survey &Whole,
   return Clean;
 }
 
+/// Verifies, reports and fixes. A step that fails does not hold up the others.
+static Expected<ExitStatus> conclude(const CheckOptions &Options, Survey &Whole,
+                                     Gate &Judge, const Scope &Wanted,
+                                     const HarvestOptions &Parsing,
+                                     cache::Store *Cache, SourceText &Text) {
+  const Configuration &Config = Parsing.Config;
+  Error Failures = Error::success();
+  const auto Note = [&](Error More) {
+    Failures = joinErrors(std::move(Failures), std::move(More));
+  };
+  verify::Shortfalls Lacking;
+  const std::optional<verify::Options> &Verifies = Options.Verifies;
+  // A known finding still explains a violation, but needs no witness.
+  if (Verifies && Verifies->Command)
+    Note(watchCommand(Whole, Config, *Verifies, Wanted.Paths, Text)
+             .moveInto(Lacking));
+  Judge.dropKnown(Whole, Text);
+  if (Verifies && !Verifies->Command)
+    Note(proveFindings(Whole, Config, *Verifies, Parsing.Jobs, Cache)
+             .moveInto(Lacking));
+  Judge.addStale(Whole, Config, Text);
+
+  Note(writeReport(Options, Whole, Lacking, Config, Text));
+  std::optional<size_t> Fixed;
+  if (Options.AppliesFixes)
+    Note(applyFixes(Whole.Findings).moveInto(Fixed));
+  Note(requireCoverage(Whole, Config, Wanted.Paths));
+  for (const std::string &Shortfall : Lacking)
+    errs() << "backend-tidy: warning: " << Shortfall << '\n';
+  writeSummary(Whole, Config, Fixed);
+  if (Failures)
+    return Failures;
+  return statusOf(Options, Whole, Lacking);
+}
+
 Expected<ExitStatus> check(const CheckOptions &Options) {
   Scope Wanted{.Flags = Options.Flags};
   for (const std::string &Path : Options.Paths)
@@ -158,9 +192,9 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
     Wanted.Paths.push_back(canonicalPath("."));
   if (Options.ExplainedLine)
     Wanted.Explained = {Wanted.Paths.front(), *Options.ExplainedLine, 1};
-  Gate Judge(Options.Gating);
+  Gate Judge(Options.Gating, Wanted);
   Overlay Judged;
-  if (Error Failed = Judge.open(Wanted).moveInto(Judged))
+  if (Error Failed = Judge.open().moveInto(Judged))
     return Failed;
   if (Error Failed = joinErrors(requirePaths(Options, Wanted),
                                 requireWorkTree(Options, Judged)))
@@ -177,17 +211,12 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
                                !Options.ParsesEveryBody};
   if (Options.Share)
     return fillShard(*Options.Share, Wanted, Parsing, Cache.get());
-  if (Error Failed = Judge.surveyEarlier(Wanted, Parsing, Cache.get()))
+  if (Error Failed = Judge.surveyEarlier(Parsing, Cache.get()))
     return Failed;
   SourceText Text(Config.Tree);
   Survey Whole;
   if (Error Failed = survey(Wanted, Parsing, Cache.get(), Text).moveInto(Whole))
     return Failed;
-  erase_if(Whole.Unseen, [&](StringRef Path) {
-    return any_of(Wanted.Changed, [&](StringRef File) {
-      return isInside(File, Path) && isCode(File) && !Config.Tree.holds(File);
-    });
-  });
   if (Wanted.Explained) {
     for (const Gap &Failure : Whole.Errors)
       writeDiagnostic(errs(), Failure.Where, "error", Failure.Reason);
@@ -198,33 +227,7 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   if (!Options.Gating.NewBaselineFile.empty())
     return acceptAll(Judge, Whole, Config, Wanted, Text);
 
-  Error Failures = Error::success();
-  const auto Note = [&](Error More) {
-    Failures = joinErrors(std::move(Failures), std::move(More));
-  };
-  verify::Shortfalls Lacking;
-  const std::optional<verify::Options> &Verifies = Options.Verifies;
-  // A known finding still explains a violation, but needs no witness.
-  if (Verifies && Verifies->Command)
-    Note(watchCommand(Whole, Config, *Verifies, Wanted.Paths, Text)
-             .moveInto(Lacking));
-  Judge.dropKnown(Whole, Text);
-  if (Verifies && !Verifies->Command)
-    Note(proveFindings(Whole, Config, *Verifies, Jobs, Cache.get())
-             .moveInto(Lacking));
-  Judge.addStale(Whole, Config, Text);
-
-  Note(writeReport(Options, Whole, Lacking, Config, Text));
-  std::optional<size_t> Fixed;
-  if (Options.AppliesFixes)
-    Note(applyFixes(Whole.Findings).moveInto(Fixed));
-  Note(requireCoverage(Whole, Config, Wanted.Paths));
-  for (const std::string &Shortfall : Lacking)
-    errs() << "backend-tidy: warning: " << Shortfall << '\n';
-  writeSummary(Whole, Config, Fixed);
-  if (Failures)
-    return Failures;
-  return statusOf(Options, Whole, Lacking);
+  return conclude(Options, Whole, Judge, Wanted, Parsing, Cache.get(), Text);
 }
 
 } // namespace backend_tidy

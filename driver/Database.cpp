@@ -1,6 +1,6 @@
 #include "driver/Database.h"
 
-#include "driver/Commands.h"
+#include "driver/CompileCommands.h"
 #include "driver/FileKinds.h"
 #include "driver/Files.h"
 

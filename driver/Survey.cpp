@@ -190,7 +190,14 @@ Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
       if (std::optional<SourceFile> Header = Sources->infer(Path))
         Headers.push_back(std::move(*Header));
   Whole.add(Headers);
-  return Whole.finish(Wanted.Explained, Text);
+  Survey Done = Whole.finish(Wanted.Explained, Text);
+  // A change may delete all that a path held.
+  erase_if(Done.Unseen, [&](StringRef Path) {
+    return any_of(Wanted.Changed, [&](StringRef File) {
+      return isInside(File, Path) && isCode(File) && !Config.Tree.holds(File);
+    });
+  });
+  return Done;
 }
 
 } // namespace backend_tidy

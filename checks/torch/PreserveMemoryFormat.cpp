@@ -242,8 +242,8 @@ private:
     Finding &Found =
         Unit.report(Where, Kernel,
                     "an absent memory format becomes contiguous here, but this "
-                    "operator keeps "
-                    "its input's strides; default to MemoryFormat::Preserve");
+                    "operator keeps its input's strides; default to "
+                    "MemoryFormat::Preserve");
     Found.Function = flow::qualifiedName(In);
     Origin &From = Found.Origins.front();
     From.Trigger.Shows = Symptom::ChangedStrides;

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-Expected<Overlay> Gate::openVersions(Scope &Wanted) {
+Expected<Overlay> Gate::openVersions() {
   Overlay Judged;
   if (!Options.Since && !Options.JudgesStaged)
     return Judged;
@@ -53,11 +53,10 @@ static Expected<std::vector<Mark>> readBaseline(const std::string &File,
                        SkipsConflicts);
 }
 
-Expected<Overlay> Gate::open(Scope &Wanted) {
+Expected<Overlay> Gate::open() {
   const bool Writes = !Options.NewBaselineFile.empty();
-  Asked = &Wanted;
   Wanted.CoversAllPython = Writes || Options.ReportsStale;
-  Expected<Overlay> Judged = openVersions(Wanted);
+  Expected<Overlay> Judged = openVersions();
   const std::string &File =
       Writes ? Options.NewBaselineFile : Options.BaselineFile;
   if (Judged && !File.empty() && (!Writes || sys::fs::is_regular_file(File)))
@@ -66,8 +65,7 @@ Expected<Overlay> Gate::open(Scope &Wanted) {
   return Judged;
 }
 
-Error Gate::surveyEarlier(const Scope &Wanted, const HarvestOptions &Parsing,
-                          cache::Store *Cache) {
+Error Gate::surveyEarlier(const HarvestOptions &Parsing, cache::Store *Cache) {
   // Today's configuration, so that turning on a rule introduces nothing.
   Configuration Config = Parsing.Config;
   for (const Overlay &Tree : EarlierTrees) {
@@ -93,8 +91,8 @@ Error Gate::surveyEarlier(const Scope &Wanted, const HarvestOptions &Parsing,
 }
 
 bool Gate::sawAll(const Survey &Whole, const Configuration &Config) const {
-  return is_contained(Asked->Paths, Config.Roots.front()) ||
-         (!Asked->Flags.Flags && Whole.Failed == 0);
+  return is_contained(Wanted.Paths, Config.Roots.front()) ||
+         (!Wanted.Flags.Flags && Whole.Failed == 0);
 }
 
 Expected<size_t> Gate::writeBaseline(const Survey &Whole,

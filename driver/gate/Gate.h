@@ -18,13 +18,13 @@ struct GateOptions {
 /// Its methods are called in their order here.
 class Gate {
 public:
-  explicit Gate(const GateOptions &Options) : Options(Options) {}
+  Gate(const GateOptions &Options, Scope &Wanted)
+      : Options(Options), Wanted(Wanted) {}
 
-  /// Reads the versions and the baseline, and widens \p Wanted to what a
+  /// Reads the versions and the baseline, and widens the scope to what a
   /// comparison needs. Returns the version to judge.
-  llvm::Expected<Overlay> open(Scope &Wanted);
-  llvm::Error surveyEarlier(const Scope &Wanted, const HarvestOptions &Parsing,
-                            cache::Store *Cache);
+  llvm::Expected<Overlay> open();
+  llvm::Error surveyEarlier(const HarvestOptions &Parsing, cache::Store *Cache);
   /// Returns the number of entries in the new baseline.
   llvm::Expected<size_t> writeBaseline(const Survey &Whole,
                                        const Configuration &Config,
@@ -34,15 +34,15 @@ public:
                 SourceText &Text) const;
 
 private:
-  llvm::Expected<Overlay> openVersions(Scope &Wanted);
+  llvm::Expected<Overlay> openVersions();
   /// If not, an entry that matches nothing may be for code that was left out.
   [[nodiscard]] bool sawAll(const Survey &Whole,
                             const Configuration &Config) const;
 
   const GateOptions &Options;
+  Scope &Wanted;
   std::optional<Repository> History;
   std::vector<Overlay> EarlierTrees;
-  const Scope *Asked = nullptr;
   std::vector<Mark> Accepted, Unused;
   std::vector<std::vector<Mark>> Earlier;
   /// Where an earlier version did not parse.

@@ -1,4 +1,4 @@
-#include "driver/Commands.h"
+#include "driver/CompileCommands.h"
 
 #include "driver/FileKinds.h"
 #include "driver/Paths.h"
