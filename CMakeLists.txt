@@ -50,7 +50,7 @@ add_subdirectory(runtime)
 if(BACKEND_TIDY_SANITIZE)
   add_compile_options(-O1 -gline-tables-only -fno-sanitize-recover=all
     -fsanitize=address,undefined -fno-sanitize=vptr)
-  add_link_options(-fsanitize=address,undefined -shared-libsan -frtlib-add-rpath)
+  add_link_options(-fsanitize=address,undefined -shared-libsan)
 endif()
 add_subdirectory(checks)
 add_subdirectory(driver)
