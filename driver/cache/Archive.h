@@ -64,9 +64,12 @@ public:
   }
 
 private:
+  static constexpr unsigned MaxDigits = 10; ///< Of 7 bits, for 64.
+  static constexpr unsigned MaxDepth = 256;
+
   uint64_t number(uint64_t Value) {
     if (!Reads) {
-      std::array<uint8_t, 10> Digits;
+      std::array<uint8_t, MaxDigits> Digits;
       Written.append(Digits.begin(),
                      Digits.begin() +
                          llvm::encodeULEB128(Value, Digits.data()));
@@ -74,8 +77,9 @@ private:
     }
     unsigned Length = 0;
     const char *Fault = nullptr;
-    Value = llvm::decodeULEB128(Unread.bytes_begin(), &Length,
-                                Unread.bytes_end(), &Fault);
+    Value =
+        llvm::decodeULEB128(Unread.bytes_begin(), &Length,
+                            Unread.take_front(MaxDigits).bytes_end(), &Fault);
     Unread = Unread.substr(Length);
     return Fault ? giveUp() : Value;
   }
@@ -204,7 +208,6 @@ private:
   llvm::StringRef Unread;
   bool Reads = false;
   bool IsDamaged = false;
-  static constexpr unsigned MaxDepth = 256;
   unsigned Depth = 0;
   llvm::StringMap<size_t> TextNumbers;
   std::vector<std::string> Texts;

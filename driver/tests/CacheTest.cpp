@@ -1,4 +1,6 @@
 // Parsed files are kept between runs, and no result may depend on that.
+#include "driver/cache/Encoding.h"
+#include "driver/cache/Entry.h"
 #include "driver/tests/Project.h"
 
 #include <filesystem>
@@ -180,6 +182,16 @@ TEST_F(Cache, IsDoneWithoutIfItCannotBeWritten) {
   const Outcome Result = P.check({"--cache-dir", "a.cpp/kept"});
   EXPECT_EQ(Result.Status, 1);
   EXPECT_THAT(Result.Err, HasSubstr("warning: cannot write to the cache"));
+}
+
+TEST(Encoding, RefusesBytesThatNoWriterMakes) {
+  const std::string Whole =
+      cache::encode(cache::Roster{"stamp", {"rule"}}, "/");
+  EXPECT_TRUE(cache::tryDecode<cache::Roster>(Whole, "/"));
+  for (const std::string &Bytes :
+       {Whole.substr(0, Whole.size() - 1), Whole + "x", "\x7F" + Whole,
+        std::string(12, '\x80') + Whole})
+    EXPECT_FALSE(cache::tryDecode<cache::Roster>(Bytes, "/"));
 }
 
 } // namespace
