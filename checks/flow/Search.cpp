@@ -202,15 +202,19 @@ Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   collectConjuncts(Way.Condition, Conditions);
   copy_if(Conditions, std::back_inserter(Key), hasInput);
   Steps += Conditions.size();
+  if (Way.Condition->isFalse()) {
+    noteDeadEnd(Run, DeadEnd::Impossible, Way);
+    return nullptr;
+  }
   if (Way.Settled)
     Key.push_back(W.T.function(Way.Settled->In->Interface->Id));
-  if (!Way.Condition->isFalse() && Run.Seen.contains({Way.In, Key}))
+  if (Run.Seen.contains({Way.In, Key}))
     return nullptr;
-  if (!Way.Condition->isFalse() && sizeOf(Way.Values) > W.Limits.Values) {
+  if (sizeOf(Way.Values) > W.Limits.Values) {
     Run.Out.HasGaps = true;
     return nullptr;
   }
-  if (Way.Condition->isFalse() || !Run.Suspect.isPossible(Way)) {
+  if (!Run.Suspect.isPossible(Way)) {
     noteDeadEnd(Run, DeadEnd::Impossible, Way);
     return nullptr;
   }

@@ -3,6 +3,7 @@
 #include "driver/Files.h"
 #include "driver/InputError.h"
 #include "driver/Paths.h"
+#include "driver/Percent.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,12 +17,10 @@ constexpr StringLiteral Arrow = "<-";
 
 /// A name must stay one word, even that of a Python module.
 static std::string encodeName(StringRef Name) {
-  std::string Word;
-  for (const char C : Name)
-    Word += isPrint(C) && C != ' ' && C != '%' && C != '#'
-                ? std::string(1, C)
-                : "%" + toHex(StringRef(&C, 1));
-  return Name.empty() ? "%" : Word;
+  if (Name.empty())
+    return "%";
+  return percentEncode(
+      Name, [](char C) { return isPrint(C) && !StringRef(" %#").contains(C); });
 }
 
 static std::string decodeName(StringRef Word) {

@@ -173,9 +173,11 @@ Expected<Overlay> Repository::undo(Words Diff, StringRef Baseline) {
                                One.OldName + "'; 'git fsck' says more");
     const StringRef Contents =
         std::exchange(Rest, Rest.substr(Size + 1)).take_front(Size);
+    SmallVector<StringRef, 2> Names{One.OldName};
     // Today's flags look for a moved header at its new place.
-    for (const StringRef Name :
-         {One.OldName, isHeader(One.NewName) ? One.NewName : One.OldName})
+    if (One.NewName != One.OldName && isHeader(One.NewName))
+      Names.push_back(One.NewName);
+    for (const StringRef Name : Names)
       if (One.OldMode == "120000")
         Made.link(joinPath(Root, Name), Contents);
       else if (Error Failed =

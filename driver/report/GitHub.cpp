@@ -1,5 +1,6 @@
 // GitHub Actions' annotations, and the summary of the job.
 #include "driver/Paths.h"
+#include "driver/Percent.h"
 #include "driver/SourceText.h"
 #include "driver/report/Report.h"
 
@@ -16,11 +17,8 @@ namespace backend_tidy {
 constexpr size_t MaxSummaryBytes = size_t{900} << 10;
 
 static std::string escape(StringRef Text, StringRef Special) {
-  std::string Escaped;
-  for (const char C : json::fixUTF8(Text))
-    Escaped +=
-        Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
-  return Escaped;
+  return percentEncode(json::fixUTF8(Text),
+                       [&](char C) { return !Special.contains(C); });
 }
 
 static void annotate(raw_ostream &Out, const Report &Whole, StringRef Level,

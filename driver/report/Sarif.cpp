@@ -1,5 +1,6 @@
 // SARIF 2.1.0, with what GitHub's code scanning shows.
 #include "driver/Paths.h"
+#include "driver/Percent.h"
 #include "driver/RulePages.h"
 #include "driver/SourceText.h"
 #include "driver/Version.h"
@@ -30,13 +31,10 @@ static std::string escape(StringRef Text) {
 
 static Object message(StringRef Text) { return Object{{"text", escape(Text)}}; }
 
-static std::string percentEncode(StringRef Path) {
-  std::string Encoded;
-  for (const char C : Path)
-    Encoded += isAlnum(C) || StringRef("/-._~").contains(C)
-                   ? std::string(1, C)
-                   : "%" + toHex(StringRef(&C, 1));
-  return Encoded;
+static std::string uriPath(StringRef Path) {
+  return percentEncode(Path, [](char C) {
+    return isAlnum(C) || StringRef("/-._~").contains(C);
+  });
 }
 
 static json::Value describeRule(StringRef Name) {
@@ -95,8 +93,8 @@ public:
 private:
   [[nodiscard]] Object artifact(StringRef Path) const {
     if (!isInside(Path, Root))
-      return Object{{"uri", "file://" + percentEncode(Path)}};
-    return Object{{"uri", percentEncode(relativePath(Path, Root))},
+      return Object{{"uri", "file://" + uriPath(Path)}};
+    return Object{{"uri", uriPath(relativePath(Path, Root))},
                   {"uriBaseId", "%SRCROOT%"}};
   }
 
