@@ -49,8 +49,6 @@ void Analysis::search(const SearchOptions &Options, Results &Out) {
   }
   Torch.settleKernels();
   Code.link();
-  for (const flow::Function &F : Code.functions())
-    Out.Functions.insert(F.name());
 
   const Subject Linked{Code, Configured, Torch};
   Watchlist Watched;

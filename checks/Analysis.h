@@ -22,9 +22,10 @@ struct Facts {
 struct Results {
   std::vector<Finding> Findings;
   std::set<Gap> Gaps;
-  CallSites Sinks;                 ///< The calls that flow rules looked at.
-  CallSites Others;                ///< Those that syntax rules reported.
-  std::set<std::string> Functions; ///< The names of all.
+  CallSites Sinks;  ///< The calls that flow rules looked at.
+  CallSites Others; ///< Those that syntax rules reported.
+  /// The names of all. Left to the caller, as an editor has no use for them.
+  std::set<std::string> Functions;
   /// Why paths to the sinks that are to be explained show no fault.
   std::vector<Note> Reasons;
 };

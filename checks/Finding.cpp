@@ -75,4 +75,12 @@ size_t dropOrigins(std::vector<Finding> &Findings,
       Findings, [](const Finding &Found) { return Found.Origins.empty(); });
 }
 
+void keepPathsThrough(std::vector<Finding> &Findings,
+                      function_ref<bool(const std::string &)> Counts) {
+  dropOrigins(Findings, [&](const Finding &, const Origin &From) {
+    return none_of(From.Steps,
+                   [&](const Location &Step) { return Counts(Step.File); });
+  });
+}
+
 } // namespace backend_tidy

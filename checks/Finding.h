@@ -87,5 +87,8 @@ void settle(std::vector<Finding> &Findings);
 size_t
 dropOrigins(std::vector<Finding> &Findings,
             llvm::function_ref<bool(const Finding &, const Origin &)> Goes);
+/// Keeps only the origins that have a step in a file that \p Counts.
+void keepPathsThrough(std::vector<Finding> &Findings,
+                      llvm::function_ref<bool(const std::string &)> Counts);
 
 } // namespace backend_tidy

@@ -30,9 +30,7 @@ Origin Inquiry::originOf(const flow::Trail &Way, std::string Message,
               {},
               std::move(Message),
               std::move(Input)};
-  SmallVector<flow::Term> Conditions;
-  flow::collectConjuncts(Way.Condition, Conditions);
-  From.Conditions = Conditions.size();
+  From.Conditions = flow::conjunctsOf(Way.Condition).size();
   std::string Opening = "in " + shortName(*Start.In);
   if (const auto Registered = kernels(*Start.In);
       !Registered.empty() && !Registered.front().Operator.empty())

@@ -34,8 +34,7 @@ struct Inquiry : Subject {
   public:
     /// Why the values of \p Way show no fault, whatever its conditions are.
     virtual std::string whyHarmless(const flow::Trail & /*Way*/) {
-      return "no evidence: no test, conversion or registration here shows a "
-             "device or layout that this call fails for";
+      return "no evidence: nothing on this path shows the fault";
     }
 
     std::vector<Origin> Origins;

@@ -6,13 +6,12 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-void Investigation::watch(
-    function_ref<CaseMaker(const flow::Call &, const flow::Function &)> Open) {
+void Investigation::watch(Chooser Open, bool FollowsPath) {
   for (const flow::Function &F : Code.functions())
     for (const flow::Call &Made : F.Calls)
       if (CaseMaker Make = Open(Made, F)) {
         Watched.Sinks.push_back(
-            {{&F, &Made}, Rule, std::move(Make), FollowsPaths});
+            {{&F, &Made}, Rule, std::move(Make), FollowsPath});
         Out.Sinks.try_emplace(
             Made.Where,
             CallSite{Made.Extent, Made.Callee->baseName().str(), F.name()});

@@ -36,11 +36,11 @@ public:
                 Results &Out)
       : Subject(Whole), Rule(Rule), Watched(Watched), Out(Out) {}
 
+  using Chooser = llvm::function_ref<CaseMaker(const flow::Call &,
+                                               const flow::Function &In)>;
   /// Each call for which \p Open returns a maker is traced, and reported if one
-  /// of its cases ends with an origin.
-  void watch(llvm::function_ref<CaseMaker(const flow::Call &,
-                                          const flow::Function &In)>
-                 Open);
+  /// of its cases ends with an origin. \p FollowsPath is as in Finding.
+  void watch(Chooser Open, bool FollowsPath = false);
   /// A fact about the whole program that cases are to depend on must pass
   /// through here, so that no earlier result is reused once it has changed.
   bool premise(bool Holds) {
@@ -51,9 +51,6 @@ public:
   /// down, go.
   void filterFindings(llvm::function_ref<bool(const Origin &)> Accept);
   void noteGap(const Location &Where, const llvm::Twine &Reason);
-
-  /// Set before watch(), as in Finding.
-  bool FollowsPaths = false;
 
 private:
   llvm::StringRef Rule;

@@ -9,15 +9,6 @@ using namespace backend_tidy::flow;
 
 namespace backend_tidy {
 
-static bool mentions(Term Whole, Term Part) {
-  bool Found = false;
-  walk(Whole, [&](Term Next) {
-    Found |= Next == Part;
-    return !Found;
-  });
-  return Found;
-}
-
 /// The statement of the trail's first function that has added \p Conjunct.
 static std::optional<Location> findTest(Terms &T, const DeadEnd &End,
                                         Term Conjunct) {
@@ -25,13 +16,12 @@ static std::optional<Location> findTest(Terms &T, const DeadEnd &End,
   for (const auto &[At, Test] : reverse(End.Of->Tests)) {
     if (End.Way.Leaves && At >= End.Way.Leaves->Position)
       continue;
-    SmallVector<Term> Parts;
-    collectConjuncts(Test, Parts);
-    collectConjuncts(T.negate(Test), Parts);
+    SmallVector<Term> Parts = conjunctsOf(Test);
+    append_range(Parts, conjunctsOf(T.negate(Test)));
     const auto After = std::ranges::upper_bound(
         F.Statements, At, {}, &std::pair<Value, Span::Point>::first);
     if (After != F.Statements.begin() &&
-        any_of(Parts, [&](Term Part) { return mentions(Conjunct, Part); }))
+        any_of(Parts, [&](Term Part) { return hasPart(Conjunct, Part); }))
       return Location{F.Where.File, After[-1].second.first,
                       After[-1].second.second};
   }
@@ -63,14 +53,13 @@ std::vector<Note> explain(const DeadEnd &End, Inquiry &Whole,
     // The writers of a field speak for it.
     for (Term Field : keptFieldsIn(Whole.W, Way.Values))
       if (End.Why == DeadEnd::NoFault &&
-          !writersOf(Whole.Code, T.text((*Field)[1])).empty())
+          !writersOf(Whole.Code, T.keyOf(Field)).empty())
         return {};
     return {{Way.where(), Suspect.whyHarmless(Way)}};
   }
 
   // The guards are the conditions that cannot be done without.
-  SmallVector<Term> Needed;
-  collectConjuncts(Way.Condition, Needed);
+  SmallVector<Term> Needed = conjunctsOf(Way.Condition);
   for (size_t Index = Needed.size(); Index-- != 0;) {
     SmallVector<Term> Others = Needed;
     Others.erase(Others.begin() + Index);

@@ -3,6 +3,7 @@
 #include "checks/Recall.h"
 #include "checks/Silence.h"
 #include "checks/Threads.h"
+#include "checks/flow/Adoption.h"
 #include "checks/flow/Components.h"
 #include "checks/model/Libraries.h"
 
@@ -82,25 +83,31 @@ public:
     inParallel(Sinks.size(), Jobs, [&](size_t Index) {
       Totals[Index] = sumUp(Index, BySink[Index]);
     });
-    for (const Conclusion &Total : Totals)
-      append_range(Out.Reasons, Total.Reasons);
     for (const auto &[Sink, Total] : zip_equal(Sinks, Totals))
-      if (!Total.Origins.empty())
-        Out.Findings.push_back({.Rule = Sink.Rule.str(),
-                                .Where = Sink.Made->Where,
-                                .Function = Sink.In->name(),
-                                .Origins = std::move(Total.Origins),
-                                .FollowsPath = Sink.FollowsPath});
-      // A sink that is reported has the user's attention already.
-      else if (Total.HasGaps)
-        Out.Gaps.insert({Sink.Made->Where,
-                         ("the step budget ran out before every path to this "
-                          "call was checked [" +
-                          Sink.Rule + "]")
-                             .str()});
+      report(Sink, std::move(Total), Out);
   }
 
 private:
+  void report(const WatchedSink &Sink, Conclusion Total, Results &Out) const {
+    append_range(Out.Reasons, Total.Reasons);
+    if (!Total.Origins.empty()) {
+      // It has the user's attention already, so its gaps go unmentioned.
+      Out.Findings.push_back({.Rule = Sink.Rule.str(),
+                              .Where = Sink.Made->Where,
+                              .Function = Sink.In->name(),
+                              .Origins = std::move(Total.Origins),
+                              .FollowsPath = Sink.FollowsPath});
+    } else if (Total.HasGaps) {
+      const std::string Reason =
+          "the step budget ran out before every path to this call was "
+          "checked [" +
+          Sink.Rule.str() + "]";
+      Out.Gaps.insert({Sink.Made->Where, Reason});
+      if (Explains)
+        Out.Reasons.push_back({Sink.Made->Where, "spent budget: " + Reason});
+    }
+  }
+
   void divide() {
     const Program &Code = Whole.Code;
     const auto Starts =

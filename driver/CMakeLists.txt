@@ -7,42 +7,37 @@ foreach(path IN LISTS embedded)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/${path})
 endforeach()
-configure_file(Embedded.cpp.in Embedded.cpp @ONLY)
+configure_file(config/Embedded.cpp.in Embedded.cpp @ONLY)
 configure_file(Version.h.in generated/driver/Version.h @ONLY)
 
 # What the command line, the plugin and clangd share.
 add_library(frontend STATIC
-  Configuration.cpp
-  ConfigurationReader.cpp
-  Files.cpp
-  Overlay.cpp
-  Paths.cpp
-  RuleSelection.cpp
-  SourceText.cpp
-  Spelling.cpp
   cache/Assembly.cpp
   cache/Encoding.cpp
   cache/Shelf.cpp
   cache/Store.cpp
+  config/Configuration.cpp
+  config/ConfigurationReader.cpp
+  config/PathPattern.cpp
+  config/RuleSelection.cpp
+  config/Spelling.cpp
+  project/Overlay.cpp
+  project/SourceText.cpp
   report/Report.cpp
+  system/Files.cpp
+  system/Paths.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp)
 target_link_libraries(frontend PUBLIC checks PRIVATE yaml-cpp)
 
 add_library(commands STATIC
   Check.cpp
   CommandLine.cpp
-  CompileCommands.cpp
-  Database.cpp
   Explain.cpp
-  FileKinds.cpp
   Fixes.cpp
   Init.cpp
-  Process.cpp
   Python.cpp
-  Remains.cpp
   Summary.cpp
   Survey.cpp
-  Workers.cpp
   gate/Baseline.cpp
   gate/Gate.cpp
   gate/Mark.cpp
@@ -57,12 +52,18 @@ add_library(commands STATIC
   parse/Parser.cpp
   parse/Scanner.cpp
   parse/Sharing.cpp
+  project/CompileCommands.cpp
+  project/Database.cpp
+  project/FileKinds.cpp
   report/GitHub.cpp
   report/GitLab.cpp
   report/Json.cpp
   report/Lintrunner.cpp
   report/Sarif.cpp
   report/Text.cpp
+  system/Process.cpp
+  system/Remains.cpp
+  system/Workers.cpp
   verify/Attribution.cpp
   verify/BuildCache.cpp
   verify/Builder.cpp

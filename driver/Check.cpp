@@ -1,10 +1,10 @@
 #include "driver/Check.h"
 
 #include "driver/Explain.h"
-#include "driver/FileKinds.h"
 #include "driver/Fixes.h"
-#include "driver/RuleSelection.h"
 #include "driver/Summary.h"
+#include "driver/config/RuleSelection.h"
+#include "driver/project/FileKinds.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"

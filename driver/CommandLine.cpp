@@ -1,8 +1,8 @@
 #include "driver/CommandLine.h"
 
-#include "driver/FileKinds.h"
-#include "driver/Files.h"
 #include "driver/Version.h"
+#include "driver/project/FileKinds.h"
+#include "driver/system/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"

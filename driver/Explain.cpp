@@ -1,6 +1,6 @@
 #include "driver/Explain.h"
 
-#include "driver/FileKinds.h"
+#include "driver/project/FileKinds.h"
 #include "driver/report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -30,8 +30,7 @@ static std::string whyNoSink(const Location &Asked, const Survey &Whole,
         (!Nearest || Distance(Where.Line) < Distance(*Nearest)))
       Nearest = Where.Line;
   return "no sink: no enabled rule follows a value to a call on this line, as "
-         "this "
-         "build compiles it" +
+         "this build compiles it" +
          (Nearest ? "; the nearest sink is on line " + utostr(*Nearest)
                   : "; 'sinks' in the configuration adds your own");
 }
@@ -55,9 +54,6 @@ void explainLine(raw_ostream &Out, const Location &Asked, const Survey &Whole,
     if (IsAsked(One.Finding))
       Reasons.insert(
           {One.Comment, "suppressed: by a comment [" + One.Rule + "]"});
-  for (const auto &[Where, Reason] : Whole.Warnings)
-    if (IsAsked(Where) && StringRef(Reason).contains("budget"))
-      Reasons.insert({Where, "spent budget: " + Reason});
 
   const bool IsSink = any_of(make_first_range(Whole.Calls), IsAsked);
   if (Reported.empty() && (IsSink || Reasons.empty()))
@@ -67,13 +63,11 @@ void explainLine(raw_ostream &Out, const Location &Asked, const Survey &Whole,
         : Reasons.empty()
             ? "unreachable: no path through its function gets to this call"
             : "this call is not reported, for these reasons");
-  size_t Left = Reasons.size();
-  for (const auto &[Where, Reason] : Reasons) {
-    if (Reasons.size() - Left-- == MaxReasons)
-      return writeDiagnostic(Out, Asked, "note",
-                             "and " + countOf(Left + 1, "more path"));
+  const size_t Unnamed = Reasons.size() - std::min(Reasons.size(), MaxReasons);
+  for (const auto &[Where, Reason] : drop_end(Reasons, Unnamed))
     writeDiagnostic(Out, Where, "note", Reason);
-  }
+  if (Unnamed != 0)
+    writeDiagnostic(Out, Asked, "note", "and " + countOf(Unnamed, "more path"));
 }
 
 } // namespace backend_tidy

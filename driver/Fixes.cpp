@@ -1,7 +1,7 @@
 #include "driver/Fixes.h"
 
-#include "driver/Files.h"
-#include "driver/Paths.h"
+#include "driver/system/Files.h"
+#include "driver/system/Paths.h"
 
 #include "clang/Tooling/Core/Replacement.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,10 +1,10 @@
 #include "driver/Init.h"
 
-#include "driver/Embedded.h"
-#include "driver/Files.h"
-#include "driver/Progress.h"
+#include "driver/config/Embedded.h"
 #include "driver/parse/Scanner.h"
 #include "driver/report/Report.h"
+#include "driver/system/Files.h"
+#include "driver/system/Progress.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

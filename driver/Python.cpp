@@ -1,10 +1,10 @@
 #include "driver/Python.h"
 
-#include "driver/Embedded.h"
-#include "driver/FileKinds.h"
-#include "driver/Files.h"
-#include "driver/Process.h"
-#include "driver/Scratch.h"
+#include "driver/config/Embedded.h"
+#include "driver/project/FileKinds.h"
+#include "driver/system/Files.h"
+#include "driver/system/Process.h"
+#include "driver/system/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -26,11 +26,10 @@ static bool isRelevant(const Configuration &Config, const std::string &Path) {
        {"torch-storage-access", "data_ptr"},
        {"torch-preserve-memory-format", "contiguous_format"}}};
   const std::optional<std::string> Text = Config.Tree.read(Path);
-  for (const Rule *Enabled : Config.Rules)
-    for (const auto &[Name, Word] : Words)
-      // One that cannot be read gets its error from Python.
-      if (Enabled->Name == Name && (!Text || StringRef(*Text).contains(Word)))
-        return true;
+  for (const auto &[Name, Word] : Words)
+    // One that cannot be read gets its error from Python.
+    if (Config.enables(Name) && (!Text || StringRef(*Text).contains(Word)))
+      return true;
   return false;
 }
 

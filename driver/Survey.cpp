@@ -1,9 +1,9 @@
 #include "driver/Survey.h"
 
-#include "driver/FileKinds.h"
-#include "driver/Progress.h"
 #include "driver/Python.h"
 #include "driver/cache/Assembly.h"
+#include "driver/project/FileKinds.h"
+#include "driver/system/Progress.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetOperations.h"
@@ -79,11 +79,7 @@ private:
   }
 
   [[nodiscard]] std::vector<Finding> narrow(std::vector<Finding> All) const {
-    dropOrigins(All, [&](const Finding &, const Origin &From) {
-      return none_of(From.Steps, [&](const Location &Step) {
-        return isAskedFor(Step.File);
-      });
-    });
+    keepPathsThrough(All, [&](StringRef File) { return isAskedFor(File); });
     return All;
   }
 

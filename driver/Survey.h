@@ -3,9 +3,9 @@
 #pragma once
 
 #include "checks/Finding.h"
-#include "driver/SourceText.h"
 #include "driver/cache/Store.h"
 #include "driver/parse/Harvest.h"
+#include "driver/project/SourceText.h"
 #include "driver/verify/Units.h"
 
 namespace backend_tidy {

@@ -1,10 +1,10 @@
 // Runs the command that is given, and turns errors into an exit status.
 #include "driver/CommandLine.h"
 #include "driver/Init.h"
-#include "driver/InputError.h"
-#include "driver/Remains.h"
-#include "driver/RulePages.h"
-#include "driver/RuleSelection.h"
+#include "driver/config/InputError.h"
+#include "driver/config/RulePages.h"
+#include "driver/config/RuleSelection.h"
+#include "driver/system/Remains.h"
 
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"

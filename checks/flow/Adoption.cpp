@@ -1,6 +1,7 @@
-// Carries terms from one world to another, and compares them across worlds.
+#include "checks/flow/Adoption.h"
+
 #include "checks/flow/Digest.h"
-#include "checks/flow/Term.h"
+#include "checks/flow/Subterms.h"
 
 using namespace llvm;
 
@@ -25,7 +26,7 @@ Term Adoption::operator()(Term Foreign) {
   else if (isNumbered(Foreign))
     Copy.Value = ++Into.Serial;
   // Operands that commute are ordered as each world has made them.
-  Term Own = Foreign->Kind > Op::Convert && Foreign->Kind < Op::Not
+  Term Own = Foreign->isBinary() && Foreign->Kind < Op::Not
                  ? Into.binary(Foreign->Kind, Copy[0], Copy[1])
                  : Into.make(Copy);
   return Done[Foreign] = Own;

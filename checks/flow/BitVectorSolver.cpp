@@ -82,7 +82,7 @@ private:
   z3::expr build(Term T) {
     if (T->isVariable())
       return variable(T);
-    if (T->Kind < Op::Source)
+    if (!T->isComputed())
       return constant(T->isConstant() ? T->Value : addressValue(T));
     const auto [A, B, C] = T->Operands;
     switch (T->Kind) {
@@ -103,7 +103,7 @@ private:
       return T->is(Op::And) ? Left && condition(B) : Left || condition(B);
     }
     default: {
-      if (T->Kind >= Op::Mul && T->Kind <= Op::URem)
+      if (T->is(Op::Mul) || T->isDivision())
         return narrowed(T);
       const z3::expr Left = integer(A);
       return binary(T->Kind, Left, integer(B));

@@ -30,7 +30,7 @@ unsigned Evaluation::add(Term T, const Assignment &Initial) {
   if (T->isVariable()) {
     Variables.push_back(T);
     New.Value = Initial.valueOr(T, 1);
-  } else if (T->Kind < Op::Source) {
+  } else if (!T->isComputed()) {
     New.Value = T->isConstant() ? T->Value : addressValue(T);
   } else {
     for (const auto [Operand, Slot] : zip(T->Operands, New.Operands))

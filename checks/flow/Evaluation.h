@@ -1,7 +1,7 @@
 // Computes terms for given values of their variables.
 #pragma once
 
-#include "checks/flow/Term.h"
+#include "checks/flow/Subterms.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -30,9 +30,7 @@ static const Signature *methodOf(const Program &Code, Term Object) {
 Term keptField(const World &W, Term Place) {
   Term Outermost = nullptr;
   for (Term Part = Place; Part; Part = parentOf(Part)) {
-    if (!Part->is(Op::Select) || !(*Part)[1]->is(Op::Name))
-      continue;
-    const StringRef Key = W.T.text((*Part)[1]);
+    const StringRef Key = W.T.keyOf(Part);
     if (isPrivate(Key) ||
         (!className(Key).empty() && methodOf(W.Code, (*Part)[0])))
       Outermost = Part;
@@ -42,20 +40,17 @@ Term keptField(const World &W, Term Place) {
 
 SmallVector<Term> keptFieldsIn(const World &W, ArrayRef<Term> Values) {
   SmallSetVector<Term, 4> Fields;
-  walk(Values, [&](Term Part) {
-    if (!Part->isVariable())
-      return true;
-    Term Field = keptField(W, Part);
-    Term Root = rootOf(Part);
+  for (Term Variable : variablesIn(Values)) {
+    Term Field = keptField(W, Variable);
+    Term Root = rootOf(Variable);
     if (!Field || Root->is(Op::Object) ||
         (Root->is(Op::Unknown) && Root->Why != Ignorance::Foreign))
-      return false;
+      continue;
     // Before its constructor has run, an object holds nothing.
     const Signature *Method = methodOf(W.Code, (*Field)[0]);
     if (!Method || !Method->IsConstructor)
       Fields.insert(Field);
-    return false;
-  });
+  }
   return to_vector(Fields);
 }
 
@@ -69,7 +64,7 @@ bool dependsOnCallers(ArrayRef<Term> Values) {
   bool Depends = false;
   walk(Values, [&](Term Part) {
     Depends |= Part->isVariable() && isOpenToCallers(Part);
-    return !Depends && Part->HasInput && Part->Kind >= Op::Source;
+    return !Depends && Part->HasInput && Part->isComputed();
   });
   return Depends;
 }

@@ -28,7 +28,7 @@ public:
 
   std::optional<Goal> toVariable(Goal G) {
     while (!G.Of->isVariable()) {
-      if (G.Of->Kind < Op::Source)
+      if (!G.Of->isComputed())
         return std::nullopt;
       G = step(G);
     }
@@ -67,8 +67,8 @@ private:
 
   bool choosesLeft(Goal G) {
     const auto [A, B, C] = G.Of->Operands;
-    if (A->Kind < Op::Offset || B->Kind < Op::Offset)
-      return B->Kind < Op::Offset;
+    if (A->isFixed() || B->isFixed())
+      return B->isFixed();
     if (G.Of->is(Op::Mul) && (E[A] == 0) != (E[B] == 0))
       return E[A] == 0;
     return pick(2) == 0;

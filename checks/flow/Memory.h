@@ -1,7 +1,7 @@
 // The objects of one symbolic state: cheap to copy, compare and merge.
 #pragma once
 
-#include "checks/flow/Term.h"
+#include "checks/flow/Subterms.h"
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 

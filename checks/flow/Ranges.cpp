@@ -42,7 +42,7 @@ ConstantRange Ranges::compute(Term T) {
   const auto OrZero = [](const ConstantRange &R) {
     return R.unionWith(bitsOf(0), ConstantRange::Signed);
   };
-  if (T->Kind >= Op::Equal)
+  if (T->isTest())
     return {bitsOf(0), bitsOf(2)};
   switch (T->Kind) {
   case Op::Constant:

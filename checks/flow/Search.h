@@ -100,6 +100,8 @@ private:
   void conclude(Tracing &Run, const Trail &Way);
   void queueCallers(Tracing &Run, const Trail &Way);
   void liftToCaller(Tracing &Run, const Trail &Way, const Function &Caller);
+
+  // In SearchFields.cpp.
   void liftToWriters(Tracing &Run, const Trail &Way);
   void forEachWriter(Tracing &Run, const Trail &Way, Term Field,
                      llvm::function_ref<void(Trail, const Summary &)> Visit);

@@ -26,7 +26,7 @@ constexpr unsigned StepsPerSmallTerm = 8;
 constexpr unsigned UnitsPerStep = 8;
 
 static bool touches(Term Part, DenseMap<Term, bool> &Known) {
-  if (!Part || Part->Kind < Op::Source)
+  if (!Part || !Part->isComputed())
     return Known.lookup(Part);
   if (const auto Found = Known.find(Part); Found != Known.end())
     return Found->second;
@@ -37,15 +37,10 @@ static bool touches(Term Part, DenseMap<Term, bool> &Known) {
 
 Term conditionsOn(Terms &T, Term Condition, ArrayRef<Term> Values) {
   DenseMap<Term, bool> Known;
-  walk(Values, [&](Term Part) {
-    if (Part->isVariable())
-      Known[Part] = true;
-    return Part->Kind >= Op::Source;
-  });
-  SmallVector<Term> Conjuncts;
-  collectConjuncts(Condition, Conjuncts);
+  for (Term Variable : variablesIn(Values))
+    Known[Variable] = true;
   Term Related = T.True;
-  for (Term Conjunct : Conjuncts)
+  for (Term Conjunct : conjunctsOf(Condition))
     if (touches(Conjunct, Known))
       Related = T.both(Related, Conjunct);
   return Related;
@@ -114,13 +109,12 @@ Term Solver::addAxioms(Term Condition) {
   SetVector<Term> Variables;
   SetVector<Term> Sizes;
   const auto Collect = [&] {
-    walk(Condition, [&](Term Part) {
+    forEachPart(Condition, [&](Term Part) {
       ++Spent;
       if (Part->isVariable())
         Variables.insert(Part);
       if (Part->is(Op::Source) && (*Part)[0]->isVariable())
         Sizes.insert((*Part)[0]);
-      return Part->Kind >= Op::Source;
     });
   };
   Collect();
@@ -149,7 +143,7 @@ groupIndependent(ArrayRef<Term> Conditions) {
   DenseMap<Term, unsigned> FirstUser;
   for (const auto [Index, Condition] : enumerate(Conditions))
     walk(Condition, [&, Index = Index](Term Part) {
-      if (Part->Kind < Op::Offset)
+      if (Part->isFixed())
         return false;
       const auto [User, IsNew] = FirstUser.try_emplace(Part, Index);
       Classes.join(User->second, Index);
@@ -162,8 +156,7 @@ groupIndependent(ArrayRef<Term> Conditions) {
 }
 
 Answer Solver::solve(Term Condition) {
-  SmallVector<Term> Conditions;
-  collectConjuncts(addAxioms(Condition), Conditions);
+  const SmallVector<Term> Conditions = conjunctsOf(addAxioms(Condition));
   const DenseSet<Term> Present(Conditions.begin(), Conditions.end());
   if (any_of(Conditions, [&](Term C) {
         return C->isFalse() || (C->is(Op::Not) && Present.contains((*C)[0]));
@@ -187,27 +180,23 @@ Answer Solver::solve(Term Condition) {
 SmallVector<Term> Solver::boundFactors(ArrayRef<Term> Conditions) {
   SmallVector<Term> Products;
   DenseSet<Term> Large;
-  walk(Conditions, [&](Term Part) {
+  forEachPart(Conditions, [&](Term Part) {
     const auto [A, B, C] = Part->Operands;
-    if (Part->Kind >= Op::Mul && Part->Kind <= Op::URem && !A->isConstant() &&
+    if ((Part->is(Op::Mul) || Part->isDivision()) && !A->isConstant() &&
         !B->isConstant())
       Products.push_back(Part);
-    if (Part->Kind >= Op::Equal && Part->Kind <= Op::ULess)
-      for (auto [Compared, Limit] : {std::pair(A, B), std::pair(B, A)}) {
-        while (Compared->is(Op::Convert) || Compared->is(Op::Source))
-          Compared = (*Compared)[0];
+    if (Part->isComparison())
+      for (const auto [Compared, Limit] : {std::pair(A, B), std::pair(B, A)})
         if (Limit->isConstant() && Limit->Value > MaxSolvedFactor &&
             Limit->Value <= MaxExtent)
-          Large.insert(Compared);
-      }
-    return Part->Kind >= Op::Source;
+          Large.insert(bareValue(Compared));
   });
   SmallVector<Term> Bounded(Conditions);
   walk(Products, [&](Term Part) {
     if (Part->isVariable())
       Bounded.push_back(
           within(Part, 0, Large.contains(Part) ? MaxExtent : MaxSolvedFactor));
-    return Part->Kind >= Op::Source && Part->Kind < Op::Equal;
+    return Part->isComputed() && !Part->isTest();
   });
   return Bounded;
 }
@@ -231,10 +220,7 @@ const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
     return Result;
   std::optional<Assignment> Guess = guessSolution(Conditions, Hints, Spent);
   if (!Guess) {
-    size_t Size = 0;
-    walk(Conditions, [&](Term Part) {
-      return ++Size <= MaxSolvedTerms && Part->Kind >= Op::Source;
-    });
+    const size_t Size = countParts(Conditions, MaxSolvedTerms);
     if (Size > MaxSolvedTerms)
       return Result = {Truth::Undecided};
     if (Size <= MaxSmallTerms && isEasilyRefuted(boundFactors(Conditions))) {

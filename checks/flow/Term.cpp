@@ -11,37 +11,6 @@ namespace backend_tidy::flow {
 constexpr unsigned ParameterIndexBits = 16;
 constexpr int64_t MaxWrittenProduct = 16;
 
-Term parentOf(Term Place) {
-  const bool IsPart = Place->is(Op::Select) || Place->is(Op::Contents) ||
-                      Place->is(Op::Product) || Place->is(Op::Offset) ||
-                      Place->is(Op::Source);
-  return IsPart ? (*Place)[0] : nullptr;
-}
-
-Term rootOf(Term Place) {
-  while (Term Parent = parentOf(Place))
-    Place = Parent;
-  return Place;
-}
-
-void collectConjuncts(Term Condition, SmallVectorImpl<Term> &Conjuncts) {
-  walk(Condition, [&](Term T) {
-    if (!T->is(Op::And) && !T->isTrue())
-      Conjuncts.push_back(T);
-    return T->is(Op::And);
-  });
-}
-
-void walk(ArrayRef<Term> Roots, function_ref<bool(Term)> Enter) {
-  SmallDenseSet<Term, 32> Seen;
-  SmallVector<Term, 32> Work(reverse(Roots));
-  while (!Work.empty()) {
-    Term T = Work.pop_back_val();
-    if (T && Seen.insert(T).second && Enter(T))
-      append_range(Work, reverse(T->Operands));
-  }
-}
-
 unsigned Terms::NodeInfo::getHashValue(Term T) {
   constexpr uint64_t Mixer = 0x9E37'79B9'7F4A'7C15;
   uint64_t Hash = (static_cast<uint64_t>(T->Value) * Mixer) +
@@ -99,6 +68,11 @@ Term Terms::name(StringRef Text) {
     Texts.push_back(Entry->first());
   }
   return Entry->second;
+}
+
+StringRef Terms::keyOf(Term Place) const {
+  return Place->is(Op::Select) && (*Place)[1]->is(Op::Name) ? text((*Place)[1])
+                                                            : "";
 }
 
 Term Terms::function(uint64_t Id) {
@@ -278,7 +252,7 @@ Term Terms::rebuild(Term Original, std::array<Term, 3> Operands) {
   default:
     break;
   }
-  if (Original->Kind > Op::Convert)
+  if (Original->isBinary())
     return binary(Original->Kind, A, B);
   Node Copy = *Original;
   Copy.Operands = Operands;

@@ -4,7 +4,6 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Allocator.h"
@@ -106,6 +105,15 @@ struct Node {
   bool isAddress() const { return Kind >= Op::Function && Kind <= Op::Member; }
   /// Whether a solver chooses its value instead of computing it.
   bool isVariable() const { return Kind >= Op::Offset && Kind <= Op::Pair; }
+  /// A constant, a name or an address, which no input changes.
+  bool isFixed() const { return Kind < Op::Offset; }
+  /// Neither fixed nor a variable: its operands give its value.
+  bool isComputed() const { return Kind >= Op::Source; }
+  bool isBinary() const { return Kind > Op::Convert && Kind != Op::Not; }
+  bool isDivision() const { return Kind >= Op::SDiv && Kind <= Op::URem; }
+  bool isComparison() const { return Kind >= Op::Equal && Kind <= Op::ULess; }
+  /// A comparison, or a logical operator.
+  bool isTest() const { return Kind >= Op::Equal; }
 };
 
 /// Lists whose length is unknown are followed element by element this far.
@@ -116,15 +124,6 @@ inline constexpr llvm::StringLiteral LengthKey = "(length)";
 /// Applies an arithmetic or comparing operator to constants.
 int64_t fold(Op Kind, int64_t Left, int64_t Right);
 int64_t wrap(int64_t Value, IntegerType Type);
-
-/// The place that \p Place is a part of, or is reached through; else null.
-Term parentOf(Term Place);
-/// The outermost place that \p Place is reached through.
-Term rootOf(Term Place);
-/// Appends the operands of nested conjunctions.
-void collectConjuncts(Term Condition, llvm::SmallVectorImpl<Term> &Conjuncts);
-/// Calls \p Enter once per subterm, and descends where it returns true.
-void walk(llvm::ArrayRef<Term> Roots, llvm::function_ref<bool(Term)> Enter);
 
 /// Creates, simplifies and owns terms.
 class Terms {
@@ -138,6 +137,8 @@ public:
   Term name(llvm::StringRef Text);
   /// The text of a Name or Global.
   llvm::StringRef text(Term Named) const { return Texts[Named->Value]; }
+  /// The key of the field that \p Place is; empty for any other term.
+  llvm::StringRef keyOf(Term Place) const;
   Term function(uint64_t Id);
   Term object();
   Term global(llvm::StringRef Key);
@@ -221,19 +222,6 @@ public:
   const Term False, True;
   const Term Length;     ///< Key of a list's length.
   const Term ProductKey; ///< Key of a product known without the elements.
-};
-
-/// Copies terms into other Terms, where their objects and unknowns are new.
-class Adoption {
-public:
-  Adoption(Terms &Into, const Terms &From) : Into(Into), From(From) {}
-
-  Term operator()(Term Foreign);
-
-private:
-  Terms &Into;
-  const Terms &From;
-  llvm::DenseMap<Term, Term> Done;
 };
 
 } // namespace backend_tidy::flow

@@ -194,10 +194,10 @@ Term Terms::simplifyComparison(Op Kind, Term Left, Term Right) {
     return truth(Right);
   if (Kind != Op::Equal && Kind != Op::Identical)
     return nullptr;
-  const auto IsFixed = [](Term T) {
+  const auto IsDistinct = [](Term T) {
     return T->isConstant() || (T->isAddress() && !T->is(Op::Member));
   };
-  if ((IsFixed(Left) && IsFixed(Right)) ||
+  if ((IsDistinct(Left) && IsDistinct(Right)) ||
       (Left->isAddress() && Right->isFalse()))
     return False;
   if (isBool(Left) && Right->isConstant()) {
@@ -205,9 +205,10 @@ Term Terms::simplifyComparison(Op Kind, Term Left, Term Right) {
       return negate(Left);
     return Right == True ? Left : False;
   }
-  if (IsFixed(Left))
+  if (IsDistinct(Left))
     std::swap(Left, Right);
-  if (IsFixed(Right) && Left->is(Op::Choice) && Left->Arms <= MaxComparedArms) {
+  if (IsDistinct(Right) && Left->is(Op::Choice) &&
+      Left->Arms <= MaxComparedArms) {
     Term Then = binary(Kind, (*Left)[1], Right);
     return choice((*Left)[0], Then, binary(Kind, (*Left)[2], Right));
   }

@@ -33,13 +33,18 @@ struct Trail {
   [[nodiscard]] const Location &where() const {
     return Leaves ? Leaves->Where : In->Where;
   }
-  void restate(llvm::function_ref<Term(Term)> Change) {
-    Condition = Change(Condition);
-    for (Term &Observed : Values)
-      Observed = Change(Observed);
-    for (Read &R : Reads)
-      R.Size = Change(R.Size);
-  }
+  /// Whether \p F is one of the calls before the first field.
+  [[nodiscard]] bool passesThrough(const Function &F) const;
+  /// The keys of the fields on the way, the one nearest the sink last.
+  [[nodiscard]] llvm::SmallVector<llvm::StringRef> fieldsPassed() const;
+  /// The values, and what the condition says of them.
+  [[nodiscard]] llvm::SmallVector<Term, 8> essence(Terms &T) const;
+
+  void restate(llvm::function_ref<Term(Term)> Change);
+  /// This trail, restated, after a step in \p Before that is taken where \p
+  /// Reached holds.
+  [[nodiscard]] Trail after(Terms &T, const Function &Before, Term Reached,
+                            llvm::function_ref<Term(Term)> Change) const;
 };
 
 } // namespace backend_tidy::flow

@@ -63,7 +63,7 @@ private:
   }
 
   bool isDoubtful(Term Value) {
-    if (!Value || Value->Kind < Op::Offset)
+    if (!Value || Value->isFixed())
       return false;
     if (const auto Known = Doubtful.find(Value); Known != Doubtful.end())
       return Known->second;

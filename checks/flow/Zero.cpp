@@ -32,8 +32,7 @@ ZeroFinder::Operands ZeroFinder::classify(Term Value,
   SmallVector<std::pair<Term, int>> Work{{Value, false}};
   while (!Work.empty()) {
     const auto [Part, IsMarked] = Work.pop_back_val();
-    if (!Part || Part->Kind < Op::Offset ||
-        !Seen.insert({Part, IsMarked}).second)
+    if (!Part || Part->isFixed() || !Seen.insert({Part, IsMarked}).second)
       continue;
     const auto [A, B, C] = Part->Operands;
     if (Part->isVariable())
@@ -72,10 +71,9 @@ Term ZeroFinder::areSmall(ArrayRef<Term> Sources) {
 static Term areShiftsShort(Terms &T, Term Value) {
   constexpr int64_t MaxShift = 16;
   Term Short = T.True;
-  walk(Value, [&](Term Part) {
+  forEachPart(Value, [&](Term Part) {
     if (Part->is(Op::Shl) && !(*Part)[1]->isConstant())
       Short = T.both(Short, T.negate(T.less(T.constant(MaxShift), (*Part)[1])));
-    return Part->Kind >= Op::Source;
   });
   return Short;
 }
@@ -87,13 +85,11 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
   constexpr std::array<int64_t, 4> Large{0x3FFF'FFFB, 0x00FF'FFFD, 0x0003'FFFB,
                                          0x0000'1FFF};
   DenseSet<Term> Divisors;
-  walk(Value, [&](Term Part) {
-    if (Term By = (*Part)[1];
-        Part->Kind >= Op::SDiv && Part->Kind <= Op::URem) {
-      const Operands In = classify(By);
+  forEachPart(Value, [&](Term Part) {
+    if (Part->isDivision()) {
+      const Operands In = classify((*Part)[1]);
       set_union(Divisors, In.Unknowns);
     }
-    return Part->Kind >= Op::Source;
   });
   std::array<DenseMap<Term, Term>, 3> Samples;
   Term Regardless = T.True;
@@ -117,7 +113,7 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
 /// takes.
 static Term usesOperand(Terms &T, Term Value, function_ref<bool(Term)> Accept,
                         DenseMap<Term, Term> &Done) {
-  if (!Value || Value->Kind < Op::Source || Value->Fits == BoolType)
+  if (!Value || !Value->isComputed() || Value->Fits == BoolType)
     return T.constant(Value && Accept(Value));
   if (Term Known = Done.lookup(Value))
     return Known;
@@ -202,7 +198,7 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
     return {};
 
   SmallVector<Term> Subjects = Sorted.Sources;
-  walk(Value, [&](Term Part) {
+  forEachPart(Value, [&](Term Part) {
     if (Term Size = (*Part)[0]; Part->is(Op::Source) && Size->isVariable()) {
       // A size may also decide between arms, as a loop's bound does.
       if (counts(Size, /*IsMarked=*/true))
@@ -210,7 +206,6 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
       else
         Given = T.both(Given, T.less(T.False, Size));
     }
-    return Part->Kind >= Op::Source;
   });
   ZeroAnswer Found{solveDespiteUnseenGuards(T, Solve, T.both(Fault, Condition),
                                             Subjects, Given)};
@@ -228,11 +223,10 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
 ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
   constexpr int64_t SomeSize = 256;
   SmallSetVector<Term, 4> Sizes;
-  walk(Value, [&](Term Part) {
+  forEachPart(Value, [&](Term Part) {
     Term Size = Part->is(Op::Source) ? (*Part)[0] : Part;
     if (Size->isVariable() && counts(Size, /*IsMarked=*/Size != Part))
       Sizes.insert(Size);
-    return Part->Kind >= Op::Source;
   });
   const Operands Arms = classify(Value);
   Sizes.set_subtract(Arms.Sources);

@@ -3,24 +3,9 @@
 #pragma once
 
 #include "checks/Inspection.h"
-
-#include "clang/AST/Expr.h"
+#include "checks/lifetime/Owners.h"
 
 namespace backend_tidy::lifetime {
-
-/// What a pointer or view leads into.
-struct Owner {
-  /// A local variable, or else a temporary that dies with its statement.
-  const clang::VarDecl *Variable = nullptr;
-  const clang::Expr *Temporary = nullptr;
-
-  explicit operator bool() const { return Variable || Temporary; }
-};
-
-/// The local or temporary that the object \p E is, or is a field or element of.
-Owner ownerOf(const clang::Expr *E);
-/// A container whose elements die with it.
-bool ownsElements(clang::QualType Ty);
 
 class Borrowing {
 public:

@@ -1,4 +1,4 @@
-// Models of containers, views and their iterators.
+// Models of containers, and of views of them.
 #include "checks/model/Models.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -43,14 +43,6 @@ bool isContainer(const flow::Type &Ty) {
                         "std::multiset", "std::unordered_map",
                         "std::unordered_set"},
                        Ty.Name));
-}
-
-bool isIterator(const flow::Type &Ty) {
-  const StringRef Name = Ty.Name;
-  return Ty.Kind == flow::Type::Record &&
-         (Name == "__gnu_cxx::__normal_iterator" ||
-          Name == "std::__wrap_iter" ||
-          (Name.starts_with("std::_") && Name.contains("_iterator")));
 }
 
 Term listIn(const Invocation &I, unsigned Index) {
@@ -271,38 +263,6 @@ bool modelContainer(Invocation &I) {
     I.store(I.argument(1),
             unknownList(I.T, I.T.select(I.value(1), I.T.Length)));
   return I.yield(List);
-}
-
-bool modelIterator(Invocation &I) {
-  flow::Terms &T = I.T;
-  const StringRef Name = I.Callee.baseName();
-  if (I.Callee.IsConstructor)
-    return I.size() == 2 && I.yield(I.value(1));
-  Term At = I.value(0);
-  if (Name == "operator*")
-    return I.yieldObject(At);
-  if (Name == "operator->")
-    return I.yield(At);
-  if (Name == "operator++" || Name == "operator--") {
-    I.store(I.argument(0),
-            T.offset(At, T.constant(Name == "operator++" ? 1 : -1)));
-    return I.size() == 1 ? I.yieldObject(I.argument(0)) : I.yield(At);
-  }
-  if (I.size() != 2)
-    return false;
-  if (Name == "distance")
-    return I.yield(T.binary(Op::Sub, I.value(1), At));
-  if (isIterator(I.type(1))) {
-    Term Result = applyOperator(I, At, I.value(1), /*IsSigned=*/true);
-    return Result && I.yield(Result);
-  }
-  if (Name == "operator[]")
-    return I.yieldObject(T.offset(At, I.value(1)));
-  if (Name == "operator+" || Name == "next")
-    return I.yield(T.offset(At, I.value(1)));
-  if (Name == "operator-" || Name == "prev")
-    return I.yield(T.offset(At, T.binary(Op::Sub, T.False, I.value(1))));
-  return false;
 }
 
 } // namespace backend_tidy::model

@@ -19,7 +19,7 @@ static const flow::Parameter &declarationOf(const flow::World &W,
 }
 
 static bool isSizes(flow::Terms &T, Term Place) {
-  return Place->is(Op::Select) && (*Place)[1] == T.name(key::Sizes);
+  return T.keyOf(Place) == key::Sizes;
 }
 
 /// What stands before the name of a member of \p Object.

@@ -12,7 +12,6 @@ class Lowering;
 namespace clang {
 class ASTContext;
 class CXXRecordDecl;
-class FunctionDecl;
 } // namespace clang
 
 namespace backend_tidy::model {
@@ -48,9 +47,6 @@ struct TorchFacts {
 inline constexpr llvm::StringLiteral KernelClassSuffix = "NativeFunctions";
 Kernel generatedKernel(flow::FunctionId Id, llvm::StringRef Class,
                        llvm::StringRef Method);
-
-/// Whether \p F may register kernels.
-bool takesLibrary(const clang::FunctionDecl &F);
 
 /// The project's subclasses of TensorImpl, those in a precompiled header too.
 std::vector<const clang::CXXRecordDecl *>

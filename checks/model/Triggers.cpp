@@ -15,11 +15,9 @@ namespace backend_tidy::model {
 constexpr int64_t Plain = 0;
 
 static SmallVector<Term> inputsIn(ArrayRef<Term> Roots) {
-  SmallVector<Term> Inputs;
-  walk(Roots, [&](Term Part) {
-    if (Part->isPlace() && rootOf(Part)->is(Op::Parameter))
-      Inputs.push_back(Part);
-    return Part->Kind >= Op::Source;
+  SmallVector<Term> Inputs = variablesIn(Roots);
+  erase_if(Inputs, [](Term Variable) {
+    return !Variable->isPlace() || !rootOf(Variable)->is(Op::Parameter);
   });
   return Inputs;
 }
@@ -36,12 +34,6 @@ Planner::Planner(World &W, const Settings &Configured, const TorchFacts &Torch,
           Values.contains(Part) && !is_contained(Inputs, Part))
         Inputs.push_back(Part);
   simplify();
-}
-
-StringRef Planner::keyOf(Term Variable) const {
-  return Variable->is(Op::Select) && (*Variable)[1]->is(Op::Name)
-             ? W.T.text((*Variable)[1])
-             : "";
 }
 
 /// The solver's choices are arbitrary where the fault allows several. The usual
@@ -64,7 +56,7 @@ void Planner::simplify() {
   erase_if(Inputs, [&](Term Variable) {
     if (Variable->is(Op::Select) && Multiplied.contains((*Variable)[0]))
       return false;
-    const StringRef Key = keyOf(Variable);
+    const StringRef Key = W.T.keyOf(Variable);
     const bool IsChoice = is_contained(
         {key::Device, key::Layout, key::Engaged, key::HasStorage}, Key);
     const int64_t Usual = Key == key::Device                   ? Device
@@ -81,10 +73,10 @@ void Planner::simplify() {
 
 /// A product, an element of a list, or a length other than a tensor's rank.
 bool Planner::isSize(Term Variable) const {
-  if (keyOf(Variable) == LengthKey)
-    return keyOf((*Variable)[0]) != key::Sizes;
+  if (W.T.keyOf(Variable) == LengthKey)
+    return W.T.keyOf((*Variable)[0]) != key::Sizes;
   return Variable->is(Op::Product) ||
-         (Variable->is(Op::Select) && keyOf(Variable).empty());
+         (Variable->is(Op::Select) && W.T.keyOf(Variable).empty());
 }
 
 Plan Planner::withLargerSizes(Term Value, ArrayRef<Term> Causes) const {
@@ -116,7 +108,7 @@ Plan Planner::withPlainTensors(ArrayRef<Term> Subject) const {
     if (!is_contained(Inputs, Variable))
       Control.Inputs.push_back(Variable);
   for (Term Variable : Control.Inputs)
-    if (const StringRef Key = keyOf(Variable); Key == key::HasStorage)
+    if (const StringRef Key = W.T.keyOf(Variable); Key == key::HasStorage)
       Control.Values[Variable] = 1;
     else if (Key == key::Device || Key == key::Layout ||
              is_contained(Chooses, Variable))
@@ -145,7 +137,7 @@ Plan Planner::planFor(const Assignment &Chosen) const {
   const auto IsImplied = [&](Term Product) {
     return Product->is(Op::Product) && any_of(Inputs, [&](Term Other) {
              return Other->is(Op::Select) && (*Other)[0] == (*Product)[0] &&
-                    keyOf(Other).empty();
+                    W.T.keyOf(Other).empty();
            });
   };
   Plan Calls;
@@ -158,8 +150,8 @@ Plan Planner::planFor(const Assignment &Chosen) const {
       Datum &Set = locate(Variable, Chosen, Arguments);
       Set.Number = Chosen.valueOr(Variable, 1);
       // Any other number may be a c10::Device.
-      const auto Axis = keyOf(Variable) == key::Layout ? TensorKind::Layout
-                                                       : TensorKind::Device;
+      const auto Axis = W.T.keyOf(Variable) == key::Layout ? TensorKind::Layout
+                                                           : TensorKind::Device;
       for (const TensorKind &Kind : Configured.Kinds)
         if (Kind.Axis == Axis && Torch.valueOf(Kind) == Set.Number)
           Set.Kind = Kind.Name;

@@ -24,7 +24,6 @@ public:
 
 private:
   void simplify();
-  [[nodiscard]] llvm::StringRef keyOf(flow::Term Variable) const;
   [[nodiscard]] bool isSize(flow::Term Variable) const;
   [[nodiscard]] Plan planFor(const flow::Assignment &Chosen) const;
   Datum &locate(flow::Term Place, const flow::Assignment &Chosen,

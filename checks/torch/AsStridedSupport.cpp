@@ -43,10 +43,6 @@ static bool isEmulated(const Investigation &Whole, StringRef Operator,
   });
 }
 
-static bool isKey(Terms &T, Term Place, StringRef Key) {
-  return Place->is(Op::Select) && (*Place)[1] == T.name(Key);
-}
-
 static bool anyPart(Term Value, function_ref<bool(Term)> Accept) {
   bool Found = false;
   walk(Value, [&](Term Part) {
@@ -131,6 +127,10 @@ public:
                            "that device first");
   }
 
+  std::string whyHarmless(const Trail & /*Way*/) override {
+    return TensorEvidence::Absent;
+  }
+
 private:
   /// Storage plays no part here.
   TensorEvidence::Traits traitsOf(const Trail &Way) {
@@ -139,7 +139,7 @@ private:
 
   bool areOfATensor(Term Strides) {
     return anyPart(Strides, [&](Term Part) {
-      return isKey(T, Part, model::key::Strides) &&
+      return T.keyOf(Part) == model::key::Strides &&
              rootOf(Part)->is(Op::Parameter);
     });
   }
@@ -185,8 +185,8 @@ private:
 
   Truth report(const Trail &Way, std::string Message) {
     const auto &[Kind, Condition, Values] = Evidence.example();
-    Term Place = TensorEvidence::placeOf(Way.Values[0]);
-    const bool IsTensors = isKey(T, Place, model::key::Device);
+    Term Place = bareValue(Way.Values[0]);
+    const bool IsTensors = T.keyOf(Place) == model::key::Device;
     const std::string Name =
         model::spell(Whole.W, IsTensors ? parentOf(Place) : Place, Values);
     Origin From =

@@ -81,8 +81,7 @@ public:
   [[nodiscard]] std::string message(StringRef Whose) const override {
     return "this pointer outlives " + Whose.str() +
            ", which may be the only tensor that holds the memory; keep the "
-           "tensor in a "
-           "variable that lives as long as the pointer";
+           "tensor in a variable that lives as long as the pointer";
   }
 
 private:

@@ -6,6 +6,7 @@
 #include "clang/AST/StmtCXX.h"
 
 using namespace clang;
+using backend_tidy::model::calleeName;
 
 namespace backend_tidy {
 
@@ -17,11 +18,7 @@ static StringRef nameOf(DeclarationName Name) {
              : "";
 }
 
-static StringRef calleeName(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  return Callee ? nameOf(Callee->getDeclName()) : "";
-}
-
+/// Old releases have it in another namespace.
 static bool isTensorImpl(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition())
     return false;

@@ -163,8 +163,8 @@ static void checkMethod(Inspection &Unit, const CXXMethodDecl &Method) {
   if (Detaches && Method.getNumParams() != 0 &&
       !isPassedOn(Unit.Lowered, Method, 0)) {
     Report("the version counter that is passed in never reaches the copy, so "
-           "autograd tracks the "
-           "wrong one; pass it to copy_tensor_metadata or set_version_counter");
+           "autograd tracks the wrong one; pass it to copy_tensor_metadata or "
+           "set_version_counter");
     return;
   }
   const Reach Seen(Unit.Lowered, Method);

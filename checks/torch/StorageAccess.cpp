@@ -70,6 +70,10 @@ public:
     return Evidence.takeUndecided() ? Truth::Undecided : Truth::No;
   }
 
+  std::string whyHarmless(const Trail & /*Way*/) override {
+    return TensorEvidence::Absent;
+  }
+
 private:
   static SmallVector<TensorEvidence::Traits, 2> tensorsOf(const Trail &Way) {
     SmallVector<TensorEvidence::Traits, 2> Tensors;
@@ -112,8 +116,7 @@ private:
   inputFor(const TensorEvidence::Verdict &Found,
            const TensorEvidence::Traits &Tensor) const {
     std::string Name;
-    if (Term Part =
-            parentOf(TensorEvidence::placeOf(Tensor[TensorKind::Wrapper]));
+    if (Term Part = parentOf(bareValue(Tensor[TensorKind::Wrapper]));
         Part && rootOf(Part)->is(Op::Parameter))
       Name = model::spell(Whole.W, Part, Assignment());
     const std::string Subject = Name.empty() ? "a tensor" : Name;

@@ -27,24 +27,9 @@ std::string listOf(ArrayRef<const TensorKind *> Kinds, StringRef Last) {
   return List;
 }
 
-static bool mentions(Term Condition, Term Wanted) {
-  bool Found = false;
-  walk(Condition, [&](Term Part) {
-    Found |= Part == Wanted;
-    return !Found && !Part->isVariable();
-  });
-  return Found;
-}
-
 TensorEvidence::Traits TensorEvidence::observe(Terms &T, Term Tensor) {
   return {model::deviceOf(T, Tensor), model::layoutOf(T, Tensor),
           model::hasStorage(T, Tensor)};
-}
-
-Term TensorEvidence::placeOf(Term Trait) {
-  while (Trait->is(Op::Convert) || Trait->is(Op::Source))
-    Trait = (*Trait)[0];
-  return Trait;
 }
 
 Term TensorEvidence::isOf(const TensorKind &Kind, const Traits &Tensor) {
@@ -58,14 +43,8 @@ bool TensorEvidence::mayHold(Term Condition) {
 
 bool TensorEvidence::holds(Term Condition, const Traits &Tensor,
                            const TensorKind *Kind) {
-  SmallVector<Term> Subjects;
-  walk(Tensor, [&](Term Part) {
-    if (Part->isVariable())
-      Subjects.push_back(Part);
-    return !Part->isVariable();
-  });
-  Answer Found =
-      solveDespiteUnseenGuards(T, Whole.Solve, Condition, Subjects, T.True);
+  Answer Found = solveDespiteUnseenGuards(T, Whole.Solve, Condition,
+                                          variablesIn(Tensor), T.True);
   IsUndecided |= Found.Holds == Truth::Undecided;
   if (Found.Holds != Truth::Yes)
     return false;
@@ -101,10 +80,9 @@ TensorEvidence::Kinds TensorEvidence::suspects(Term Condition,
                                                const Traits &Tensor,
                                                TensorKind::Category Axis) {
   DenseSet<Term> Named{Tensor[Axis]};
-  walk(Condition, [&](Term Part) {
+  forEachPart(Condition, [&](Term Part) {
     if (Part->is(Op::Equal))
       Named.insert((*Part)[1]);
-    return Part->Kind >= Op::Source;
   });
   Term Own = conditionsOn(T, Condition, Tensor[Axis]);
   Kinds Suspects;
@@ -127,7 +105,7 @@ TensorEvidence::Kinds TensorEvidence::suspects(Term Condition,
 
 void TensorEvidence::findOnAxis(Term Condition, const Traits &Tensor,
                                 TensorKind::Category Axis, Kinds &Found) {
-  Term Place = placeOf(Tensor[Axis]);
+  Term Place = bareValue(Tensor[Axis]);
   if (Place->is(Op::Choice) && Place->Arms <= MaxArms) {
     for (const bool Taken : {true, false}) {
       Traits Arm = Tensor;
@@ -137,7 +115,7 @@ void TensorEvidence::findOnAxis(Term Condition, const Traits &Tensor,
     }
     return;
   }
-  if (!Place->isConstant() && !mentions(Condition, Place))
+  if (!Place->isConstant() && !hasPart(Condition, Place))
     return;
   const Kinds Suspects = suspects(Condition, Tensor, Axis);
   const bool IsForced =
@@ -145,7 +123,7 @@ void TensorEvidence::findOnAxis(Term Condition, const Traits &Tensor,
       !mayHold(T.both(T.equal(Tensor[Axis], Unnamed[Axis]), Condition));
   for (const TensorKind &Kind : make_pointee_range(Suspects)) {
     Term Is = isOf(Kind, Tensor);
-    if (is_contained(Found, &Kind) || (!IsForced && !mentions(Condition, Is)))
+    if (is_contained(Found, &Kind) || (!IsForced && !hasPart(Condition, Is)))
       continue;
     // Or else the test for this kind must open a way that others do not have.
     Term IsOwnWay =
@@ -160,7 +138,7 @@ TensorEvidence::findList(Term Condition, const Traits &Tensor) {
   Verdict List;
   for (const TensorKind &Kind : Whole.Configured.Kinds)
     if (Term Is = isOf(Kind, Tensor);
-        Is && IsListed(Kind) && !Is->isConstant() && mentions(Condition, Is))
+        Is && IsListed(Kind) && !Is->isConstant() && hasPart(Condition, Is))
       List.Excluded.push_back(&Kind);
   if (List.Excluded.size() < 2)
     return std::nullopt;
@@ -188,7 +166,7 @@ TensorEvidence::findOnPath(Term Condition, const Traits &Tensor) {
   if (!Found.Kinds.empty())
     return Found;
   if (Term HasStorage = Tensor[TensorKind::Wrapper];
-      mentions(Condition, HasStorage) &&
+      hasPart(Condition, HasStorage) &&
       !mayHold(T.both(HasStorage, Condition)) && holds(Condition, Tensor))
     return Found;
   return findList(Condition, Tensor);

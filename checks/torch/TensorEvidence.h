@@ -29,6 +29,11 @@ public:
     flow::Assignment Values = flow::Assignment();
   };
 
+  /// For Inquiry::Case::whyHarmless().
+  static constexpr const char *Absent =
+      "no evidence: no test, conversion or registration here shows a device or "
+      "layout that this call fails for";
+
   using Predicate = std::function<bool(const model::TensorKind &)>;
 
   /// \p IsListed tells the kinds whose exclusion shows what a list is for.
@@ -37,8 +42,6 @@ public:
         IsListed(std::move(IsListed)) {}
 
   static Traits observe(flow::Terms &T, flow::Term Tensor);
-  /// The variable or constant that a trait is read from.
-  static flow::Term placeOf(flow::Term Trait);
 
   bool isPossible(flow::Term Condition, const Traits &Tensor);
   /// Judges a path that starts in \p Start.

@@ -47,8 +47,7 @@ void checkNullResource(Investigation &Whole) {
                  return Made.Callee->baseName() == "setNullDescriptor";
                });
       }));
-  Whole.FollowsPaths = true;
-  Whole.watch([&](const Call &Made, const Function &In) -> CaseMaker {
+  const auto Open = [&](const Call &Made, const Function &In) -> CaseMaker {
     const model::Command *Called = CommandCase::commandOf(Whole, Made, In);
     if (!Called)
       return nullptr;
@@ -57,7 +56,8 @@ void checkNullResource(Investigation &Whole) {
       if (!Need.AllowsNullDescriptors || !HasNullDescriptors)
         Needs.push_back(&Need);
     return Needs.empty() ? nullptr : caseOf<Use>(std::cref(*Called), Needs);
-  });
+  };
+  Whole.watch(Open, /*FollowsPath=*/true);
 }
 
 } // namespace backend_tidy

@@ -91,11 +91,9 @@ private:
   /// \p Exempt, taking a structure of unknown type to be an exempting one.
   Term assumingImports(Term Exempt) {
     DenseMap<Term, Term> Types;
-    walk(Exempt, [&](Term Part) {
-      if (Part->is(Op::Select) && (*Part)[1] == T.name("sType"))
-        Types[Part] = T.constant(ExemptingTypes.front());
-      return !Part->isVariable();
-    });
+    for (Term Variable : variablesIn(Exempt))
+      if (T.keyOf(Variable) == "sType")
+        Types[Variable] = T.constant(ExemptingTypes.front());
     return T.replace(Exempt, std::move(Types));
   }
 
@@ -136,8 +134,7 @@ static CaseMaker openStructure(Investigation &Whole, const Signature &Callee) {
 
 void checkZeroSizeAllocation(Investigation &Whole) {
   StringMap<SmallVector<const model::Sink *, 1>> SinksByName;
-  Whole.FollowsPaths = true;
-  Whole.watch([&](const Call &Made, const Function &In) -> CaseMaker {
+  const auto Open = [&](const Call &Made, const Function &In) -> CaseMaker {
     StringRef Name = Made.Callee->Name;
     Name.consume_front("PFN_");
     const auto [Matching, IsNew] = SinksByName.try_emplace(Name);
@@ -153,7 +150,8 @@ void checkZeroSizeAllocation(Investigation &Whole) {
         return openStructure(Whole, *Made.Callee);
     }
     return nullptr;
-  });
+  };
+  Whole.watch(Open, /*FollowsPath=*/true);
 }
 
 } // namespace backend_tidy

@@ -30,15 +30,15 @@ private:
 } // namespace
 
 void checkZeroSizeRange(Investigation &Whole) {
-  Whole.FollowsPaths = true;
-  Whole.watch([&](const Call &Made, const Function &In) -> CaseMaker {
+  const auto Open = [&](const Call &Made, const Function &In) -> CaseMaker {
     const model::Command *Called = CommandCase::commandOf(Whole, Made, In);
     if (!Called || Called->Sizes.empty())
       return nullptr;
     const auto Needs = make_pointer_range(Called->Sizes);
     return caseOf<Range>(std::cref(*Called),
                          std::vector(Needs.begin(), Needs.end()));
-  });
+  };
+  Whole.watch(Open, /*FollowsPath=*/true);
 }
 
 } // namespace backend_tidy

@@ -84,8 +84,7 @@ std::string whyNotZero(Inquiry &Whole, ArrayRef<Term> Values) {
                   ? "a value computed out of sight"
                   : "'" + Name + "'") +
              " can be 0; if it can, see 'sources', 'entry-points' and 'strict' "
-             "in "
-             "the configuration";
+             "in the configuration";
     }
   return "safe: the value cannot be 0 here";
 }

@@ -26,9 +26,16 @@ Results analyse(ArrayRef<const Entry *> Files, const Configuration &Config,
   const Parts All = partsOf(Files, Kept);
   const auto Search = [&](Memo *Earlier) {
     Analysis Rules(Config.Settings, Config.Rules);
-    for (const auto &[Part, Numbers] : All)
-      Rules.add(decode<Facts>(Part->Facts.Bytes, Kept.root()), Numbers);
-    return Rules.finish({Jobs, Earlier, Kept.root(), Explained});
+    std::set<std::string> Names;
+    for (const auto &[Part, Numbers] : All) {
+      auto Gathered = decode<Facts>(Part->Facts.Bytes, Kept.root());
+      for (const flow::Function &F : Gathered.Code.Functions)
+        Names.insert(F.name());
+      Rules.add(std::move(Gathered), Numbers);
+    }
+    Results Found = Rules.finish({Jobs, Earlier, Kept.root(), Explained});
+    Found.Functions = std::move(Names);
+    return Found;
   };
   if (Explained)
     return Search(nullptr);

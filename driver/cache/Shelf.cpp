@@ -1,6 +1,6 @@
 #include "driver/cache/Shelf.h"
 
-#include "driver/Files.h"
+#include "driver/system/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,9 +1,9 @@
 #include "driver/gate/Baseline.h"
 
-#include "driver/Files.h"
-#include "driver/InputError.h"
-#include "driver/Paths.h"
-#include "driver/Percent.h"
+#include "driver/config/InputError.h"
+#include "driver/system/Files.h"
+#include "driver/system/Paths.h"
+#include "driver/system/Percent.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,8 +1,8 @@
 #include "driver/gate/Gate.h"
 
-#include "driver/Files.h"
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Stale.h"
+#include "driver/system/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -111,9 +111,7 @@ Expected<size_t> Gate::writeBaseline(const Survey &Whole,
   erase_if(All,
            [&](const Mark &M) { return !Old.Known.contains(M.Fingerprint); });
   copy_if(Old.Stale, std::back_inserter(All), [&](const Mark &Entry) {
-    return !sawAll(Whole, Config) || none_of(Config.Rules, [&](const Rule *R) {
-      return R->Name == Entry.Rule;
-    });
+    return !sawAll(Whole, Config) || !Config.enables(Entry.Rule);
   });
   if (Error Failed = writeFile(canonicalPath(File), formatBaseline(All)))
     return createStringError("cannot write to '" + File +

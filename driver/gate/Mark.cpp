@@ -1,7 +1,7 @@
 #include "driver/gate/Mark.h"
 
-#include "driver/FileKinds.h"
-#include "driver/SourceText.h"
+#include "driver/project/FileKinds.h"
+#include "driver/project/SourceText.h"
 
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"

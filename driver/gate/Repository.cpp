@@ -1,9 +1,9 @@
 #include "driver/gate/Repository.h"
 
-#include "driver/Configuration.h"
-#include "driver/FileKinds.h"
-#include "driver/Files.h"
-#include "driver/Paths.h"
+#include "driver/config/Configuration.h"
+#include "driver/project/FileKinds.h"
+#include "driver/system/Files.h"
+#include "driver/system/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,9 +1,9 @@
 // Reads other versions of the project from git, and changes nothing there.
 #pragma once
 
-#include "driver/Overlay.h"
-#include "driver/Process.h"
-#include "driver/Scratch.h"
+#include "driver/project/Overlay.h"
+#include "driver/system/Process.h"
+#include "driver/system/Scratch.h"
 
 namespace backend_tidy {
 

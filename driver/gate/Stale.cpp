@@ -1,8 +1,8 @@
 #include "driver/gate/Stale.h"
 
-#include "driver/FileKinds.h"
-#include "driver/RulePages.h"
-#include "driver/RuleSelection.h"
+#include "driver/config/RulePages.h"
+#include "driver/config/RuleSelection.h"
+#include "driver/project/FileKinds.h"
 
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -107,8 +107,7 @@ std::vector<Finding> findStale(const Survey &Whole, ArrayRef<Mark> Unused,
                    {{Subject, Where, {Where}, Message.str()}}});
   };
   for (const Mark &Entry : Unused)
-    if (any_of(Config.Rules,
-               [&](const Rule *R) { return R->Name == Entry.Rule; }))
+    if (Config.enables(Entry.Rule))
       Report(StaleBaselineEntry, Entry.Where, Entry.Sink,
              Entry.Rule + " no longer reports '" + Entry.Sink + "' from '" +
                  Entry.Origin + "'; remove this line");

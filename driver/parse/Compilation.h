@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/Finding.h"
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 

@@ -1,10 +1,10 @@
 #include "driver/parse/Harvest.h"
 
 #include "checks/Analysis.h"
-#include "driver/Progress.h"
 #include "driver/parse/Compilation.h"
 #include "driver/parse/HeaderLog.h"
 #include "driver/parse/Layers.h"
+#include "driver/system/Progress.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"

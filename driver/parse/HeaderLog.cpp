@@ -1,7 +1,7 @@
 #include "driver/parse/HeaderLog.h"
 
 #include "checks/flow/Digest.h"
-#include "driver/ProjectFiles.h"
+#include "driver/project/ProjectFiles.h"
 
 #include "clang/Lex/ExternalPreprocessorSource.h"
 #include "clang/Lex/Preprocessor.h"

@@ -2,7 +2,7 @@
 // and what the macros that each one mentions mean to it.
 #pragma once
 
-#include "driver/Configuration.h"
+#include "driver/config/Configuration.h"
 
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/StringMap.h"

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "checks/Analysis.h"
-#include "driver/Paths.h"
+#include "driver/config/PathPattern.h"
 
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 // Finds layers of precompiled headers in the cache, or builds each once.
 #pragma once
 
-#include "driver/Workers.h"
 #include "driver/parse/Footing.h"
+#include "driver/system/Workers.h"
 
 namespace backend_tidy {
 

@@ -1,12 +1,12 @@
 #include "driver/parse/Parser.h"
 
 #include "checks/model/Libraries.h"
-#include "driver/IncludeStubs.h"
-#include "driver/ProjectFiles.h"
 #include "driver/parse/Compilation.h"
 #include "driver/parse/HeaderLog.h"
 #include "driver/parse/Instantiations.h"
 #include "driver/parse/KernelClasses.h"
+#include "driver/project/IncludeStubs.h"
+#include "driver/project/ProjectFiles.h"
 
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Frontend/CompilerInstance.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/Analysis.h"
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 #include "driver/verify/Catalogue.h"
 
 namespace backend_tidy {

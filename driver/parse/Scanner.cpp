@@ -1,6 +1,6 @@
 #include "driver/parse/Scanner.h"
 
-#include "driver/IncludeStubs.h"
+#include "driver/project/IncludeStubs.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"

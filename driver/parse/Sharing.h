@@ -1,7 +1,7 @@
 // Chooses the headers that files with the same flags parse once, together.
 #pragma once
 
-#include "driver/Database.h"
+#include "driver/project/Database.h"
 
 namespace backend_tidy {
 

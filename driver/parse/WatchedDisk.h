@@ -2,7 +2,7 @@
 // whether that exists or not.
 #pragma once
 
-#include "driver/Overlay.h"
+#include "driver/project/Overlay.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 

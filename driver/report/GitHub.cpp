@@ -1,8 +1,8 @@
 // GitHub Actions' annotations, and the summary of the job.
-#include "driver/Paths.h"
-#include "driver/Percent.h"
-#include "driver/SourceText.h"
+#include "driver/project/SourceText.h"
 #include "driver/report/Report.h"
+#include "driver/system/Paths.h"
+#include "driver/system/Percent.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

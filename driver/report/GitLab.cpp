@@ -1,7 +1,7 @@
 // GitLab's Code Quality report.
-#include "driver/Paths.h"
 #include "driver/cache/Store.h"
 #include "driver/report/Report.h"
+#include "driver/system/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

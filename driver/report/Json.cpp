@@ -1,6 +1,6 @@
 // The JSON format.
-#include "driver/Paths.h"
 #include "driver/report/Report.h"
+#include "driver/system/Paths.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,8 +1,8 @@
 // The protocol of PyTorch's lintrunner: one JSON object a line.
 #include "driver/Fixes.h"
-#include "driver/Paths.h"
-#include "driver/SourceText.h"
+#include "driver/project/SourceText.h"
 #include "driver/report/Report.h"
+#include "driver/system/Paths.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,6 +1,6 @@
 #include "driver/report/Report.h"
 
-#include "driver/Paths.h"
+#include "driver/system/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,10 +1,10 @@
 // SARIF 2.1.0, with what GitHub's code scanning shows.
-#include "driver/Paths.h"
-#include "driver/Percent.h"
-#include "driver/RulePages.h"
-#include "driver/SourceText.h"
 #include "driver/Version.h"
+#include "driver/config/RulePages.h"
+#include "driver/project/SourceText.h"
 #include "driver/report/Report.h"
+#include "driver/system/Paths.h"
+#include "driver/system/Percent.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

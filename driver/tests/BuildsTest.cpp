@@ -47,11 +47,9 @@ TEST_F(Builds, TakeFlagsThatOnlyGccKnows) {
   expectFindingWith(
       "g++ -fno-lifetime-dse -fconcepts-diagnostics-depth=3 -fno-gnu-unique "
       "-mno-avx256-split-unaligned-load -fipa-pta -flto=auto "
-      "-fno-fat-lto-objects "
-      "-Wno-maybe-uninitialized -specs=/none -fdiagnostics-color=always "
-      "-fopenmp "
-      "-fmodules-ts -fmodule-mapper=a.modmap -MD -MF a.d "
-      "-fdeps-format=p1689r5" +
+      "-fno-fat-lto-objects -Wno-maybe-uninitialized -specs=/none "
+      "-fdiagnostics-color=always -fopenmp -fmodules-ts "
+      "-fmodule-mapper=a.modmap -MD -MF a.d -fdeps-format=p1689r5" +
       Flags);
   EXPECT_EQ(P.prepare("ls"), "a.cpp\ncompile_commands.json\nmy inc\n");
 }
@@ -95,10 +93,9 @@ TEST_F(Builds, TakeNvcc) {
   P.write("includes.rsp", "-I\"my inc\"");
   const std::string Nvcc =
       "/none/bin/nvcc -forward-unknown-to-host-compiler -gencode "
-      "arch=compute_80,code=sm_80 "
-      "--expt-relaxed-constexpr -Xcudafe --diag_suppress=20012 -ccbin g++ -std "
-      "c++17 "
-      "-Xcompiler=-fPIC,-DGPU --options-file includes.rsp -isystem=/none";
+      "arch=compute_80,code=sm_80 --expt-relaxed-constexpr -Xcudafe "
+      "--diag_suppress=20012 -ccbin g++ -std c++17 -Xcompiler=-fPIC,-DGPU "
+      "--options-file includes.rsp -isystem=/none";
   expectFindingWith(Nvcc);
   P.write("k.cu",
           Source +

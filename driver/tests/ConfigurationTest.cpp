@@ -1,5 +1,5 @@
 // Each key of .backend-tidy.yaml, and what a wrong one says.
-#include "driver/Configuration.h"
+#include "driver/config/Configuration.h"
 #include "driver/tests/Project.h"
 
 #include "llvm/Support/MemoryBuffer.h"

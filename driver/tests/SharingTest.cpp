@@ -1,5 +1,5 @@
 // Headers are parsed once for many files, and no finding may depend on that.
-#include "driver/Files.h"
+#include "driver/system/Files.h"
 #include "driver/tests/Project.h"
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 // Holds configs/vulkan.yaml against Khronos's own list of valid usage.
-#include "driver/Configuration.h"
-#include "driver/Files.h"
+#include "driver/config/Configuration.h"
+#include "driver/system/Files.h"
 #include "driver/tests/Project.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 
 #include "checks/flow/Digest.h"
 #include "checks/flow/Versions.h"
-#include "driver/SourceText.h"
+#include "driver/project/SourceText.h"
 
 #include "llvm/ADT/STLExtras.h"
 

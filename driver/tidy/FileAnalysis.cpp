@@ -1,9 +1,9 @@
 #include "driver/tidy/FileAnalysis.h"
 
 #include "checks/Threads.h"
-#include "driver/IncludeStubs.h"
-#include "driver/ProjectFiles.h"
-#include "driver/SourceText.h"
+#include "driver/project/IncludeStubs.h"
+#include "driver/project/ProjectFiles.h"
+#include "driver/project/SourceText.h"
 #include "driver/tidy/Workspace.h"
 
 #include "clang/AST/ASTContext.h"
@@ -52,11 +52,8 @@ Results FileAnalysis::analyse(ASTContext &AST) {
                                       AST.getDiagnostics().getNumErrors(),
                                       In == Host::ClangTidy},
                                      Config);
-  dropOrigins(Whole.Findings, [&](const Finding &, const Origin &From) {
-    return llvm::none_of(From.Steps, [&](const Location &Step) {
-      return Read.contains(Step.File);
-    });
-  });
+  keepPathsThrough(Whole.Findings,
+                   [&](StringRef File) { return Read.contains(File); });
   SourceText Sources(Config.Tree);
   Sources.provide(MainFile, Text);
   dropSuppressed(Whole.Findings, Sources);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/Analysis.h"
-#include "driver/Configuration.h"
+#include "driver/config/Configuration.h"
 
 namespace clang {
 class Preprocessor;

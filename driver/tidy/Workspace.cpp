@@ -1,8 +1,8 @@
 #include "driver/tidy/Workspace.h"
 
 #include "checks/flow/Digest.h"
-#include "driver/Files.h"
 #include "driver/cache/Assembly.h"
+#include "driver/system/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"

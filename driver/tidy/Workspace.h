@@ -2,7 +2,7 @@
 // line has left in the cache, and the files that they have parsed since.
 #pragma once
 
-#include "driver/Configuration.h"
+#include "driver/config/Configuration.h"
 #include "driver/tidy/Carryover.h"
 
 #include "llvm/Support/Chrono.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/Finding.h"
-#include "driver/Configuration.h"
+#include "driver/config/Configuration.h"
 #include "driver/verify/Trace.h"
 
 #include <mutex>

@@ -1,7 +1,7 @@
 #include "driver/verify/BuildCache.h"
 
-#include "driver/Files.h"
-#include "driver/Paths.h"
+#include "driver/system/Files.h"
+#include "driver/system/Paths.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"

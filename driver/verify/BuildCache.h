@@ -1,8 +1,8 @@
 // Runs a compiler or linker, unless it has run on the same inputs before.
 #pragma once
 
-#include "driver/Process.h"
 #include "driver/cache/Store.h"
+#include "driver/system/Process.h"
 
 namespace backend_tidy::verify {
 

@@ -1,7 +1,7 @@
 // Builds witnesses into a program, with as little of the project as they need.
 #pragma once
 
-#include "driver/Progress.h"
+#include "driver/system/Progress.h"
 #include "driver/verify/Toolchain.h"
 #include "driver/verify/Witness.h"
 

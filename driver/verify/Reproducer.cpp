@@ -1,7 +1,7 @@
 #include "driver/verify/Reproducer.h"
 
-#include "driver/FileKinds.h"
-#include "driver/Files.h"
+#include "driver/project/FileKinds.h"
+#include "driver/system/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

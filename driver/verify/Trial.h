@@ -1,7 +1,7 @@
 // Runs a witness and its control, and judges what they did.
 #pragma once
 
-#include "driver/Scratch.h"
+#include "driver/system/Scratch.h"
 #include "driver/verify/Attribution.h"
 #include "driver/verify/Builder.h"
 

@@ -1,8 +1,8 @@
 // Gives findings their verdicts, by running the code that they are about.
 #pragma once
 
-#include "driver/Process.h"
 #include "driver/Survey.h"
+#include "driver/system/Process.h"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 // Runs the user's own command under the layer, and joins what it did to
 // findings.
-#include "driver/Scratch.h"
-#include "driver/SourceText.h"
+#include "driver/project/SourceText.h"
+#include "driver/system/Scratch.h"
 #include "driver/verify/Attribution.h"
 #include "driver/verify/Verify.h"
 #include "runtime/layer/Environment.h"
@@ -141,8 +141,7 @@ Expected<Shortfalls> watchCommand(Survey &Whole, const Configuration &Config,
         *Chosen.Command};
     for (const Location &Call : Blamed.Calls)
       AtCall.try_emplace({Call, Rule}, Seen);
-    if (concerns(Blamed, Paths) &&
-        any_of(Config.Rules, [&](const auto *R) { return R->Name == Rule; }) &&
+    if (concerns(Blamed, Paths) && Config.enables(Rule) &&
         none_of(Whole.Findings, [&](const Finding &Found) {
           return Found.Rule == Rule && is_contained(Blamed.Calls, Found.Where);
         }))

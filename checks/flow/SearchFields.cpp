@@ -1,0 +1,88 @@
+// Takes a trail that ends in a field on to the methods that write the field.
+#include "checks/flow/Fields.h"
+#include "checks/flow/Lifting.h"
+#include "checks/flow/Tracing.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// Fields that one trail may pass through with no call joining its parts.
+constexpr unsigned MaxFieldsPerTrail = 3;
+
+void Search::liftToWriters(Tracing &Run, const Trail &Way) {
+  const SmallVector<StringRef> Passed = Way.fieldsPassed();
+  if (Passed.size() >= MaxFieldsPerTrail)
+    return;
+  const StringRef Followed = Run.Wanted.Field;
+  for (Term Field : keptFieldsIn(W, Way.Values)) {
+    const StringRef Key = W.T.keyOf(Field);
+    // Another reader of a faulty field would only find the same origins.
+    if (is_contained(Passed, Key) || Run.FaultyFields.contains(Key) ||
+        (Passed.empty() && !Followed.empty() && Key != Followed))
+      continue;
+    if (++Run.Readers[Key] > (Run.Origins.empty() ? W.Limits.Trails : 1)) {
+      Run.Out.HasGaps = true;
+      continue;
+    }
+    forEachWriter(Run, Way, Field, [&](Trail Longer, const Summary &Of) {
+      Trail *Kept = offer(Run, std::move(Longer), Of);
+      if (!Kept)
+        return;
+      if (!mattersByItself(Run, *Kept))
+        Run.Ended.push_back(Kept);
+      else if (Followed.empty())
+        Run.Out.Fields.insert({(Passed.empty() ? Key : Passed.back()).str(),
+                               W.T.shapeOf(Kept->essence(W.T))});
+      else
+        visit(Run, *Kept);
+    });
+  }
+}
+
+void Search::forEachWriter(Tracing &Run, const Trail &Way, Term Field,
+                           function_ref<void(Trail, const Summary &)> Visit) {
+  Terms &T = W.T;
+  const StringRef Key = T.keyOf(Field);
+  FieldsRead.emplace(Key);
+  for (const Function *Writer : writersOf(W.Code, Key)) {
+    const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
+    Run.Out.HasGaps |= Of.IsCutShort;
+    if (!Of.Exit)
+      continue;
+    Term Self = T.parameter(Writer->Index, 0);
+    Term Left = Of.Exit->Objects.load(Self);
+    if (T.select(Left, Key) == T.select(T.contents(Self), Key))
+      continue;
+    Lifting Lift(T, Of.Exit->Objects, Steps);
+    Lift.identify((*Field)[0], Left);
+    Trail Longer = Way.after(T, *Writer, Of.Exit->Condition, Lift);
+    Longer.Leaves = nullptr;
+    Longer.Settled = nullptr;
+    Longer.Field = Key;
+    Visit(std::move(Longer), Of);
+  }
+}
+
+/// Whether what a writer leaves can be faulty while the fields that are yet to
+/// be followed are sound. Otherwise its callers, which are many, can add
+/// nothing.
+bool Search::mattersByItself(Tracing &Run, const Trail &Written) {
+  DenseMap<Term, Term> Sound;
+  for (Term Field : keptFieldsIn(W, Written.Values))
+    if (Term Root = rootOf(Field);
+        !Root->is(Op::Parameter) ||
+        Terms::parameterOwner(Root) != Written.In->Index ||
+        W.T.keyOf(Field) == Written.Field)
+      Sound[Field] = W.T.unknown(Ignorance::Derived);
+  if (Sound.empty())
+    return true;
+  Trail Alone = Written;
+  for (Term &Observed : Alone.Values)
+    Observed = W.T.replace(Observed, Sound);
+  return Run.Suspect.isPossible(Alone);
+}
+
+} // namespace backend_tidy::flow

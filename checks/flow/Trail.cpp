@@ -1,0 +1,48 @@
+#include "checks/flow/Trail.h"
+
+#include "checks/flow/Solver.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+bool Trail::passesThrough(const Function &F) const {
+  return In == &F || (Leaves && Rest && Rest->passesThrough(F));
+}
+
+SmallVector<StringRef> Trail::fieldsPassed() const {
+  SmallVector<StringRef> Passed;
+  for (const Trail *Part = this; Part; Part = Part->Rest)
+    if (!Part->Field.empty())
+      Passed.push_back(Part->Field);
+  return Passed;
+}
+
+SmallVector<Term, 8> Trail::essence(Terms &T) const {
+  SmallVector<Term, 8> Essence(Values.begin(), Values.end());
+  append_range(Essence, conjunctsOf(conditionsOn(T, Condition, Values)));
+  return Essence;
+}
+
+void Trail::restate(function_ref<Term(Term)> Change) {
+  Condition = Change(Condition);
+  for (Term &Observed : Values)
+    Observed = Change(Observed);
+  for (Read &R : Reads)
+    R.Size = Change(R.Size);
+}
+
+Trail Trail::after(Terms &T, const Function &Before, Term Reached,
+                   function_ref<Term(Term)> Change) const {
+  Trail Longer = *this;
+  Longer.In = &Before;
+  Longer.Rest = this;
+  Longer.Field.clear();
+  Longer.restate(Change);
+  Longer.Condition = T.both(Reached, Longer.Condition);
+  return Longer;
+}
+
+} // namespace backend_tidy::flow

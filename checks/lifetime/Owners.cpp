@@ -1,0 +1,76 @@
+#include "checks/lifetime/Owners.h"
+
+#include "checks/model/Syntax.h"
+
+using namespace clang;
+using backend_tidy::model::calleeName;
+
+namespace backend_tidy::lifetime {
+
+bool ownsElements(QualType Ty) {
+  const std::string Name = model::className(Ty);
+  return Ty->isArrayType() || StringRef(Name).starts_with("c10::SmallVector") ||
+         llvm::is_contained(
+             {"std::array", "std::basic_string", "std::deque", "std::vector"},
+             Name);
+}
+
+/// The object that \p E is a field or element of, or null.
+static const Expr *wholeOf(const Expr *E) {
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return Member->isArrow() ||
+                   Member->getMemberDecl()->getType()->isReferenceType()
+               ? nullptr
+               : Member->getBase();
+  const Expr *List = nullptr;
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    List = Element->getBase()->IgnoreParenImpCasts();
+  else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+           Operator && Operator->getOperator() == OO_Subscript)
+    List = Operator->getArg(0);
+  else if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+           Call && llvm::is_contained({"at", "back", "emplace_back", "front"},
+                                      calleeName(*Call)))
+    List = Call->getImplicitObjectArgument();
+  return List && ownsElements(List->getType()) ? List : nullptr;
+}
+
+/// With \p TakesOutputs, a reference parameter counts as a local.
+static Owner ownerOf(const Expr *E, bool TakesOutputs) {
+  while (E) {
+    E = E->IgnoreParens();
+    if (const auto *Made = dyn_cast<MaterializeTemporaryExpr>(E)) {
+      const auto *Extending =
+          dyn_cast_if_present<VarDecl>(Made->getExtendingDecl());
+      if (Made->getStorageDuration() == SD_FullExpression)
+        return {nullptr, Made};
+      return {Made->getStorageDuration() == SD_Automatic ? Extending : nullptr};
+    }
+    if (const auto *Use = dyn_cast<DeclRefExpr>(E)) {
+      const auto *Local = dyn_cast<VarDecl>(Use->getDecl());
+      if (!Local || !Local->hasLocalStorage() ||
+          Use->refersToEnclosingVariableOrCapture())
+        return {};
+      if (!Local->getType()->isReferenceType() ||
+          (TakesOutputs && isa<ParmVarDecl>(Local)))
+        return {Local};
+      E = isa<ParmVarDecl>(Local) ? nullptr : Local->getInit();
+    } else if (const auto *Whole = dyn_cast<FullExpr>(E)) {
+      E = Whole->getSubExpr();
+    } else if (const auto *Cast = dyn_cast<CastExpr>(E);
+               Cast && Cast->getSubExpr()->isGLValue() && Cast->isGLValue()) {
+      E = Cast->getSubExpr();
+    } else {
+      E = wholeOf(E);
+    }
+  }
+  return {};
+}
+
+Owner ownerOf(const Expr *E) { return ownerOf(E, /*TakesOutputs=*/false); }
+
+const VarDecl *holderOf(const Expr *E) {
+  return ownerOf(E, /*TakesOutputs=*/true).Variable;
+}
+
+} // namespace backend_tidy::lifetime

@@ -1,0 +1,43 @@
+// A project's configuration: the built-in tables, then its .backend-tidy.yaml.
+#pragma once
+
+#include "checks/Rules.h"
+#include "checks/model/Settings.h"
+#include "driver/config/PathPattern.h"
+#include "driver/project/Overlay.h"
+#include "driver/system/Paths.h"
+
+namespace backend_tidy {
+
+inline constexpr llvm::StringLiteral ConfigurationName = ".backend-tidy.yaml";
+
+struct Configuration {
+  /// The project's code lies under these; patterns start from the first.
+  std::vector<std::string> Roots;
+  /// The version of the project's files that is analysed.
+  Overlay Tree;
+  std::string Text; ///< Of the user's file.
+  std::vector<const Rule *> Rules;
+  model::Settings Settings;
+  std::vector<PathPattern> Excluded;
+  std::vector<PathPattern> MayFailToParse;
+  std::vector<std::string> AddedFlags;
+  std::vector<model::NamePattern> RemovedFlags;
+  std::vector<PathPattern> StubbedIncludes;
+
+  [[nodiscard]] bool enables(llvm::StringRef RuleName) const;
+  /// These take canonical paths.
+  /// @{
+  [[nodiscard]] bool isProjectFile(llvm::StringRef Path) const;
+  [[nodiscard]] bool mayFailToParse(llvm::StringRef Path) const;
+  /// Makes \p Path project code, if it lies outside the roots.
+  void include(llvm::StringRef Path);
+  /// @}
+};
+
+/// Reads \p File, or else the configuration in or above \p Start, if any.
+llvm::Expected<Configuration> loadConfiguration(llvm::StringRef Start,
+                                                llvm::StringRef File = "",
+                                                Overlay Tree = {});
+
+} // namespace backend_tidy

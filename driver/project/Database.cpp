@@ -1,0 +1,205 @@
+#include "driver/project/Database.h"
+
+#include "driver/project/CompileCommands.h"
+#include "driver/project/FileKinds.h"
+#include "driver/system/Files.h"
+
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace llvm;
+using namespace clang::tooling;
+
+namespace backend_tidy {
+
+static std::string databaseIn(StringRef Folder) {
+  for (const StringRef Name :
+       {"compile_commands.json", "compile_flags.txt",
+        "build/compile_commands.json", "build/compile_flags.txt"})
+    if (std::string Path = joinPath(Folder, Name);
+        sys::fs::is_regular_file(Path))
+      return Path;
+  return "";
+}
+
+Expected<std::string> findDatabase(StringRef Start, StringRef BuildFolder) {
+  if (sys::fs::is_regular_file(BuildFolder))
+    return canonicalPath(BuildFolder);
+  const auto Holds = [](StringRef Folder) {
+    return !databaseIn(Folder).empty();
+  };
+  std::string Folder = BuildFolder.str();
+  for (const std::string &From : {Start.str(), canonicalPath(".")})
+    if (Folder.empty())
+      Folder = findUpwards(From, Holds);
+  if (!Folder.empty() && Holds(Folder))
+    return databaseIn(canonicalPath(Folder));
+  const std::string Searched =
+      BuildFolder.empty()
+          ? "'" + displayPath(Start) + "', a parent or its build/"
+          : "'" + BuildFolder.str() + "'";
+  return createStringError(
+      "no compile_commands.json or compile_flags.txt in " + Searched +
+      "; configure CMake with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON and name the "
+      "build folder with -p, or give the compiler's flags after '--'; "
+      "'backend-tidy init' says more");
+}
+
+Error Database::load(StringRef File, StringRef Start) {
+  const auto Invalid = [&](const Twine &Reason) {
+    return createStringError("cannot read '" + displayPath(File) +
+                             "': " + Reason + "; generate it again");
+  };
+  // One that is under version control has the flags of each version.
+  const auto Buffer = MemoryBuffer::getFile(
+      Config->Tree.holds(File) ? Config->Tree.locate(File) : File.str());
+  if (!Buffer)
+    return Invalid(Buffer.getError().message());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front(ByteOrderMark);
+  if (Text.contains('\0'))
+    return Invalid("it is not UTF-8 text");
+
+  const StringRef Folder = sys::path::parent_path(File);
+  std::string Reason;
+  if (sys::path::extension(File) != ".json") {
+    Commands = expandResponseFiles(FixedCompilationDatabase::loadFromBuffer(
+                                       Folder, plainText(Text), Reason),
+                                   vfs::getRealFileSystem());
+    // The flags speak for their own folder, unless that is a build folder.
+    addSourcesUnder(isInside(Start, Folder) ? Folder
+                                            : StringRef(Config->Roots.front()));
+    return Error::success();
+  }
+  // Clang's reader takes a truncated file for a shorter one.
+  if (Expected<json::Value> Parsed = json::parse(json::fixUTF8(Text)); !Parsed)
+    return Invalid("not valid JSON: " + toString(Parsed.takeError()));
+  Commands = JSONCompilationDatabase::loadFromBuffer(
+      Text, Reason, JSONCommandLineSyntax::AutoDetect);
+  if (!Commands)
+    return Invalid(StringRef(Reason).rtrim('.'));
+  Commands = inferMissingCompileCommands(
+      expandResponseFiles(std::move(Commands), vfs::getRealFileSystem()));
+  for (CompileCommand &Entry : Commands->getAllCompileCommands()) {
+    Entry.Directory = canonicalPath(Entry.Directory, Folder);
+    add(Entry);
+  }
+  return Error::success();
+}
+
+void Database::addSourcesUnder(StringRef Path) {
+  if (sys::fs::is_directory(Path))
+    forEachFileIn(Path, [&](const std::string &Found) {
+      if (isSource(Found))
+        add(Commands->getCompileCommands(Found).front());
+    });
+}
+
+SourceFile Database::adjust(const CompileCommand &Entry) const {
+  const std::vector<std::string> Command = commandForClang(Entry);
+  SourceFile File{canonicalPath(Entry.Filename, Entry.Directory),
+                  Entry.Directory,
+                  {Command.front()}};
+  if (isDialect(File.Path) || is_contained(Command, "-xcuda"))
+    File.Doubt = "Clang needs the SDK of this file's language";
+  copy_if(
+      drop_begin(Command), std::back_inserter(File.Command),
+      [&](StringRef Flag) { return !matchesAny(Config->RemovedFlags, Flag); });
+  File.Command.insert(find(File.Command, "--"), Config->AddedFlags.begin(),
+                      Config->AddedFlags.end());
+  return File;
+}
+
+void Database::add(const CompileCommand &Entry) {
+  const std::string Path = canonicalPath(Entry.Filename, Entry.Directory);
+  const bool Exists = Config->Tree.holds(Path);
+  if (!Exists && Config->Tree.replaces(Path))
+    return;
+  StringRef Reason;
+  if (!Config->isProjectFile(Path) || isHeader(Path))
+    ; // Left out on purpose, or read where it is included.
+  else if (!isSource(Entry.Filename) && !isDialect(Entry.Filename))
+    Reason = "not C or C++";
+  else if (Entry.CommandLine.empty())
+    Reason = "no command in the compilation database";
+  else if (!Exists)
+    Reason = "deleted, or not generated yet";
+  else
+    return Files.push_back(adjust(Entry));
+  ++Skipped;
+  if (!Reason.empty())
+    Omissions[Reason.str()].insert(Path);
+}
+
+void Database::addUnlisted(const std::string &Path, StringRef Doubt) {
+  if ((!isSource(Path) && !isDialect(Path)) || !Config->isProjectFile(Path) ||
+      any_of(Files, [&](const SourceFile &F) { return F.Path == Path; }) ||
+      !sys::fs::is_regular_file(Config->Tree.locate(Path)))
+    return;
+  if (std::optional<SourceFile> Inferred = infer(Path)) {
+    if (Inferred->Doubt.empty())
+      Inferred->Doubt = Doubt;
+    Files.push_back(std::move(*Inferred));
+  }
+}
+
+/// A static and a shared build of one file would only double the time.
+void Database::dropRepeats() {
+  std::ranges::stable_sort(Files, {}, &SourceFile::Path);
+  std::vector<SourceFile> Distinct;
+  for (SourceFile &File : Files) {
+    const auto Earlier =
+        std::ranges::equal_range(Distinct, File.Path, {}, &SourceFile::Path);
+    const std::string Text =
+        Earlier.empty() ? "" : Config->Tree.read(File.Path).value_or("");
+    if (all_of(Earlier, [&](const SourceFile &Other) {
+          return any_of(
+              differingMacros(Other.Command, File.Command),
+              [&](StringRef Name) { return StringRef(Text).contains(Name); });
+        }))
+      Distinct.push_back(std::move(File));
+  }
+  Files = std::move(Distinct);
+}
+
+std::optional<SourceFile> Database::infer(StringRef Path) const {
+  const std::vector<CompileCommand> Entries =
+      Commands->getCompileCommands(Path);
+  if (Entries.empty() || Entries.front().CommandLine.empty())
+    return std::nullopt;
+  SourceFile File = adjust(Entries.front());
+  if (Path.ends_with(".h") && Entries.front().Heuristic.empty())
+    File.Command.insert(File.Command.begin() + 1, "-xc++-header");
+  return File;
+}
+
+Expected<Database> Database::open(const Configuration &Config,
+                                  const FlagSource &From,
+                                  ArrayRef<std::string> Paths,
+                                  ArrayRef<std::string> Changed) {
+  Database Opened(Config);
+  if (From.Flags) {
+    Opened.Commands = std::make_unique<FixedCompilationDatabase>(
+        canonicalPath("."), *From.Flags);
+    for (const std::string &Path : Paths)
+      Opened.addSourcesUnder(Path);
+  } else {
+    Expected<std::string> File = findDatabase(Paths.front(), From.BuildFolder);
+    if (Error Failed =
+            File ? Opened.load(*File, Paths.front()) : File.takeError())
+      return Failed;
+  }
+  for (const std::string &Path : Paths)
+    Opened.addUnlisted(Path, "");
+  for (const std::string &Path : Changed)
+    Opened.addUnlisted(Path, "the compilation database lacks this file");
+  Opened.dropRepeats();
+  return Opened;
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,73 @@
+// Finds a project's source files and the flags to parse each with.
+#pragma once
+
+#include "driver/config/Configuration.h"
+
+#include "clang/Tooling/CompilationDatabase.h"
+
+#include <set>
+
+namespace backend_tidy {
+
+struct SourceFile {
+  std::string Path; ///< Canonical.
+  std::string Directory;
+  /// As the build runs it, with the configuration's changes.
+  std::vector<std::string> Command;
+  /// Why it may well fail to parse here. Such a failure only warns.
+  std::string Doubt = {};
+};
+
+/// Where flags come from, as the command line says.
+struct FlagSource {
+  std::string BuildFolder;
+  /// If there are any, they are for every file.
+  std::optional<std::vector<std::string>> Flags = {};
+};
+
+/// The database in \p BuildFolder, or else in or above \p Start.
+llvm::Expected<std::string> findDatabase(llvm::StringRef Start,
+                                         llvm::StringRef BuildFolder);
+
+class Database {
+public:
+  /// With no files, for a run on Python alone.
+  explicit Database(const Configuration &Config) : Config(&Config) {}
+
+  /// Source files among \p Paths and \p Changed, which are canonical, need no
+  /// entry.
+  static llvm::Expected<Database>
+  open(const Configuration &Config, const FlagSource &From,
+       llvm::ArrayRef<std::string> Paths,
+       llvm::ArrayRef<std::string> Changed = {});
+
+  /// The project's C and C++ files, in a fixed order. One that is built twice,
+  /// with macros that it names set otherwise, is listed twice.
+  [[nodiscard]] llvm::ArrayRef<SourceFile> files() const { return Files; }
+  /// The number of entries that are not among those.
+  [[nodiscard]] unsigned skipped() const { return Skipped; }
+  /// The project's own among those, by the reason.
+  [[nodiscard]] const std::map<std::string, std::set<std::string>> &
+  omissions() const {
+    return Omissions;
+  }
+  /// For a file without an entry, flags taken from a similar file.
+  [[nodiscard]] std::optional<SourceFile> infer(llvm::StringRef Path) const;
+
+private:
+  llvm::Error load(llvm::StringRef File, llvm::StringRef Start);
+  void addSourcesUnder(llvm::StringRef Path);
+  void add(const clang::tooling::CompileCommand &Entry);
+  void addUnlisted(const std::string &Path, llvm::StringRef Doubt);
+  void dropRepeats();
+  [[nodiscard]] SourceFile
+  adjust(const clang::tooling::CompileCommand &Entry) const;
+
+  const Configuration *Config;
+  std::unique_ptr<clang::tooling::CompilationDatabase> Commands;
+  std::vector<SourceFile> Files;
+  unsigned Skipped = 0;
+  std::map<std::string, std::set<std::string>> Omissions;
+};
+
+} // namespace backend_tidy

@@ -1,0 +1,58 @@
+#include "driver/project/FileKinds.h"
+
+#include "driver/system/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace backend_tidy {
+
+static bool endsInOneOf(StringRef Path, ArrayRef<StringRef> Extensions) {
+  return is_contained(Extensions, sys::path::extension(Path).lower());
+}
+
+bool isSource(StringRef Path) {
+  return endsInOneOf(Path, {".c", ".cc", ".cpp", ".cxx", ".c++"});
+}
+
+bool isDialect(StringRef Path) {
+  return endsInOneOf(Path, {".cu", ".hip", ".m", ".mm"});
+}
+
+bool isHeader(StringRef Path) {
+  return endsInOneOf(Path, {".h", ".hh", ".hpp", ".hxx", ".h++"});
+}
+
+bool isPython(StringRef Path) { return endsInOneOf(Path, {".py"}); }
+
+bool isForeignFolder(StringRef Path) {
+  const StringRef Name = sys::path::filename(Path);
+  return Name.starts_with(".") || Name == "site-packages" ||
+         any_of(ArrayRef<StringRef>{"CMakeCache.txt", "pyvenv.cfg",
+                                    "conda-meta", ReproducerMarker},
+                [&](StringRef Marker) {
+                  return sys::fs::exists(joinPath(Path, Marker));
+                });
+}
+
+void forEachFileIn(StringRef Path,
+                   function_ref<void(const std::string &)> Visit) {
+  if (!sys::fs::is_directory(Path))
+    return Visit(Path.str());
+  std::error_code Ignored;
+  for (sys::fs::recursive_directory_iterator
+           It(Path, Ignored, /*follow_symlinks=*/false),
+       End;
+       It != End; It.increment(Ignored))
+    if (It->type() == sys::fs::file_type::regular_file
+            ? sys::path::filename(It->path()).starts_with(".")
+            : isForeignFolder(It->path()))
+      It.no_push();
+    else
+      Visit(It->path());
+}
+
+} // namespace backend_tidy

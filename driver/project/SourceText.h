@@ -1,0 +1,58 @@
+// The text of source files after their ASTs are gone: lines and NOLINT
+// comments.
+#pragma once
+
+#include "checks/Finding.h"
+#include "driver/project/Overlay.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <memory>
+#include <set>
+
+namespace backend_tidy {
+
+class SourceText {
+public:
+  explicit SourceText(const Overlay &Tree);
+  ~SourceText();
+
+  /// For a file that an editor has not saved.
+  void provide(llvm::StringRef Path, llvm::StringRef Text);
+  /// These are empty if the file cannot be read.
+  /// @{
+  llvm::StringRef whole(llvm::StringRef Path);
+  /// Without its line end.
+  llvm::StringRef line(const Location &Where);
+  /// Up to the end of the file.
+  llvm::StringRef from(const Location &Where);
+  /// @}
+
+  Location locate(const std::string &Path, size_t Offset);
+  /// The column in characters instead of bytes.
+  unsigned character(const Location &Where);
+  /// Whether one of clang-tidy's NOLINT forms turns \p Rule off there.
+  bool isSuppressed(const Location &Where, llvm::StringRef Rule);
+
+private:
+  struct File;
+  File &open(llvm::StringRef Path);
+
+  const Overlay &Tree;
+  llvm::StringMap<std::unique_ptr<File>> Files;
+};
+
+/// One use of a NOLINT or noqa comment.
+struct Silence {
+  Location Comment; ///< The place that it covers.
+  Location Finding;
+  std::string Rule;
+
+  auto operator<=>(const Silence &) const = default;
+};
+using Silences = std::set<Silence>;
+
+/// Drops the findings and origins that a NOLINT covers.
+Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text);
+
+} // namespace backend_tidy
