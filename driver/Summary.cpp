@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-constexpr size_t MaxNamedOmissions = 10;
+/// Places that are named for one reason.
+constexpr size_t MaxNamed = 10;
 
 bool wantsColour(const raw_ostream &Out) {
   return Out.has_colors() &&
@@ -35,29 +36,28 @@ Error requireCoverage(const Survey &Whole, const Configuration &Config,
   return Error::success();
 }
 
-static void writeOmissions(const Survey &Whole) {
-  for (const auto &[Reason, Files] : Whole.Omissions)
-    for (const auto [Index, File] : enumerate(Files)) {
-      const bool IsLast = Index + 1 == MaxNamedOmissions;
-      const size_t Rest = Files.size() - Index - 1;
-      writeDiagnostic(
-          errs(), {File}, "note",
-          "skipped" +
-              (IsLast && Rest != 0 ? ", with " + countOf(Rest, "other") : "") +
-              ": " + Reason);
-      if (IsLast)
-        break;
-    }
+static void writeGaps(StringRef Level, ArrayRef<Gap> Gaps) {
+  StringMap<size_t> Total;
+  StringMap<size_t> Named;
+  for (const Gap &One : Gaps)
+    ++Total[One.Reason];
+  for (const auto &[Where, Reason] : Gaps) {
+    if (++Named[Reason] > MaxNamed)
+      continue;
+    writeDiagnostic(errs(), Where, Level, Reason);
+    if (Named[Reason] == MaxNamed && Total[Reason] > MaxNamed)
+      writeDiagnostic(errs(), Where, "note",
+                      "likewise at " +
+                          countOf(Total[Reason] - MaxNamed, "more place"));
+  }
 }
 
 void writeSummary(const Survey &Whole, const Configuration &Config,
                   std::optional<size_t> Fixed) {
   errs().enable_colors(wantsColour(errs()));
-  writeOmissions(Whole);
-  for (const Gap &G : Whole.Warnings)
-    writeDiagnostic(errs(), G.Where, "warning", G.Reason);
-  for (const Gap &G : Whole.Errors)
-    writeDiagnostic(errs(), G.Where, "error", G.Reason);
+  writeGaps("note", Whole.Omissions);
+  writeGaps("warning", Whole.Warnings);
+  writeGaps("error", Whole.Errors);
   if (Whole.HasNativeCode && Whole.Calls.empty() && Whole.Everywhere.empty() &&
       Whole.Errors.empty() && any_of(Config.Rules, [](const Rule *R) {
         return R->Name.starts_with("vulkan-zero-");

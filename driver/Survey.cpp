@@ -26,7 +26,7 @@ public:
     for (const auto &[Reason, Files] : Sources.omissions())
       for (const std::string &File : Files)
         if (isAskedFor(File))
-          Out.Omissions[Reason].push_back(File);
+          Out.Omissions.push_back({{File}, "skipped: " + Reason});
     if (!Sources.files().empty())
       cache::enrol(Sources.files(), Entries, Config, Kept);
   }

@@ -24,8 +24,8 @@ struct Survey {
   std::vector<Gap> Errors;
   /// Other files that could not, and spent budgets.
   std::vector<Gap> Warnings;
-  /// As in Database, for the paths.
-  std::map<std::string, std::vector<std::string>> Omissions;
+  /// Files in the paths that the database lists, and that were skipped.
+  std::vector<Gap> Omissions;
   /// The files in the paths that were looked at, and the paths that have none.
   std::vector<std::string> Seen, Unseen;
   /// For verification: the calls that rules looked at, and each parsed file.

@@ -54,16 +54,18 @@ SmallVector<Term> keptFieldsIn(const World &W, ArrayRef<Term> Values) {
   return to_vector(Fields);
 }
 
-bool isOpenToCallers(Term Variable) {
+bool isOpenToCallers(Term Variable, const Function *Of) {
   Term Root = rootOf(Variable);
+  if (Root->is(Op::Parameter))
+    return !Of || Terms::parameterOwner(Root) == Of->Index;
   return Variable->HasInput &&
          (!Root->is(Op::Unknown) || Root->Why == Ignorance::Foreign);
 }
 
-bool dependsOnCallers(ArrayRef<Term> Values) {
+bool dependsOnCallers(ArrayRef<Term> Values, const Function *Of) {
   bool Depends = false;
   walk(Values, [&](Term Part) {
-    Depends |= Part->isVariable() && isOpenToCallers(Part);
+    Depends |= Part->isVariable() && isOpenToCallers(Part, Of);
     return !Depends && Part->HasInput && Part->isComputed();
   });
   return Depends;

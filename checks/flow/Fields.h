@@ -18,9 +18,13 @@ llvm::SmallVector<Term> keptFieldsIn(const World &W,
                                      llvm::ArrayRef<Term> Values);
 
 /// Whether a caller decides \p Variable. What a library computes from an input
-/// stays unknown whatever is passed.
-bool isOpenToCallers(Term Variable);
-bool dependsOnCallers(llvm::ArrayRef<Term> Values);
+/// stays unknown whatever is passed. With \p Of, only its callers count: past a
+/// field, a trail also holds the inputs of the method that reads the field.
+/// @{
+bool isOpenToCallers(Term Variable, const Function *Of = nullptr);
+bool dependsOnCallers(llvm::ArrayRef<Term> Values,
+                      const Function *Of = nullptr);
+/// @}
 
 /// The constructors and public methods that may write the field \p Key. Empty
 /// where code outside the class writes it too, so that it may hold anything.

@@ -9,6 +9,8 @@ using namespace llvm;
 namespace backend_tidy::flow {
 
 constexpr size_t MovesPerTerm = 4;
+/// Nearly every search that succeeds computes each term fewer times.
+constexpr size_t WorkPerTerm = 256;
 constexpr size_t MaxWork = 1'500'000;
 /// Terms computed in the time of one step.
 constexpr size_t WorkPerStep = 16;
@@ -136,7 +138,7 @@ static bool repair(Evaluation &E) {
   Propagation Down(E);
   for (size_t Moves = MovesPerTerm * E.size(); !E.falseRoots().empty();
        --Moves) {
-    if (Moves == 0 || E.work() > MaxWork)
+    if (Moves == 0 || E.work() > std::min(MaxWork, WorkPerTerm * E.size()))
       return false;
     const size_t Before = E.falseRoots().size();
     const std::optional<Goal> Move =

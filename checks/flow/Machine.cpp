@@ -49,10 +49,14 @@ Term Machine::run(const Function &F, ArrayRef<Term> Arguments,
     if (!isAlive() || At >= F.Code.size() || At > Last)
       break;
     Out.Steps += 1 + T.spent() - std::exchange(TermsSpent, T.spent());
-    if (Out.Steps > W.Limits.Function) {
-      Out.IsCutShort = true;
+    // Inner calls are given up first, so that the guards around them are seen.
+    if (const size_t Nesting = Stack.size() - 1;
+        Out.Steps > StepLimit + (Nesting == 0 ? 0 : W.Limits.Call / Nesting)) {
+      if (Nesting == 0)
+        Out.CutAt = At;
       Now.Taken = nullptr;
-      break;
+      Stack.pop_back();
+      return nullptr;
     }
     const unsigned Depth = Now.Taken->Depth;
     const Value Done = std::exchange(At, step(In, At));

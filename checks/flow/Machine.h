@@ -69,6 +69,7 @@ private:
   Machine(World &W, Summary &Out);
 
   // Control flow, in Machine.cpp.
+  /// Null if it went far past \p StepLimit, and was given up.
   Term run(const Function &F, llvm::ArrayRef<Term> Arguments,
            unsigned StepLimit, Value Last = NoValue);
   Value step(Frame &In, Value At);

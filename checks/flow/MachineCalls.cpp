@@ -24,9 +24,15 @@ Term Machine::call(Frame &In, const Call &Made) {
 
 void Machine::record(const Call &Made, const Function *Target,
                      ArrayRef<Term> Arguments, bool IsHandover) {
-  if (Stack.size() == 1 && isAlive())
-    Out.Sites.push_back({&Made, Target, Snapshot{Now.Taken->All, Now.Objects},
-                         SmallVector<Term, 4>(Arguments), IsHandover});
+  if (Stack.size() > 1 || !isAlive())
+    return;
+  Out.Sites.push_back({&Made, Target, Snapshot{Now.Taken->All, Now.Objects},
+                       SmallVector<Term, 4>(Arguments), IsHandover});
+  const Frame &In = *Stack.front();
+  for (const auto &[Start, Around] : In.Loops)
+    if (Start < Made.Position && Made.Position < In.F.Code[Start].B &&
+        Around.Rounds != 0 && Around.Test)
+      Out.Sites.back().LaterRounds.push_back(Around.Test);
 }
 
 void Machine::recordHandovers(const Invocation &I) {
@@ -143,8 +149,12 @@ Term Machine::enter(const Function &Target, const Call &Made,
   // saves.
   constexpr unsigned AccessorWeight = 64;
   if (!IsOutOfSight && (Target.Code.size() <= Allowance ||
-                        W.Code.weight(Target) <= AccessorWeight))
-    return run(Target, Arguments, Out.Steps + Allowance);
+                        W.Code.weight(Target) <= AccessorWeight)) {
+    State Before = Now;
+    if (Term Result = run(Target, Arguments, Out.Steps + Allowance))
+      return Result;
+    Now = std::move(Before);
+  }
   return callUnknown(*Target.Interface, Arguments,
                      IsOutOfSight ? Ignorance::Unseen : Ignorance::Skipped,
                      W.Code.mayStop(Target));

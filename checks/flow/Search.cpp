@@ -50,13 +50,18 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   const uint64_t Before = spent();
   if (const auto [In, Made] = Wanted.From; Within.contains(In)) {
     const Summary &Start = summary(*In, /*ToTheEnd=*/false);
-    Run.Out.HasGaps = Start.IsCutShort;
+    Run.Out.HasGaps = Start.CutAt <= Made->Position;
     for (const Site &At : Start.Sites)
       if (At.Made == Made && !At.Target)
-        if (Trail *Way = offer(
-                Run,
-                {In, Made, nullptr, At.Before.Condition, Suspect.observe(At)},
-                Start))
+        if (Trail *Way = offer(Run,
+                               {In,
+                                Made,
+                                nullptr,
+                                At.Before.Condition,
+                                Suspect.observe(At),
+                                {},
+                                At.LaterRounds},
+                               Start))
           visit(Run, *Way);
   }
   for (const Trail *Way : Wanted.Arriving)
@@ -120,8 +125,13 @@ Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   Run.Seen.insert({Way.In, Key});
   // A trail that says the same of the values as others adds little to them.
   const bool IsNew = Run.Essences.insert({Way.In, Way.essence(W.T)}).second;
-  if (Run.Count[Way.In] >= (IsNew ? W.Limits.Trails : MaxAlikeTrails)) {
-    Run.Out.HasGaps |= IsNew;
+  // A loop's later rounds mostly repeat its first, and leave room for others.
+  const bool IsFirstRound = Way.LaterRounds.empty();
+  const unsigned Room = !IsNew         ? MaxAlikeTrails
+                        : IsFirstRound ? W.Limits.Trails
+                                       : W.Limits.Trails / 2;
+  if (Run.Count[Way.In] >= Room) {
+    Run.Out.HasGaps |= IsNew && IsFirstRound;
     return nullptr;
   }
   ++Run.Count[Way.In];
@@ -212,7 +222,10 @@ void Search::liftToCaller(Tracing &Run, const Trail &Way,
   if (IsPastField)
     FunctionsRead.insert(&Caller);
   const Summary &Of = summary(Caller, IsPastField);
-  Run.Out.HasGaps |= Of.IsCutShort;
+  Run.Out.HasGaps |= any_of(Caller.Calls, [&](const Call &Made) {
+    return Of.CutAt <= Made.Position &&
+           is_contained(W.Code.reaches(Made, Caller), Way.In);
+  });
   // A closure's handover stands for its calls where none is in sight.
   const bool IsCalled = IsEntry(*Way.In) || W.Code.isTarget(*Way.In) ||
                         any_of(Of.Sites, [&](const Site &At) {
@@ -234,6 +247,7 @@ void Search::liftToCaller(Tracing &Run, const Trail &Way,
     }
     Trail Longer = Way.after(W.T, Caller, At.Before.Condition, *Known);
     Longer.Leaves = At.Made;
+    append_range(Longer.LaterRounds, At.LaterRounds);
     if (EarlierRounds.contains({At.Made, Longer.Values}))
       continue;
     if (Trail *Kept = offer(Run, std::move(Longer), Of)) {

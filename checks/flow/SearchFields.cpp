@@ -49,7 +49,7 @@ void Search::forEachWriter(Tracing &Run, const Trail &Way, Term Field,
   FieldsRead.emplace(Key);
   for (const Function *Writer : writersOf(W.Code, Key)) {
     const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
-    Run.Out.HasGaps |= Of.IsCutShort;
+    Run.Out.HasGaps |= Of.CutAt != NoValue;
     if (!Of.Exit)
       continue;
     Term Self = T.parameter(Writer->Index, 0);

@@ -4,7 +4,6 @@
 #include "checks/flow/LocalSearch.h"
 
 #include "llvm/ADT/IntEqClasses.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
@@ -20,6 +19,7 @@ constexpr size_t MaxIndexedVariables = 16;
 constexpr int64_t MaxSolvedFactor = 31;
 /// On more, Z3 takes seconds and seldom answers.
 constexpr size_t MaxSolvedTerms = 2500;
+constexpr size_t MaxShortTerms = 400;
 constexpr size_t MaxSmallTerms = 64;
 constexpr unsigned StepsPerSmallTerm = 8;
 /// Z3's resource units in the time of one step.
@@ -137,7 +137,7 @@ Term Solver::addAxioms(Term Condition) {
 }
 
 /// Splits \p Conditions into groups that share no variable.
-static MapVector<unsigned, SmallVector<Term>>
+static std::vector<SmallVector<Term>>
 groupIndependent(ArrayRef<Term> Conditions) {
   IntEqClasses Classes(Conditions.size());
   DenseMap<Term, unsigned> FirstUser;
@@ -149,27 +149,52 @@ groupIndependent(ArrayRef<Term> Conditions) {
       Classes.join(User->second, Index);
       return IsNew && !Part->isVariable();
     });
-  MapVector<unsigned, SmallVector<Term>> Groups;
+  Classes.compress();
+  std::vector<SmallVector<Term>> Groups(Classes.getNumClasses());
   for (const auto [Index, Condition] : enumerate(Conditions))
-    Groups[Classes.findLeader(Index)].push_back(Condition);
+    Groups[Classes[Index]].push_back(Condition);
   return Groups;
 }
 
-Answer Solver::solve(Term Condition) {
+std::optional<std::vector<SmallVector<Term>>> Solver::groupsOf(Term Condition) {
   const SmallVector<Term> Conditions = conjunctsOf(addAxioms(Condition));
   const DenseSet<Term> Present(Conditions.begin(), Conditions.end());
   if (any_of(Conditions, [&](Term C) {
         return C->isFalse() || (C->is(Op::Not) && Present.contains((*C)[0]));
       }))
-    return {};
+    return std::nullopt;
+  return groupIndependent(Conditions);
+}
 
+/// Only Z3 refutes, and it takes no large group. There, the short conditions
+/// alone may do: a guard is usually one of them.
+bool Solver::refutes(ArrayRef<Term> Group) {
+  if (countParts(Group, MaxSolvedTerms) <= MaxSolvedTerms)
+    return solveGroup(Group).Holds == Truth::No;
+  SmallVector<Term> Short;
+  copy_if(Group, std::back_inserter(Short),
+          [](Term Condition) { return Condition->Written <= MaxShortTerms; });
+  return any_of(groupIndependent(Short), [&](ArrayRef<Term> Part) {
+    return countParts(Part, MaxSolvedTerms) <= MaxSolvedTerms && refutes(Part);
+  });
+}
+
+bool Solver::mayHold(Term Condition) {
+  const auto Groups = groupsOf(Condition);
+  return Groups &&
+         none_of(*Groups, [&](ArrayRef<Term> Group) { return refutes(Group); });
+}
+
+Answer Solver::solve(Term Condition) {
+  const auto Groups = groupsOf(Condition);
+  if (!Groups ||
+      any_of(*Groups, [&](ArrayRef<Term> Group) { return refutes(Group); }))
+    return {};
   Answer Whole{Truth::Yes};
-  for (const auto &[Leader, Group] : groupIndependent(Conditions)) {
+  for (const ArrayRef<Term> Group : *Groups) {
     const Answer &Part = solveGroup(Group);
-    if (Part.Holds == Truth::No)
-      return {};
     if (Part.Holds == Truth::Undecided)
-      Whole.Holds = Truth::Undecided;
+      return {Truth::Undecided};
     set_union(Whole.Values, Part.Values);
   }
   return Whole;
@@ -210,6 +235,23 @@ static bool isEasilyRefuted(ArrayRef<Term> Conditions) {
   return Kept.solve(Conditions).Holds == Truth::No;
 }
 
+Answer Solver::solveExactly(ArrayRef<Term> Conditions, size_t Size) {
+  const SmallVector<Term> Bounded = boundFactors(Conditions);
+  const bool IsSmall = Size <= MaxSmallTerms;
+  if (IsSmall && isEasilyRefuted(Bounded)) {
+    Spent += Size * StepsPerSmallTerm;
+    return {};
+  }
+  if (!Exact)
+    Exact = std::make_unique<BitVectorSolver>(Limit);
+  const uint64_t Before = Exact->spent();
+  Answer Found = Exact->solve(Bounded);
+  Spent += IsSmall && Found.Holds == Truth::No
+               ? Size * StepsPerSmallTerm
+               : (Exact->spent() - Before) / UnitsPerStep;
+  return Found;
+}
+
 const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
   Term All = T.True;
   for (Term Condition : Conditions)
@@ -221,19 +263,8 @@ const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
   std::optional<Assignment> Guess = guessSolution(Conditions, Hints, Spent);
   if (!Guess) {
     const size_t Size = countParts(Conditions, MaxSolvedTerms);
-    if (Size > MaxSolvedTerms)
-      return Result = {Truth::Undecided};
-    if (Size <= MaxSmallTerms && isEasilyRefuted(boundFactors(Conditions))) {
-      Spent += Size * StepsPerSmallTerm;
-      return Result;
-    }
-    if (!Exact)
-      Exact = std::make_unique<BitVectorSolver>(Limit);
-    const uint64_t Before = Exact->spent();
-    Result = Exact->solve(boundFactors(Conditions));
-    Spent += Size <= MaxSmallTerms && Result.Holds == Truth::No
-                 ? Size * StepsPerSmallTerm
-                 : (Exact->spent() - Before) / UnitsPerStep;
+    Result = Size > MaxSolvedTerms ? Answer{Truth::Undecided}
+                                   : solveExactly(Conditions, Size);
     if (Result.Holds != Truth::Yes)
       return Result;
     Guess = guessSolution(Conditions, Result.Values, Spent);

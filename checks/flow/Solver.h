@@ -30,11 +30,12 @@ public:
   ~Solver();
 
   Answer solve(Term Condition);
-  /// Whether both can hold. \p Fault is asked alone first: it is the smaller
-  /// question, and trails often differ only in their \p Condition.
+  /// False only if it cannot hold. Far cheaper than solve() on a large one.
+  bool mayHold(Term Condition);
+  /// \p Fault is asked alone first: it is the smaller question, and trails
+  /// often differ only in their \p Condition.
   bool mayHold(Term Fault, Term Condition) {
-    return solve(Fault).Holds != Truth::No &&
-           solve(T.both(Fault, Condition)).Holds != Truth::No;
+    return mayHold(Fault) && mayHold(T.both(Fault, Condition));
   }
   /// Steps spent so far.
   [[nodiscard]] uint64_t spent() const { return Spent; }
@@ -47,7 +48,11 @@ private:
   Term productAxiom(Term Product, llvm::ArrayRef<Term> Variables);
   Term indexAxiom(Term Left, Term Right);
   llvm::SmallVector<Term> boundFactors(llvm::ArrayRef<Term> Conditions);
+  /// Nothing if two conjuncts contradict each other outright.
+  std::optional<std::vector<llvm::SmallVector<Term>>> groupsOf(Term Condition);
+  bool refutes(llvm::ArrayRef<Term> Group);
   const Answer &solveGroup(llvm::ArrayRef<Term> Conditions);
+  Answer solveExactly(llvm::ArrayRef<Term> Conditions, size_t Size);
 
   Terms &T;
   unsigned Limit;

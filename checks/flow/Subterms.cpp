@@ -31,7 +31,9 @@ void walk(ArrayRef<Term> Roots, function_ref<bool(Term)> Enter) {
   while (!Work.empty()) {
     Term T = Work.pop_back_val();
     if (T && Seen.insert(T).second && Enter(T))
-      append_range(Work, reverse(T->Operands));
+      for (Term Operand : reverse(T->Operands))
+        if (Operand)
+          Work.push_back(Operand);
   }
 }
 

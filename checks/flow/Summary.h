@@ -22,6 +22,8 @@ struct Site {
   llvm::SmallVector<Term, 4> Arguments;
   /// Target is a closure that was handed on here, and may run at any time.
   bool IsHandover = false;
+  /// The tests that have let each loop around the call go past its first round.
+  llvm::SmallVector<Term, 1> LaterRounds = {};
 };
 
 /// Where a size that may be zero was read.
@@ -38,7 +40,8 @@ struct Summary {
   std::vector<std::pair<Value, Term>> Tests;
   std::optional<Snapshot> Exit;
   unsigned Steps = 0;
-  bool IsCutShort = false;
+  /// The instruction at which the budget ran out, if it did.
+  Value CutAt = NoValue;
 };
 
 } // namespace backend_tidy::flow

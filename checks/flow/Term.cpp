@@ -11,22 +11,23 @@ namespace backend_tidy::flow {
 constexpr unsigned ParameterIndexBits = 16;
 constexpr int64_t MaxWrittenProduct = 16;
 
-unsigned Terms::NodeInfo::getHashValue(Term T) {
+/// Never 0, which marks the table's own keys.
+static unsigned hashOf(const Node &N) {
   constexpr uint64_t Mixer = 0x9E37'79B9'7F4A'7C15;
-  uint64_t Hash = (static_cast<uint64_t>(T->Value) * Mixer) +
-                  static_cast<uint64_t>(T->Kind);
-  for (Term Operand : T->Operands)
+  uint64_t Hash =
+      (static_cast<uint64_t>(N.Value) * Mixer) + static_cast<uint64_t>(N.Kind);
+  for (Term Operand : N.Operands)
     Hash = (rotl(Hash, 23) ^ reinterpret_cast<uintptr_t>(Operand)) * Mixer;
-  return Hash >> 32;
+  return (Hash >> 32) | (1U << 31);
 }
 
-bool Terms::NodeInfo::isEqual(Term Left, Term Right) {
-  for (Term Special : {getEmptyKey(), getTombstoneKey()})
-    if (Left == Special || Right == Special)
-      return Left == Right;
-  return Left->Kind == Right->Kind && Left->Value == Right->Value &&
-         Left->Operands == Right->Operands && Left->Fits == Right->Fits &&
-         Left->Why == Right->Why;
+bool Terms::EntryInfo::isEqual(Entry Left, Entry Right) {
+  if (Left.Hash != Right.Hash || Left.Hash == 0)
+    return Left.Made == Right.Made;
+  const Node &L = *Left.Made;
+  const Node &R = *Right.Made;
+  return L.Kind == R.Kind && L.Value == R.Value && L.Operands == R.Operands &&
+         L.Fits == R.Fits && L.Why == R.Why;
 }
 
 Terms::Terms()
@@ -35,18 +36,21 @@ Terms::Terms()
 
 Term Terms::make(Node Prototype) {
   Operations += 2;
-  if (const auto Found = Unique.find(&Prototype); Found != Unique.end())
-    return *Found;
-  Prototype.Id = Unique.size();
+  const auto [Found, IsNew] = Unique.insert({&Prototype, hashOf(Prototype)});
+  if (!IsNew)
+    return Found->Made;
+  Prototype.Id = Unique.size() - 1;
   Prototype.HasInput =
       Prototype.is(Op::Parameter) ||
       (Prototype.is(Op::Contents) && Prototype[0]->is(Op::Global)) ||
       any_of(Prototype.Operands, [](Term T) { return T && T->HasInput; });
   if (Prototype.is(Op::Choice))
     Prototype.Arms = std::min(Prototype[1]->Arms + Prototype[2]->Arms, 255);
-  Term Made = new (Arena.Allocate<Node>()) Node(Prototype);
-  Unique.insert(Made);
-  return Made;
+  unsigned Written = 1;
+  for (Term Operand : Prototype.Operands)
+    Written += Operand && Prototype.isComputed() ? Operand->Written : 0;
+  Prototype.Written = std::min<unsigned>(Written, UINT16_MAX);
+  return Found->Made = new (Arena.Allocate<Node>()) Node(Prototype);
 }
 
 Term Terms::make(Op Kind, IntegerType Fits, Term A, Term B, Term C) {

@@ -92,6 +92,7 @@ struct Node {
   Ignorance Why = {};
   bool HasInput = false; ///< A caller can change its value.
   uint8_t Arms = 1;      ///< Leaves of a tree of choices, saturating.
+  uint16_t Written = 1;  ///< Its parts if none were shared, saturating.
   uint32_t Id = 0;       ///< Creation order, for results that repeat.
   int64_t Value = 0;
   std::array<Term, 3> Operands = {};
@@ -197,9 +198,20 @@ public:
 private:
   friend class Adoption;
 
-  struct NodeInfo : llvm::DenseMapInfo<Term> {
-    static unsigned getHashValue(Term T);
-    static bool isEqual(Term Left, Term Right);
+  /// With its hash beside it, a lookup seldom has to read another node.
+  struct Entry {
+    Term Made;
+    unsigned Hash = 0;
+  };
+  struct EntryInfo {
+    static Entry getEmptyKey() {
+      return {llvm::DenseMapInfo<Term>::getEmptyKey()};
+    }
+    static Entry getTombstoneKey() {
+      return {llvm::DenseMapInfo<Term>::getTombstoneKey()};
+    }
+    static unsigned getHashValue(Entry One) { return One.Hash; }
+    static bool isEqual(Entry Left, Entry Right);
   };
 
   Term make(Node Prototype);
@@ -211,7 +223,7 @@ private:
   Term replaceCached(Term Root, llvm::DenseMap<Term, Term> &Done);
 
   llvm::BumpPtrAllocator Arena;
-  llvm::DenseSet<Term, NodeInfo> Unique;
+  llvm::DenseSet<Entry, EntryInfo> Unique;
   llvm::StringMap<Term> Names;
   std::vector<llvm::StringRef> Texts;
   llvm::DenseMap<std::pair<Term, Term>, Term> Selections;

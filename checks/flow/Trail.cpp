@@ -30,6 +30,8 @@ void Trail::restate(function_ref<Term(Term)> Change) {
   Condition = Change(Condition);
   for (Term &Observed : Values)
     Observed = Change(Observed);
+  for (Term &Test : LaterRounds)
+    Test = Change(Test);
   for (Read &R : Reads)
     R.Size = Change(R.Size);
 }

@@ -21,6 +21,8 @@ struct Trail {
   Term Condition;
   llvm::SmallVector<Term, 4> Values; ///< What the rule observes at the sink.
   llvm::SmallVector<Read, 2> Reads = {};
+  /// As in Site, for each call on the way.
+  llvm::SmallVector<Term, 1> LaterRounds = {};
   /// The part of the trail where Values stopped depending on callers, if any.
   const Trail *Settled = nullptr;
   /// With no call, the key of the field in question.

@@ -80,18 +80,26 @@ private:
         Root->Why < Ignorance::Unseen ||
         (Root->Why == Ignorance::Skipped && !DoubtsSkipped))
       return false;
-    bool IsHanded = false;
-    walk((*Root)[0], [&](Term Part) {
-      IsHanded |= Watched.contains(Part);
-      return !IsHanded && (!Part->isPlace() || Part->is(Op::Unknown));
-    });
-    return IsHanded;
+    return isHanded((*Root)[0]);
+  }
+
+  /// Whether something watched is among the \p Arguments of unseen code.
+  bool isHanded(Term Arguments) {
+    if (!Arguments || Watched.contains(Arguments))
+      return Arguments != nullptr;
+    if (Arguments->isPlace() && !Arguments->is(Op::Unknown))
+      return false;
+    if (const auto Known = Handed.find(Arguments); Known != Handed.end())
+      return Known->second;
+    const bool Result =
+        any_of(Arguments->Operands, [&](Term O) { return isHanded(O); });
+    return Handed[Arguments] = Result;
   }
 
   Terms &T;
   bool DoubtsSkipped;
   DenseSet<Term> Watched;
-  DenseMap<Term, bool> Doubtful;
+  DenseMap<Term, bool> Doubtful, Handed;
   DenseMap<Term, Term> Computable;
   std::array<DenseMap<Term, Term>, 2> Decided;
 };
@@ -105,7 +113,7 @@ Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, Term Condition,
   if (Found.Holds != Truth::No || Certain == Condition)
     return Found;
   Term WithMoreBudget = Certainty(T, Subjects, false).has(Condition, true);
-  if (Solve.solve(T.both(WithMoreBudget, Given)).Holds != Truth::No)
+  if (Solve.mayHold(T.both(WithMoreBudget, Given)))
     return {Truth::Undecided};
   return Found;
 }

@@ -163,17 +163,23 @@ static bool isPlainlyPositive(Term Value, ArrayRef<Term> Unknowns) {
   return true;
 }
 
-bool ZeroFinder::isPossible(Term Condition, Term Value) {
+bool ZeroFinder::isOpen(const Trail &Way, Term Value) const {
+  return dependsOnCallers(Value, Way.In) || !keptFieldsIn(W, Value).empty();
+}
+
+bool ZeroFinder::isPossible(const Trail &Way, Term Value) {
   if (Value->isTrue())
     return false;
+  if (!isOpen(Way, Value))
+    return find(conditionsOn(T, Way.Condition, Value), Value).Holds !=
+           Truth::No;
   const SmallVector<Term> Kept = keptFieldsIn(W, Value);
-  if (!dependsOnCallers(Value) && Kept.empty())
-    return find(conditionsOn(T, Condition, Value), Value).Holds != Truth::No;
   Operands Sorted = classify(Value);
   Term Bounds = T.True;
   SmallVector<Term> Unknowns;
   for (Term Variable : concat<Term>(Sorted.Sources, Sorted.Unknowns)) {
-    if (!isOpenToCallers(Variable) && !is_contained(Sorted.Sources, Variable) &&
+    if (!isOpenToCallers(Variable, Way.In) &&
+        !is_contained(Sorted.Sources, Variable) &&
         !is_contained(Kept, keptField(W, Variable)))
       Unknowns.push_back(Variable);
     else // A caller may pass a size that has wrapped around.
@@ -183,7 +189,8 @@ bool ZeroFinder::isPossible(Term Condition, Term Value) {
     return false;
   Term Zero = T.both(isZeroRegardless(Value, Unknowns),
                      isZeroByKnownCause(Value, Unknowns));
-  return Solve.mayHold(T.both(Zero, Bounds), conditionsOn(T, Condition, Value));
+  return Solve.mayHold(T.both(Zero, Bounds),
+                       conditionsOn(T, Way.Condition, Value));
 }
 
 ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
@@ -194,7 +201,7 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
   Term Given = T.both(isZeroByKnownCause(Value, Sorted.Unknowns),
                       areSmall(Sorted.Sources));
   Given = T.both(Given, areShiftsShort(T, Value));
-  if (Solve.solve(T.both(Fault, Given)).Holds == Truth::No)
+  if (!Solve.mayHold(T.both(Fault, Given)))
     return {};
 
   SmallVector<Term> Subjects = Sorted.Sources;
@@ -217,6 +224,52 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
                 return (Found.Values.valueOr(Source, 1) == 0) == IsZero;
               });
   }
+  return Found;
+}
+
+/// A container's length is no field of the program's.
+bool ZeroFinder::isUnknownField(Term Variable) const {
+  const StringRef Key = T.keyOf(Variable);
+  return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
+}
+
+/// Whether only an unknown field says that a loop goes on, as \p Test asks.
+/// Code that treats each round by itself knows how many there are.
+bool ZeroFinder::isGuessedRound(Term Test) const {
+  return any_of(variablesIn(Test),
+                [&](Term Variable) { return isUnknownField(Variable); });
+}
+
+/// Whether \p Value is zero for a field's being 0, on a path that needs another
+/// field of that object to be set. Such a flag or pointer usually says that the
+/// count beside it is not 0.
+bool ZeroFinder::contradictsNeighbour(Term Condition, Term Value,
+                                      const Assignment &Found) const {
+  const SmallVector<Term> Own = variablesIn(Value);
+  DenseSet<Term> Objects;
+  for (Term Field : Own)
+    if (isUnknownField(Field) && Found.valueOr(Field, 1) == 0)
+      Objects.insert(parentOf(Field));
+  Evaluation Path(Condition, Found);
+  return any_of(to_vector(Path.variables()), [&](Term Field) {
+    if (!isUnknownField(Field) || !Objects.contains(parentOf(Field)) ||
+        is_contained(Own, Field))
+      return false;
+    Path.set(Field, 0);
+    const bool IsNeeded = Path[Condition] == 0;
+    Path.set(Field, Found.valueOr(Field, 1));
+    return IsNeeded;
+  });
+}
+
+ZeroAnswer ZeroFinder::find(const Trail &Way, Term Value, Term Given) {
+  ZeroAnswer Found = find(T.both(Way.Condition, Given), Value);
+  // How the fields of an object from outside relate is not known.
+  if (Found.Holds == Truth::Yes && Found.Causes.empty() &&
+      (any_of(Way.LaterRounds,
+              [&](Term Test) { return isGuessedRound(Test); }) ||
+       contradictsNeighbour(Way.Condition, Value, Found.Values)))
+    return {};
   return Found;
 }
 

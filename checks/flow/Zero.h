@@ -3,6 +3,7 @@
 
 #include "checks/flow/Machine.h"
 #include "checks/flow/Solver.h"
+#include "checks/flow/Trail.h"
 
 namespace backend_tidy::flow {
 
@@ -20,9 +21,13 @@ public:
   ZeroFinder(World &W, Solver &Solve, std::function<bool(Term)> IsSource)
       : W(W), T(W.T), Solve(Solve), IsSource(std::move(IsSource)) {}
 
-  /// Whether callers, or the writers of fields, could yet make \p Value zero.
-  bool isPossible(Term Condition, Term Value);
-  ZeroAnswer find(Term Condition, Term Value);
+  /// Whether the callers of \p Way, or the writers of fields, can change \p
+  /// Value.
+  [[nodiscard]] bool isOpen(const Trail &Way, Term Value) const;
+  /// Whether they could yet make it zero.
+  bool isPossible(const Trail &Way, Term Value);
+  /// Judges \p Way, if \p Given holds too.
+  ZeroAnswer find(const Trail &Way, Term Value, Term Given);
   /// Finds a literal zero that \p Value takes because some source is zero, and
   /// would not take otherwise.
   ZeroAnswer findChosenByEmptiness(Term Condition, Term Value);
@@ -37,6 +42,11 @@ private:
     llvm::SmallVector<Term> Unknowns;
   };
 
+  ZeroAnswer find(Term Condition, Term Value);
+  bool isUnknownField(Term Variable) const;
+  bool isGuessedRound(Term Test) const;
+  bool contradictsNeighbour(Term Condition, Term Value,
+                            const Assignment &Found) const;
   bool counts(Term Variable, bool IsMarked) const;
   Operands classify(Term Value, const Assignment *Taken = nullptr) const;
   Term areSmall(llvm::ArrayRef<Term> Sources);

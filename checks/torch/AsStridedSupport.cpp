@@ -95,9 +95,8 @@ public:
     Term IsUnfit = T.False;
     for (const TensorKind *Kind : Unfit)
       IsUnfit = T.either(IsUnfit, T.equal(Device, *Whole.Torch.valueOf(*Kind)));
-    return Whole.Solve
-               .solve(T.both(IsUnfit, conditionsOn(T, Way.Condition, Device)))
-               .Holds != Truth::No;
+    return Whole.Solve.mayHold(
+        T.both(IsUnfit, conditionsOn(T, Way.Condition, Device)));
   }
 
   Truth conclude(const Trail &Way) override {

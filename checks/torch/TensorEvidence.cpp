@@ -38,7 +38,7 @@ Term TensorEvidence::isOf(const TensorKind &Kind, const Traits &Tensor) {
 }
 
 bool TensorEvidence::mayHold(Term Condition) {
-  return Whole.Solve.solve(Condition).Holds != Truth::No;
+  return Whole.Solve.mayHold(Condition);
 }
 
 bool TensorEvidence::holds(Term Condition, const Traits &Tensor,

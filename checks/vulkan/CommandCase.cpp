@@ -122,15 +122,14 @@ SmallVector<Term, 4> CommandCase::observe(const Site &AtSink) {
 
 bool CommandCase::isPossible(const Trail &Way) {
   return any_of(Way.Values, [&](Term Value) {
-    return !Value->isTrue() && isPossible(Way.Condition, Value);
+    return !Value->isTrue() && isPossible(Way, Value);
   });
 }
 
 Truth CommandCase::conclude(const Trail &Way) {
   Truth Result = Truth::No;
   for (const auto [Slot, Value] : enumerate(Way.Values)) {
-    const ZeroAnswer Found =
-        Value->isTrue() ? ZeroAnswer() : find(Way.Condition, Value);
+    const ZeroAnswer Found = Value->isTrue() ? ZeroAnswer() : find(Way, Value);
     if (Found.Holds == Truth::Yes) {
       const model::Requirement &Need = *Needs[Slot / ElementsRead];
       Origins.push_back(originOfZero(Whole, Way, Need, Value, Found,

@@ -23,8 +23,8 @@ public:
   flow::Truth conclude(const flow::Trail &Way) final;
 
 protected:
-  virtual bool isPossible(flow::Term Condition, flow::Term Value) = 0;
-  virtual flow::ZeroAnswer find(flow::Term Condition, flow::Term Value) = 0;
+  virtual bool isPossible(const flow::Trail &Way, flow::Term Value) = 0;
+  virtual flow::ZeroAnswer find(const flow::Trail &Way, flow::Term Value) = 0;
   [[nodiscard]] virtual std::string messageFor(const model::Requirement &Need,
                                                flow::Term Value) const = 0;
 

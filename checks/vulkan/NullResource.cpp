@@ -1,6 +1,5 @@
 // vulkan-null-resource: a handle that is left null for an empty input, and then
 // used.
-#include "checks/flow/Fields.h"
 #include "checks/vulkan/CommandCase.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -19,14 +18,16 @@ private:
   std::string whyHarmless(const Trail & /*Way*/) override {
     return "no evidence: no empty input is seen to leave the handle null here";
   }
-  bool isPossible(Term Condition, Term Value) override {
-    if (dependsOnCallers(Value) || !keptFieldsIn(Whole.W, Value).empty())
-      return Zeros.isPossible(Condition, Value);
-    return find(conditionsOn(Whole.W.T, Condition, Value), Value).Holds !=
-           Truth::No;
+  bool isPossible(const Trail &Way, Term Value) override {
+    if (Zeros.isOpen(Way, Value))
+      return Zeros.isPossible(Way, Value);
+    return Zeros
+               .findChosenByEmptiness(
+                   conditionsOn(Whole.W.T, Way.Condition, Value), Value)
+               .Holds != Truth::No;
   }
-  ZeroAnswer find(Term Condition, Term Value) override {
-    return Zeros.findChosenByEmptiness(Condition, Value);
+  ZeroAnswer find(const Trail &Way, Term Value) override {
+    return Zeros.findChosenByEmptiness(Way.Condition, Value);
   }
   [[nodiscard]] std::string messageFor(const model::Requirement &Need,
                                        Term /*Value*/) const override {

@@ -44,19 +44,17 @@ public:
   }
 
   bool isPossible(const Trail &Way) override {
-    return any_of(
-        ArrayRef(Way.Values).take_front(Needs.size()),
-        [&](Term Value) { return Zeros.isPossible(Way.Condition, Value); });
+    return any_of(ArrayRef(Way.Values).take_front(Needs.size()),
+                  [&](Term Value) { return Zeros.isPossible(Way, Value); });
   }
 
   Truth conclude(const Trail &Way) override {
-    Term Condition = Way.Condition;
-    if (!ExemptingTypes.empty())
-      Condition =
-          T.both(Condition, T.negate(assumingImports(Way.Values.back())));
+    Term IsNoImport = ExemptingTypes.empty()
+                          ? T.True
+                          : T.negate(assumingImports(Way.Values.back()));
     Truth Result = Truth::No;
     for (const auto &[Need, Value] : zip_first(Needs, Way.Values)) {
-      const ZeroAnswer Found = Zeros.find(Condition, Value);
+      const ZeroAnswer Found = Zeros.find(Way, Value, IsNoImport);
       if (Found.Holds == Truth::Yes) {
         Origins.push_back(
             originOfZero(Whole, Way, Need, Value, Found,

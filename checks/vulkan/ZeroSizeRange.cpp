@@ -15,11 +15,11 @@ private:
   std::string whyHarmless(const Trail &Way) override {
     return whyNotZero(Whole, Way.Values);
   }
-  bool isPossible(Term Condition, Term Value) override {
-    return Zeros.isPossible(Condition, Value);
+  bool isPossible(const Trail &Way, Term Value) override {
+    return Zeros.isPossible(Way, Value);
   }
-  ZeroAnswer find(Term Condition, Term Value) override {
-    return Zeros.find(Condition, Value);
+  ZeroAnswer find(const Trail &Way, Term Value) override {
+    return Zeros.find(Way, Value, Whole.W.T.True);
   }
   [[nodiscard]] std::string messageFor(const model::Requirement &Need,
                                        Term Value) const override {

@@ -76,7 +76,7 @@ std::string whyNotZero(Inquiry &Whole, ArrayRef<Term> Values) {
   for (Term Value : Values)
     for (Term Unknown : zeroFinderFor(Whole).unknownsIn(Value)) {
       Term Zeroed = T.replace(Value, {{Unknown, T.False}});
-      if (Whole.Solve.solve(T.equal(Zeroed, T.False)).Holds == Truth::No)
+      if (!Whole.Solve.mayHold(T.equal(Zeroed, T.False)))
         continue;
       std::string Name = model::spell(Whole.W, Unknown, Assignment());
       return "unknown source: nothing shows that " +
@@ -93,10 +93,17 @@ Origin originOfZero(Inquiry &Whole, const Trail &Way,
                     const model::Requirement &Need, Term Value,
                     const ZeroAnswer &Found, std::string Message) {
   Terms &T = Whole.W.T;
-  Origin From =
-      Whole.originOf(Way, std::move(Message),
-                     model::describeInput(Whole.W, *Way.origin().In,
-                                          Found.Causes, Found.Values));
+  // A literal may be left by a loop over nothing, whose bound is then the
+  // input.
+  auto Named = Found.Causes;
+  if (Named.empty())
+    copy_if(variablesIn(Value), std::back_inserter(Named), [&](Term Chooser) {
+      return Chooser->is(Op::Select) && rootOf(Chooser)->is(Op::Parameter) &&
+             Found.Values.valueOr(Chooser, 1) == 0;
+    });
+  Origin From = Whole.originOf(
+      Way, std::move(Message),
+      model::describeInput(Whole.W, *Way.origin().In, Named, Found.Values));
   for (const Read &R : Way.Reads) {
     Term Size = R.Size->is(Op::Source) ? (*R.Size)[0] : R.Size;
     if (Found.Causes.empty() || Size != Found.Causes.front())

@@ -84,6 +84,28 @@ TEST_F(Limits, Take5000BranchesOfEachKind) {
   }
 }
 
+TEST_F(Limits, GoOnPastACallThatIsTooHeavy) {
+  const Outcome Result = checkCode(
+      "struct Table { int at[64]; };\n"
+      "void churn(Table &t, int k) {\n" +
+      repeated("for (int i = 0; i < k; ++i) if (t.at[i] > {0}) t.at[k] = i;\n",
+               300) +
+      "}\nvoid top(const Floats &v, Table &t, int k) {\n"
+      "  churn(t, k); churn(t, k + 1); ALLOCATE(v.size()); }\n");
+  EXPECT_THAT(Result.places(), ElementsAre("a.cpp:306"));
+}
+
+TEST_F(Limits, NameTenUnfinishedSinksAndCountTheRest) {
+  const Outcome Result =
+      checkCode("void f(const Floats &v, int k, int &n) {\n" +
+                repeated("if (k == {0}) n += {1};\n", 60'000) +
+                repeated("ALLOCATE(v.size() + {0});\n", 13) + "}\n");
+  EXPECT_EQ(StringRef(Result.Err).count("budget"), 10U) << Result.Err;
+  EXPECT_THAT(Result.Err, HasSubstr("likewise at 3 more places"));
+  EXPECT_EQ(P.check({"--format=json"}).json().getArray("incomplete")->size(),
+            13U);
+}
+
 TEST_F(Limits, RefuseAConfigurationBeyondThem) {
   writeBackend(P);
   for (const auto &[Text, Said] :

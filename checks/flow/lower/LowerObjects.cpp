@@ -86,8 +86,9 @@ void FunctionLowering::initializeAggregate(Value Object, QualType Ty,
   const RecordDecl *Record = Ty->getAsRecordDecl();
   const bool IsTable = !Record && Inits.size() > MaxListedNumbers &&
                        Inits.front()->getType()->isArithmeticType();
-  const bool StartsAtZero = !IsTable && (!Filler || IsZero(Filler)) &&
-                            (Record || Ty->isArrayType() || Inits.empty());
+  // What lies past the end of an array is no zero of the program's.
+  const bool StartsAtZero =
+      !IsTable && (Filler ? IsZero(Filler) : Record || Inits.empty());
   store(Object, StartsAtZero ? constant(0) : add(Opcode::Unknown));
   if (IsTable)
     return;

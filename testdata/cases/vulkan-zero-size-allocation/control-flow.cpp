@@ -243,3 +243,35 @@ void levels_of_a_library(VkPhysicalDevice gpu) {
   ALLOCATE(all.size() * 4);
   ALLOCATE(local.size() * 4);  // expect: vulkan-zero-size-allocation
 }
+
+struct Plan {
+  int bindings, primes;
+  bool uses_primes, uses_table;
+  const int* sizes;
+};
+
+// How many rounds there are, the code knows better than we do.
+void round_by_round(const Plan& plan, int passed) {
+  for (int i = 0; i < plan.bindings; ++i) {
+    int bytes = 0;
+    if (i == 0) bytes = 64;
+    if (i == 1 && plan.uses_table) bytes = 32;
+    ALLOCATE(bytes);
+  }
+  for (int i = 0; i < passed; ++i)
+    ALLOCATE(i == 0 ? 64 : 0);  // expect: vulkan-zero-size-allocation
+}
+
+void flag_beside_its_count(const Plan& plan, const Plan& other) {
+  size_t bytes = 0;
+  for (int i = 0; i < plan.primes; ++i) bytes += 4;
+  if (plan.uses_primes) ALLOCATE(bytes);
+  if (other.uses_primes) ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
+}
+
+void rows_of_a_table(int row) {
+  const int full[2][2] = {{4, 4}, {8, 8}};
+  const int partly[3][2] = {{4, 4}, {8, 8}};
+  ALLOCATE(full[row][0]);
+  ALLOCATE(partly[row][0]);  // expect: vulkan-zero-size-allocation
+}
