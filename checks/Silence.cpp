@@ -37,6 +37,9 @@ std::vector<Note> explain(const DeadEnd &End, Inquiry &Whole,
     return {
         {Way.In->Where, "unparsed caller: code that failed to parse names " +
                             Name + ", and may be what passes the value"}};
+  if (End.Why == DeadEnd::UnseenCaller)
+    return {{Way.In->Where, "unseen caller: " + Name +
+                                " is private, and no call of it is in sight"}};
   const auto ShowsFaultUnder = [&](ArrayRef<Term> Conjuncts) {
     Trail Freer = Way;
     Freer.Condition = T.True;

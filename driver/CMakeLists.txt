@@ -77,6 +77,7 @@ add_library(commands STATIC
   verify/Linkage.cpp
   verify/Prove.cpp
   verify/Reproducer.cpp
+  verify/Stubs.cpp
   verify/Toolchain.cpp
   verify/Trace.cpp
   verify/Trial.cpp

@@ -99,7 +99,8 @@ static void nameMissingHeaders(const Configuration &Config,
         Scanners.try_emplace(File.Directory, Config, File.Directory)
             .first->second;
     for (const std::string &Name : Reader.missingHeaders(File))
-      Users[Name].emplace_back(File.Path);
+      if (!matchesAny(Config.StubbedIncludes, Name))
+        Users[Name].emplace_back(File.Path);
   }
   Status.clear();
   if (Users.empty())

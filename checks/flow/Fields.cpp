@@ -9,8 +9,10 @@ namespace backend_tidy::flow {
 
 static bool isPrivate(StringRef Key) { return Key.starts_with("-"); }
 
+static bool isProtected(StringRef Key) { return Key.starts_with("#"); }
+
 static StringRef className(StringRef Key) {
-  return Key.contains("::") ? Key.rsplit("::").first.ltrim('-') : "";
+  return Key.contains("::") ? Key.rsplit("::").first.ltrim("-#") : "";
 }
 
 StringRef fieldName(StringRef Key) {
@@ -31,7 +33,7 @@ Term keptField(const World &W, Term Place) {
   Term Outermost = nullptr;
   for (Term Part = Place; Part; Part = parentOf(Part)) {
     const StringRef Key = W.T.keyOf(Part);
-    if (isPrivate(Key) ||
+    if (isPrivate(Key) || isProtected(Key) ||
         (!className(Key).empty() && methodOf(W.Code, (*Part)[0])))
       Outermost = Part;
   }
@@ -115,11 +117,22 @@ SmallVector<const Function *> writersOf(const Program &Code, StringRef Key) {
       for (const Function *Caller : Code.callers(*Writers[I]))
         if (IsMethod(*Caller))
           Writers.insert(Caller);
-  Writers.remove_if([](const Function *F) {
-    return (!F->IsPublic && !F->Interface->IsConstructor) ||
-           F->Interface->baseName().starts_with("~");
+  // A factory that goes on to set the field hides what its constructor left.
+  const auto SetsItAgain = [&](const Function *Factory) {
+    return writes(*Factory, Key) ||
+           any_of(Code.callees(*Factory), [&](const Function *Callee) {
+             return !Callee->Interface->IsConstructor &&
+                    Writers.contains(Callee);
+           });
+  };
+  SmallVector<const Function *> Seen;
+  copy_if(Writers, std::back_inserter(Seen), [&](const Function *F) {
+    if (F->IsPublic)
+      return !F->Interface->baseName().starts_with("~");
+    return F->Interface->IsConstructor &&
+           (Code.callers(*F).empty() || !all_of(Code.callers(*F), SetsItAgain));
   });
-  return to_vector(Writers);
+  return Seen;
 }
 
 } // namespace backend_tidy::flow

@@ -9,8 +9,9 @@ namespace backend_tidy::flow {
 /// A key's text without its class.
 llvm::StringRef fieldName(llvm::StringRef Key);
 
-/// The outermost kept field that \p Place lies in or behind, or null. A private
-/// field is always kept; another only as the class's own methods see it.
+/// The outermost kept field that \p Place lies in or behind, or null. One that
+/// is not public is always kept; another only as the class's own methods see
+/// it.
 Term keptField(const World &W, Term Place);
 
 /// The kept fields that \p Values are computed from.

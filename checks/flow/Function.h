@@ -132,7 +132,8 @@ struct Function {
   std::vector<Instruction> Code;
   std::vector<Call> Calls;
   /// A field of a class that keeps invariants is named `Class::field`, after a
-  /// `-` where it is private. Any other has its bare name.
+  /// `-` where it is private or a `#` where it is protected. Any other has its
+  /// bare name.
   std::vector<std::string> Names;
   /// Where each statement stands, by its first instruction.
   std::vector<std::pair<Value, Span::Point>> Statements;

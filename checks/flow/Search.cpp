@@ -150,14 +150,22 @@ Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   return &Kept;
 }
 
+/// Only its own class can call a private method, in a way that is out of sight.
+static bool isOpenToOthers(const Program &Code, const Function &F) {
+  return F.IsPublic || F.IsOverride ||
+         (!F.Interface->HasObject && Code.isAddressTaken(F));
+}
+
 void Search::visit(Tracing &Run, Trail &Way) {
   const Function &F = *Way.In;
   const bool IsFinal = Way.Settled && !Way.Condition->HasInput;
-  if (IsFinal || IsEntry(F) ||
-      (W.Code.isUncalled(F) && !W.Code.mayHaveUnparsedCaller(F)))
-    conclude(Run, Way);
-  else if (W.Code.mayHaveUnparsedCaller(F))
+  const bool IsStart = IsFinal || IsEntry(F);
+  if (!IsStart && W.Code.mayHaveUnparsedCaller(F))
     noteDeadEnd(Run, DeadEnd::UnparsedCaller, Way);
+  else if (IsStart || (W.Code.isUncalled(F) && isOpenToOthers(W.Code, F)))
+    conclude(Run, Way);
+  else if (W.Code.isUncalled(F))
+    noteDeadEnd(Run, DeadEnd::UnseenCaller, Way);
   if (IsFinal || (Way.Settled && Run.Origins.contains(Way.Settled->In)))
     return;
   queueCallers(Run, Way);

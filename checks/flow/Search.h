@@ -49,7 +49,7 @@ struct FieldLead {
 
 /// A trail that has come to nothing.
 struct DeadEnd {
-  enum Cause : uint8_t { Impossible, NoFault, UnparsedCaller };
+  enum Cause : uint8_t { Impossible, NoFault, UnparsedCaller, UnseenCaller };
   Cause Why;
   Trail Way;
   const Summary *Of; ///< Its first function's.

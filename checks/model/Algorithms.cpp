@@ -121,9 +121,28 @@ static bool modelIntegerRange(Invocation &I, StringRef Name) {
   return I.yieldObject(I.argument(0));
 }
 
+/// A thread is taken to run at once, which keeps the guards before its start.
+static bool modelInvoke(Invocation &I) {
+  const unsigned Index = I.Callee.HasObject || I.type(0).Name == "std::launch";
+  if (!is_contained({"std::async", "std::invoke", "std::jthread::jthread",
+                     "std::thread::thread"},
+                    I.Callee.Name) ||
+      !I.hasCallback(Index))
+    return false;
+  SmallVector<Term> Addresses;
+  for (unsigned At = Index + 1; At < I.size(); ++At)
+    Addresses.push_back(I.type(At).Name == "std::reference_wrapper"
+                            ? I.value(At)
+                            : I.argument(At));
+  Term Result = I.callBack(Index, Addresses, I.T.True);
+  if (I.Callee.Name != "std::invoke")
+    return I.yield(I.T.unknown(Ignorance::Derived));
+  return I.Callee.Result.IsReference ? I.yieldObject(Result) : I.yield(Result);
+}
+
 bool modelAlgorithm(Invocation &I) {
   const StringRef Name = I.Callee.baseName();
-  if (modelIntegerRange(I, Name))
+  if (modelIntegerRange(I, Name) || modelInvoke(I))
     return true;
   if (I.Callee.HasObject || !StringRef(I.Callee.Name).contains("::"))
     return false;

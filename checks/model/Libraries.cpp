@@ -132,8 +132,8 @@ static bool modelByFirstType(Invocation &I, const Settings &Configured,
     return true;
   if (isTensor(First) && modelTensor(I))
     return true;
-  return modelTuple(I) || modelFunctionWrapper(I) || modelAlgorithm(I) ||
-         modelArithmetic(I) || modelLogging(I) ||
+  return modelTuple(I) || modelReferenceWrapper(I) || modelFunctionWrapper(I) ||
+         modelAlgorithm(I) || modelArithmetic(I) || modelLogging(I) ||
          modelPlacement(I, Configured, Torch) ||
          modelTensorOperator(I, Configured, Torch);
 }

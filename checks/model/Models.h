@@ -31,6 +31,7 @@ bool isOptional(const flow::Type &Ty);
 bool modelSmartPointer(Invocation &I);
 bool modelOptional(Invocation &I);
 bool modelTuple(Invocation &I);
+bool modelReferenceWrapper(Invocation &I);
 bool modelFunctionWrapper(Invocation &I);
 
 bool modelArithmetic(Invocation &I);

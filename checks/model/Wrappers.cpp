@@ -136,6 +136,17 @@ bool modelTuple(Invocation &I) {
   return I.yield(Tuple);
 }
 
+bool modelReferenceWrapper(Invocation &I) {
+  if (I.Callee.Name == "std::ref" || I.Callee.Name == "std::cref")
+    return I.type(0).IsReference && I.yield(I.argument(0));
+  if (I.Callee.Class != "std::reference_wrapper")
+    return false;
+  if (I.Callee.IsConstructor)
+    return I.yield(I.argument(1));
+  return is_contained({"get", "operator cast"}, I.Callee.baseName()) &&
+         I.yieldObject(I.value(0));
+}
+
 bool modelFunctionWrapper(Invocation &I) {
   flow::Terms &T = I.T;
   const StringRef Name = I.Callee.baseName();

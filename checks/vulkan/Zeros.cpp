@@ -41,6 +41,16 @@ static bool isSizeFromOutside(const Inquiry &Whole, Term Place) {
   return IsCallback && Code.isComplete() && isSize(P);
 }
 
+/// Whether \p Parameter is of a type that only a driver fills in.
+static bool isDriversAnswer(const Program &Code, Term Parameter) {
+  StringRef Name = Code.functions()[Terms::parameterOwner(Parameter)]
+                       .Interface->Parameters[Terms::parameterIndex(Parameter)]
+                       .Type.Name;
+  return (Name.consume_front("Vk") || Name.consume_front("vk::")) &&
+         (Name.starts_with("MemoryRequirements") ||
+          Name.starts_with("PhysicalDevice"));
+}
+
 /// With `strict`, any number that the project does not compute may be zero.
 static bool isStrictSource(const Inquiry &Whole, Term Place) {
   if (!Whole.Configured.IsStrict || keptField(Whole.W, Place))
@@ -50,7 +60,8 @@ static bool isStrictSource(const Inquiry &Whole, Term Place) {
     return Root->Why == Ignorance::Foreign ||
            (Root->Why == Ignorance::Unseen &&
             !Whole.W.T.appliedFunction(Root).empty());
-  return Root->is(Op::Parameter) || Root->is(Op::Global);
+  return Root->is(Op::Global) ||
+         (Root->is(Op::Parameter) && !isDriversAnswer(Whole.Code, Root));
 }
 
 ZeroFinder zeroFinderFor(Inquiry &Whole) {

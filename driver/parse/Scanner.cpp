@@ -120,9 +120,6 @@ std::set<std::string> Scanner::missingHeaders(const SourceFile &File) {
       File, [](CompilerInvocation &) {},
       std::make_unique<Action>(*this, Found,
                                std::make_unique<MissingHeaders>(Names)));
-  std::erase_if(Names, [&](StringRef Name) {
-    return matchesAny(Config.StubbedIncludes, Name);
-  });
   return Names;
 }
 

@@ -16,7 +16,7 @@ public:
 
   /// A header that is read anew each time it is included gets no spelling.
   Preamble scan(const SourceFile &File);
-  /// As they are spelt, but for those that count as empty.
+  /// As they are spelt, those that count as empty too.
   std::set<std::string> missingHeaders(const SourceFile &File);
 
 private:

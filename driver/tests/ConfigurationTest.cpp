@@ -135,8 +135,10 @@ TEST_F(Configured, AStubForTheClassOfKernelsKeepsThem) {
 }
 
 TEST_F(Configured, Strict) {
-  constexpr StringLiteral Code = "void f(size_t n) { ALLOCATE(n); }\n"
-                                 "void g(size_t n) { if (n) ALLOCATE(n * 4); }";
+  constexpr StringLiteral Code =
+      "void f(size_t n) { ALLOCATE(n); }\n"
+      "void g(size_t n) { if (n) ALLOCATE(n * 4); }\n"
+      "void h(const VkMemoryRequirements &r) { ALLOCATE(r.size); }";
   EXPECT_THAT(lines("strict: false", Code), IsEmpty());
   EXPECT_THAT(lines("strict: true", Code), ElementsAre("a.cpp:2"));
 }

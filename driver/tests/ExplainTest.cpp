@@ -74,6 +74,11 @@ TEST_F(Explain, NamesAnUnparsedCallerAndAnUnparsedFunction) {
               HasSubstr("ops/more.cpp:2:6: note: parse error: 'more'"));
 }
 
+TEST_F(Explain, NamesAPrivateMethodWithNoCaller) {
+  addCaller("class More { void fill(const Floats &v) { grow(v.size()); } };\n");
+  EXPECT_THAT(explain(), HasSubstr("unseen caller: 'More::fill' is private"));
+}
+
 TEST_F(Explain, NamesASpentBudget) {
   std::string Heavy = "int tick(int);\nvoid more(const Floats &v, int k) {\n";
   for (int I = 0; I < 80'000; ++I)

@@ -55,6 +55,15 @@ TEST_F(Verify, SaysInTextWhatItRanAndSaw) {
   EXPECT_THAT(Result.Err, HasSubstr("1 finding, 1 confirmed;"));
 }
 
+TEST_F(Verify, BuildsWithTheHeadersThatCountAsEmpty) {
+  write("\n#include <vendor/sdk/all.h>");
+  P.configure("compile: {stub-includes: [vendor/**]}");
+  buildWith("g++");
+  EXPECT_THAT(P.verify().verdicts(), ElementsAre("a.cpp:10 confirmed"));
+  const Outcome Kept = P.verify({"--no-cache", "--keep", "kept"});
+  EXPECT_EQ(P.execute({Kept.evidence("reproducer")}).Status, 1);
+}
+
 TEST_F(Verify, RunsTheCodeAndCheckDoesNot) {
   write("system(\"touch '" + P.path("ran") + "' here\");");
   EXPECT_EQ(P.check({"--format=json"}).verdicts(), Strings{"a.cpp:9 none"});

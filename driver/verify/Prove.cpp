@@ -1,5 +1,6 @@
 // Tries each finding's witnesses in turn, until one confirms it.
 #include "driver/verify/Reproducer.h"
+#include "driver/verify/Stubs.h"
 #include "driver/verify/Trial.h"
 #include "driver/verify/Verify.h"
 
@@ -165,7 +166,21 @@ Expected<Shortfalls> proveFindings(Survey &Whole, const Configuration &Config,
                            .moveInto(Temporary))
       return Failed;
 
-  BuildCache Products(Cache ? *Cache : *Temporary);
+  cache::Store &Entries = Cache ? *Cache : *Temporary;
+  if (!Config.StubbedIncludes.empty()) {
+    // A reproducer must outlast the cache.
+    const std::string Stubs =
+        Chosen.KeepFolder.empty()
+            ? Entries.entry(Config.Roots.front() + Config.Text, ".stubs")
+            : canonicalPath(".stubs", Chosen.KeepFolder);
+    if (Error Failed = writeStubs(Stubs, Whole.Units, Config))
+      return Failed;
+    for (Unit &One : Whole.Units)
+      One.File.Command.insert(One.File.Command.begin() + 1,
+                              "-idirafter" + Stubs);
+  }
+
+  BuildCache Products(Entries);
   const Units Project(std::move(Whole.Units), Config.Settings);
   const Toolchain Tools(Chosen.Prefix, Chosen.Libraries);
   DefaultThreadPool Workers(hardware_concurrency(Jobs));

@@ -33,10 +33,12 @@ class Uploader {
     CREATE(gpu_.device(), data.size());  // expect: vulkan-zero-size-allocation, confirmed
   }
 
- private:
+ protected:
   void for_friends(const Floats& data) const {
     CREATE(gpu_.device(), data.size());  // expect: vulkan-zero-size-allocation, not-run, is not public
   }
+
+ private:
   Gpu& gpu_;
 };
 

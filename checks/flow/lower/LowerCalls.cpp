@@ -147,9 +147,10 @@ void FunctionLowering::passArguments(Call &Made,
     Made.Arguments.push_back(IsReference ? address(Argument) : value(Argument));
     const FunctionDecl *Handed = callOperatorOf(Argument->getType());
     // These are run by an algorithm, but only stored by anything else.
-    if (!Handed && !Callee.HasObject &&
-        StringRef(Callee.Name).starts_with("std::"))
-      Handed = Argument->getType()->isFunctionPointerType()
+    if (!Handed && StringRef(Callee.Name).starts_with("std::") &&
+        (!Callee.HasObject || StringRef(Callee.Class).ends_with("thread")))
+      Handed = Argument->getType()->isFunctionPointerType() ||
+                       Argument->getType()->isFunctionType()
                    ? calleeIn(Argument)
                    : soleCallOperatorOf(Argument->getType(), AST);
     if (Handed)

@@ -246,7 +246,10 @@ const std::string &Lowering::keyOf(const FieldDecl &Field) {
   else if (Key.empty())
     Key = "(field " + std::to_string(Field.getFieldIndex()) + ")";
   else if (Class && !Class->isAggregate() && isProjects(*Class))
-    Key = (Field.getAccess() == AS_private ? "-" : "") + qualifiedName(Field);
+    Key = (Field.getAccess() == AS_private     ? "-"
+           : Field.getAccess() == AS_protected ? "#"
+                                               : "") +
+          qualifiedName(Field);
   // A plain struct keeps its numbers if it has setters. Its containers are
   // inputs.
   else if (Class && Field.getType()->isIntegerType() && isProjects(*Class) &&

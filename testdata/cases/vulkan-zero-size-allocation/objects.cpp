@@ -246,3 +246,20 @@ void text(const std::string& s) {
   ALLOCATE(s.size());  // expect: vulkan-zero-size-allocation
   if (s != "") ALLOCATE(s.size());
 }
+
+class Inherited {
+ public:
+  size_t checked() const { return checked_.size(); }
+  size_t unchecked() const { return unchecked_.size(); }
+  Inherited(const Floats& v, const Floats& w) : checked_(v), unchecked_(w) {
+    if (v.empty()) throw 1;
+  }
+
+ protected:
+  Floats checked_, unchecked_;
+};
+
+void protected_fields(const Inherited& object) {
+  ALLOCATE(object.checked());
+  ALLOCATE(object.unchecked());  // expect: vulkan-zero-size-allocation
+}
