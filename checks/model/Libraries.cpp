@@ -75,12 +75,24 @@ bool LibraryNames::isGuardMacro(StringRef Name) const {
   return matchesAny(Configured.Guards, Name);
 }
 
-static bool modelSource(Invocation &I) {
-  SmallVector<Term> Arguments;
+static SmallVector<Term> valuesOf(const Invocation &I) {
+  SmallVector<Term> Values;
   for (unsigned Index = 0; Index < I.size(); ++Index)
-    Arguments.push_back(I.value(Index));
-  return I.yield(
-      I.T.source(I.T.apply(I.Callee.Name, Ignorance::Foreign, Arguments)));
+    Values.push_back(I.value(Index));
+  return Values;
+}
+
+/// Whether the object that a source or an emptiness test is given is empty.
+static Term isEmpty(const Invocation &I) {
+  return I.T.truth(I.T.apply("(empty)", Ignorance::Derived, I.value(0)));
+}
+
+static bool modelSource(Invocation &I, bool HasTests) {
+  flow::Terms &T = I.T;
+  Term Size = T.source(T.apply(I.Callee.Name, Ignorance::Foreign, valuesOf(I)));
+  if (HasTests && I.size() == 1)
+    I.assume(T.equal(isEmpty(I), T.equal(Size, T.False)));
+  return I.yield(Size);
 }
 
 /// A guard passes when its first argument is true, not zero or not empty. One
@@ -151,7 +163,11 @@ static bool modelFactory(Invocation &I) {
 
 flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
   if (matchesAny(Configured.Sources, Callee.Name))
-    return modelSource;
+    return [this](Invocation &I) {
+      return modelSource(I, !Configured.EmptinessTests.empty());
+    };
+  if (matchesAny(Configured.EmptinessTests, Callee.Name))
+    return [](Invocation &I) { return I.size() == 1 && I.yield(isEmpty(I)); };
   if (matchesAny(Configured.Guards, Callee.Name))
     return modelGuard;
   const bool IsLibrary = !Callee.InProject;

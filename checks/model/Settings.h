@@ -71,6 +71,7 @@ struct Settings {
   std::vector<Sink> Sinks;
   std::vector<Command> Commands;
   std::vector<NamePattern> Sources;
+  std::vector<NamePattern> EmptinessTests;
   std::vector<NamePattern> Guards;
   std::vector<NamePattern> EntryPoints;
 };

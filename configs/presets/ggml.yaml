@@ -1,4 +1,5 @@
 # ggml and llama.cpp. Tensors may be empty, and ggml calls a backend through
 # tables of functions.
 sources: [ggml_nbytes, ggml_nelements]
+emptiness-tests: [ggml_is_empty]
 guards: [GGML_ASSERT]

@@ -288,6 +288,7 @@ static void readDocument(const Node &Map, Configuration &Into) {
        {"wrappers", intoKinds(S.Kinds, model::TensorKind::Wrapper)},
        {"cross-device-operators", into(S.CrossDeviceOperators)},
        {"sources", into(S.Sources)},
+       {"emptiness-tests", into(S.EmptinessTests)},
        {"sinks", eachItem([&](const Node &N) { S.Sinks.push_back(sink(N)); })},
        {"structures",
         eachItem([&](const Node &N) { S.Structures.push_back(structure(N)); })},

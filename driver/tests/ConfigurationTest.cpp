@@ -134,6 +134,18 @@ TEST_F(Configured, AStubForTheClassOfKernelsKeepsThem) {
   EXPECT_THAT(P.check().Out, HasSubstr("in the kernel for aten::fill"));
 }
 
+TEST_F(Configured, AnEmptinessTestGuardsEachSourceOfItsArgument) {
+  constexpr StringLiteral Code =
+      "struct T { int n; }; size_t bytes(T *); size_t count(T *);\n"
+      "bool none(T *t) { return t->n == 0; }\n"
+      "void f(T *t) { if (!none(t)) ALLOCATE(bytes(t)); }\n"
+      "void g(T *t) { if (count(t)) ALLOCATE(bytes(t)); }\n"
+      "void h(T *t, T *u) { if (!none(u)) ALLOCATE(bytes(t)); }";
+  EXPECT_THAT(lines("sources: [bytes, count]", Code), SizeIs(3));
+  EXPECT_THAT(lines("{sources: [bytes, count], emptiness-tests: none}", Code),
+              ElementsAre("a.cpp:6"));
+}
+
 TEST_F(Configured, Strict) {
   constexpr StringLiteral Code =
       "void f(size_t n) { ALLOCATE(n); }\n"
