@@ -15,18 +15,7 @@ struct Rule {
   void (*Investigate)(Investigation &);
 };
 
-#define SYNTAX_RULE(Name, Function) void Function(Inspection &);
-#define FLOW_RULE(Name, Function) void Function(Investigation &);
-#define MIXED_RULE(Name, First, Second)                                        \
-  void First(Inspection &);                                                    \
-  void Second(Investigation &);
-#include "checks/Rules.def"
-
-inline constexpr std::array AllRules{
-#define SYNTAX_RULE(Name, Function) Rule{Name, Function, nullptr},
-#define FLOW_RULE(Name, Function) Rule{Name, nullptr, Function},
-#define MIXED_RULE(Name, First, Second) Rule{Name, First, Second},
-#include "checks/Rules.def"
-};
+/// As Rules.def lists them.
+extern const llvm::ArrayRef<Rule> AllRules;
 
 } // namespace backend_tidy

@@ -45,7 +45,7 @@ using Plan = std::vector<PlannedCall>;
 
 /// How a fault shows when it happens.
 enum class Symptom : uint8_t {
-  None, ///< No run can show it; the trigger has an obstacle.
+  None, ///< No run can show it; the trigger may say why.
   InvalidCall,
   MissingStorage,
   MissedWrite,

@@ -69,7 +69,7 @@ static Expected<ExitStatus> fillShard(Shard Share, const Scope &Wanted,
   if (!Sources)
     return Sources.takeError();
   const ArrayRef<SourceFile> Files = Sources->files();
-  cache::Shelf Kept(Cache, Options.Config, cache::ownProgram());
+  cache::Shelf Kept(Cache, Options.Config);
   const auto End = [&](size_t Number) {
     return Files.size() * Number / Share.Count;
   };

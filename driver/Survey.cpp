@@ -17,8 +17,8 @@ class Surveyor : HarvestOptions {
 public:
   Surveyor(const HarvestOptions &Options, cache::Store *Cache,
            ArrayRef<std::string> Paths, const PythonFiles &Python)
-      : HarvestOptions(Options), Kept(Cache, Config, cache::ownProgram()),
-        Paths(Paths), Python(Python) {}
+      : HarvestOptions(Options), Kept(Cache, Config), Paths(Paths),
+        Python(Python) {}
 
   void addListed(const Database &Sources) {
     add(Sources.files());

@@ -1,7 +1,6 @@
 // torch-shallow-copy-version-counter: a shallow copy that does not state its
 // version counter, or is patched after the call.
 #include "checks/Inspection.h"
-#include "checks/Rules.h"
 #include "checks/model/Syntax.h"
 #include "checks/torch/ShallowCopy.h"
 

@@ -15,7 +15,7 @@ constexpr size_t MaxVersions = 3;
 
 Shelf::Shelf(Store *Cache, const Configuration &Config, StringRef Program)
     : Cache(Cache), Tree(Config.Tree), Root(Config.Roots.front()) {
-  std::vector<std::string> Parts{stampOf(Program.str()), compilerEnvironment(),
+  std::vector<std::string> Parts{Program.str(), compilerEnvironment(),
                                  Config.Text};
   append_range(Parts, Config.Roots);
   Setting = keyOf(Parts);

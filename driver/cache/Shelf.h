@@ -13,9 +13,12 @@ namespace backend_tidy::cache {
 /// without.
 class Shelf {
 public:
-  /// \p Program is the path of backend-tidy. Without a \p Cache, entries last
+  /// \p Program is the stamp of backend-tidy. Without a \p Cache, entries last
   /// for this run.
   Shelf(Store *Cache, const Configuration &Config, llvm::StringRef Program);
+  /// For backend-tidy itself.
+  Shelf(Store *Cache, const Configuration &Config)
+      : Shelf(Cache, Config, Cache ? Cache->stamp(ownProgram()) : "") {}
 
   [[nodiscard]] bool isLasting() const { return Cache != nullptr; }
   [[nodiscard]] llvm::StringRef root() const { return Root; }

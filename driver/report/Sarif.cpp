@@ -46,7 +46,10 @@ static json::Value describeRule(StringRef Name) {
                                            /*capitalizeFirst=*/true)},
       {"shortDescription", message(summaryOf(Name))},
       {"fullDescription",
-       message(Details.starts_with("```") ? summaryOf(Name) : Details)},
+       message(Details.empty() || Details.starts_with("```") ||
+                       Details.starts_with("#")
+                   ? summaryOf(Name)
+                   : Details)},
       {"help", Object{{"text", Page}, {"markdown", Page}}},
       {"defaultConfiguration", Object{{"level", "warning"}}},
       {"properties",

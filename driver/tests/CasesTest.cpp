@@ -1,6 +1,7 @@
 // Runs testdata/cases/RULE/*: a file, or a folder that is one project. A line
 // marked `// expect: RULE` must be reported, and no other.
 #include "checks/Rules.h"
+#include "driver/system/Files.h"
 #include "driver/tests/Project.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,11 +19,22 @@ constexpr const char *CasesFolder = SOURCE_FOLDER "/testdata/cases";
 
 Strings allCases() {
   std::set<std::string> Cases;
+  std::error_code Missing;
   for (const Rule &R : AllRules)
     for (const fs::path &Case :
-         fs::directory_iterator(fs::path(CasesFolder) / R.Name.str()))
+         fs::directory_iterator(fs::path(CasesFolder) / R.Name.str(), Missing))
       Cases.insert(Case.lexically_relative(CasesFolder));
   return {Cases.begin(), Cases.end()};
+}
+
+TEST(EachRule, HasCasesAndALinkInTheReadme) {
+  const std::string Readme = readFile(SOURCE_FOLDER "/README.md").value_or("");
+  for (const Rule &R : AllRules) {
+    const std::string Name = R.Name.str();
+    EXPECT_THAT(allCases(), testing::Contains(testing::StartsWith(Name + "/")));
+    EXPECT_TRUE(StringRef(Readme).contains("(docs/rules/" + Name + ".md)"))
+        << Name;
+  }
 }
 
 class Case : public testing::TestWithParam<std::string> {

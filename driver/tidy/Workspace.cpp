@@ -46,7 +46,7 @@ void Workspace::refresh(const Configuration &Config) {
   const std::unique_ptr<cache::Store> Cache = openUsualCache();
   if (!Cache)
     return;
-  static const std::string Program = commandLineProgram();
+  static const std::string Program = Cache->stamp(commandLineProgram());
   cache::Shelf Kept(Cache.get(), Config, Program);
   const cache::Roster Project = cache::rosterOf(Kept);
   if (std::exchange(Stamp, Project.Stamp) == Project.Stamp)

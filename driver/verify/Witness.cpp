@@ -61,6 +61,8 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
   const Trigger &Planned = From.Trigger;
   if (!Planned.Obstacle.empty())
     return createStringError(Planned.Obstacle);
+  if (Planned.Shows == Symptom::None)
+    return createStringError("no run can show a fault of this rule");
   // The first calls alone may show the fault, or one that masks it.
   ArrayRef<PlannedCall> Calls = Planned.Faulty;
   while (Calls.size() > 1 && !Project.calling(Calls))
