@@ -163,6 +163,15 @@ commands:
     parameters: [device, image, pMemoryRequirements]
     nonnull:
       - {field: image, label: image, vuid: VUID-vkGetImageMemoryRequirements-image-parameter}
+  - names: [vkCmdDispatchIndirect]
+    parameters: [commandBuffer, buffer, offset]
+    nonnull:
+      - {field: buffer, label: buffer, vuid: VUID-vkCmdDispatchIndirect-buffer-parameter}
+  - names: [vkGetBufferDeviceAddress, vkGetBufferDeviceAddressKHR]
+    parameters: [device, pInfo]
+    nonnull:
+      - {field: "pInfo[1].buffer",
+         label: buffer, vuid: VUID-VkBufferDeviceAddressInfo-buffer-parameter}
   - names: [vkCreateBufferView]
     parameters: [device, pCreateInfo, pAllocator, pView]
     nonzero:

@@ -11,8 +11,13 @@ namespace {
 /// nor false.
 class Certainty {
 public:
-  Certainty(Terms &T, ArrayRef<Term> Subjects, bool DoubtsSkipped)
+  /// \p Guards are variables that are known to be possible guards.
+  Certainty(Terms &T, ArrayRef<Term> Subjects, ArrayRef<Term> Guards,
+            bool DoubtsSkipped)
       : T(T), DoubtsSkipped(DoubtsSkipped) {
+    for (Term Guard : Guards)
+      Doubtful[Guard] =
+          DoubtsSkipped || rootOf(Guard)->Why != Ignorance::Skipped;
     // To be handed an object is to be handed its parts, and a size stands for
     // the elements that it indexes.
     for (Term Subject : Subjects)
@@ -77,10 +82,25 @@ private:
   bool mayGuard(Term Variable) {
     Term Root = rootOf(Variable);
     if (!Root->is(Op::Unknown) || Watched.contains(Root) ||
-        Root->Why < Ignorance::Unseen ||
+        Root->Why == Ignorance::Foreign ||
         (Root->Why == Ignorance::Skipped && !DoubtsSkipped))
       return false;
-    return isHanded((*Root)[0]);
+    return Root->Why == Ignorance::Derived ? holdsVerdict((*Root)[0])
+                                           : isHanded((*Root)[0]);
+  }
+
+  /// Whether a library is asked about what a test of a subject has chosen, or a
+  /// possible guard has made, as when it reads an error code.
+  bool holdsVerdict(Term Arguments) {
+    bool Holds = false;
+    walk(Arguments, [&](Term Part) {
+      if (Part->is(Op::Choice))
+        Holds |= isHanded((*Part)[0]);
+      else if (Part->is(Op::Unknown))
+        Holds |= isDoubtful(Part);
+      return !Holds && Part->is(Op::Pair);
+    });
+    return Holds;
   }
 
   /// Whether something watched is among the \p Arguments of unseen code.
@@ -106,16 +126,73 @@ private:
 
 } // namespace
 
-Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, Term Condition,
-                                ArrayRef<Term> Subjects, Term Given) {
-  Term Certain = Certainty(T, Subjects, true).has(Condition, true);
-  Answer Found = Solve.solve(T.both(Certain, Given));
-  if (Found.Holds != Truth::No || Certain == Condition)
-    return Found;
-  Term WithMoreBudget = Certainty(T, Subjects, false).has(Condition, true);
-  if (Solve.mayHold(T.both(WithMoreBudget, Given)))
-    return {Truth::Undecided};
-  return Found;
+/// The results of unseen code that open \p Path for subjects of 0, as in \p
+/// Found, and play no part for others.
+static SmallVector<Term> errorsIn(Terms &T, Term Path, ArrayRef<Term> Subjects,
+                                  const Assignment &Found) {
+  constexpr int64_t SomeSize = 256;
+  Evaluation Values(Path, Found);
+  const auto IsNeeded = [&](Term Result) {
+    const int64_t Old = Values[Result];
+    Values.set(Result, Old == 0);
+    const bool Closes = Values[Path] == 0;
+    Values.set(Result, Old);
+    return Closes;
+  };
+  SmallVector<Term> Empty;
+  SmallVector<Term> Needed;
+  for (Term Variable : to_vector(Values.variables())) {
+    if (!is_contained(Subjects, Variable)) {
+      if (rootOf(Variable)->is(Op::Unknown) && IsNeeded(Variable))
+        Needed.push_back(Variable);
+    } else if (Values[Variable] == 0) {
+      Empty.push_back(Variable);
+    }
+  }
+  if (Needed.empty())
+    return {};
+
+  SmallVector<Term> Errors;
+  for (const int64_t Size : {int64_t{1}, SomeSize}) {
+    DenseMap<Term, Term> Filled;
+    for (Term Subject : Empty)
+      Filled[Subject] = T.constant(Size);
+    Term Other = T.replace(Path, std::move(Filled));
+    if (Other == T.False)
+      continue;
+    const SmallVector<Term> Used = variablesIn(Other);
+    copy_if(Needed, std::back_inserter(Errors),
+            [&](Term Result) { return !is_contained(Used, Result); });
+  }
+  return Errors;
+}
+
+Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, const Question &Asked,
+                                ArrayRef<Term> Subjects) {
+  constexpr unsigned MaxAttempts = 4;
+  Term Condition = T.both(Asked.Fault, Asked.Path);
+  SmallVector<Term> Guards;
+  const auto Certain = [&](bool DoubtsSkipped) {
+    return T.both(
+        Certainty(T, Subjects, Guards, DoubtsSkipped).has(Condition, true),
+        Asked.Given);
+  };
+  for (unsigned Attempt = 0; Attempt < MaxAttempts; ++Attempt) {
+    Term Strict = Certain(/*DoubtsSkipped=*/true);
+    Answer Found = Solve.solve(Strict);
+    if (Found.Holds == Truth::No) {
+      Term WithMoreBudget = Certain(/*DoubtsSkipped=*/false);
+      return {WithMoreBudget != Strict && Solve.mayHold(WithMoreBudget)
+                  ? Truth::Undecided
+                  : Truth::No};
+    }
+    const size_t Known = Guards.size();
+    if (Found.Holds == Truth::Yes)
+      append_range(Guards, errorsIn(T, Asked.Path, Subjects, Found.Values));
+    if (Guards.size() == Known)
+      return Found;
+  }
+  return {Truth::Undecided};
 }
 
 } // namespace backend_tidy::flow

@@ -5,12 +5,18 @@
 
 namespace backend_tidy::flow {
 
-/// Solves \p Condition for values under which it holds whatever is answered by
-/// unseen code that was handed one of \p Subjects, since that may be a guard.
-/// The answer is undecided where only code skipped for the budget is in the
-/// way.
-/// \p Given must hold too, and is taken as it stands.
-Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, Term Condition,
-                                llvm::ArrayRef<Term> Subjects, Term Given);
+/// Conditions that must all hold.
+struct Question {
+  Term Path;
+  Term Fault;
+  Term Given; ///< Is taken as it stands.
+};
+
+/// Solves for values that do whatever a possible guard answers. That is unseen
+/// code that was handed one of \p Subjects, or that runs only where they are 0,
+/// as the making of an error does. The answer is undecided where only code
+/// skipped for the budget is in the way.
+Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, const Question &Asked,
+                                llvm::ArrayRef<Term> Subjects);
 
 } // namespace backend_tidy::flow

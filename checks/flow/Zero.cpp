@@ -171,7 +171,7 @@ bool ZeroFinder::isPossible(const Trail &Way, Term Value) {
   if (Value->isTrue())
     return false;
   if (!isOpen(Way, Value))
-    return find(conditionsOn(T, Way.Condition, Value), Value).Holds !=
+    return find(conditionsOn(T, Way.Condition, Value), Value, T.True).Holds !=
            Truth::No;
   const SmallVector<Term> Kept = keptFieldsIn(W, Value);
   Operands Sorted = classify(Value);
@@ -193,14 +193,14 @@ bool ZeroFinder::isPossible(const Trail &Way, Term Value) {
                        conditionsOn(T, Way.Condition, Value));
 }
 
-ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
+ZeroAnswer ZeroFinder::find(Term Condition, Term Value, Term Assumed) {
   const Operands Sorted = classify(Value);
   if (isPlainlyPositive(Value, Sorted.Unknowns))
     return {};
   Term Fault = isZeroRegardless(Value, Sorted.Unknowns);
   Term Given = T.both(isZeroByKnownCause(Value, Sorted.Unknowns),
                       areSmall(Sorted.Sources));
-  Given = T.both(Given, areShiftsShort(T, Value));
+  Given = T.both(T.both(Given, areShiftsShort(T, Value)), Assumed);
   if (!Solve.mayHold(T.both(Fault, Given)))
     return {};
 
@@ -214,8 +214,8 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
         Given = T.both(Given, T.less(T.False, Size));
     }
   });
-  ZeroAnswer Found{solveDespiteUnseenGuards(T, Solve, T.both(Fault, Condition),
-                                            Subjects, Given)};
+  ZeroAnswer Found{
+      solveDespiteUnseenGuards(T, Solve, {Condition, Fault, Given}, Subjects)};
   if (Found.Holds == Truth::Yes) {
     const Operands Taken = classify(Value, &Found.Values);
     for (const bool IsZero : {true, false})
@@ -227,50 +227,42 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value) {
   return Found;
 }
 
-/// A container's length is no field of the program's.
-bool ZeroFinder::isUnknownField(Term Variable) const {
-  const StringRef Key = T.keyOf(Variable);
-  return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
-}
-
 /// Whether only an unknown field says that a loop goes on, as \p Test asks.
 /// Code that treats each round by itself knows how many there are.
 bool ZeroFinder::isGuessedRound(Term Test) const {
-  return any_of(variablesIn(Test),
-                [&](Term Variable) { return isUnknownField(Variable); });
-}
-
-/// Whether \p Value is zero for a field's being 0, on a path that needs another
-/// field of that object to be set. Such a flag or pointer usually says that the
-/// count beside it is not 0.
-bool ZeroFinder::contradictsNeighbour(Term Condition, Term Value,
-                                      const Assignment &Found) const {
-  const SmallVector<Term> Own = variablesIn(Value);
-  DenseSet<Term> Objects;
-  for (Term Field : Own)
-    if (isUnknownField(Field) && Found.valueOr(Field, 1) == 0)
-      Objects.insert(parentOf(Field));
-  Evaluation Path(Condition, Found);
-  return any_of(to_vector(Path.variables()), [&](Term Field) {
-    if (!isUnknownField(Field) || !Objects.contains(parentOf(Field)) ||
-        is_contained(Own, Field))
-      return false;
-    Path.set(Field, 0);
-    const bool IsNeeded = Path[Condition] == 0;
-    Path.set(Field, Found.valueOr(Field, 1));
-    return IsNeeded;
+  return any_of(variablesIn(Test), [&](Term Variable) {
+    const StringRef Key = T.keyOf(Variable);
+    return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
   });
 }
 
+/// Of those that choose between the arms of \p Value. Flags and elements are
+/// left free, as are the numbers that a function takes directly.
+Term ZeroFinder::areUnknownNumbersPositive(Term Value) {
+  const auto IsUnknown = [&](Term Number) {
+    const bool IsElement =
+        Number->is(Op::Select) && !(*Number)[1]->is(Op::Name);
+    return Number->isVariable() && !Number->is(Op::Parameter) && !IsElement &&
+           !T.keyOf(Number).starts_with("(") && !IsSource(Number);
+  };
+  Term Positive = T.True;
+  forEachPart(Value, [&](Term Part) {
+    if (Part->is(Op::Convert) && Part->Fits != BoolType &&
+        IsUnknown((*Part)[0]))
+      Positive = T.both(Positive, T.less(T.False, Part));
+  });
+  return Positive;
+}
+
 ZeroAnswer ZeroFinder::find(const Trail &Way, Term Value, Term Given) {
-  ZeroAnswer Found = find(T.both(Way.Condition, Given), Value);
-  // How the fields of an object from outside relate is not known.
-  if (Found.Holds == Truth::Yes && Found.Causes.empty() &&
-      (any_of(Way.LaterRounds,
-              [&](Term Test) { return isGuessedRound(Test); }) ||
-       contradictsNeighbour(Way.Condition, Value, Found.Values)))
+  Term Condition = T.both(Way.Condition, Given);
+  ZeroAnswer Found = find(Condition, Value, T.True);
+  if (Found.Holds != Truth::Yes || !Found.Causes.empty())
+    return Found;
+  // A literal that is taken for an unknown size of 0 is as unknown as that.
+  if (any_of(Way.LaterRounds, [&](Term Test) { return isGuessedRound(Test); }))
     return {};
-  return Found;
+  return find(Condition, Value, areUnknownNumbersPositive(Value));
 }
 
 ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
@@ -296,8 +288,8 @@ ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
     Filled[Size] = T.choice(T.truth(Size), Size, T.constant(SomeSize));
   Given = T.both(Given, T.truth(T.replace(Value, std::move(Filled))));
   ZeroAnswer Found{solveDespiteUnseenGuards(
-      T, Solve, T.both(T.equal(Value, T.False), Condition), Sizes.getArrayRef(),
-      Given)};
+      T, Solve, {Condition, T.equal(Value, T.False), Given},
+      Sizes.getArrayRef())};
   copy_if(Sizes, std::back_inserter(Found.Causes),
           [&](Term Size) { return Found.Values.valueOr(Size, 1) == 0; });
   return Found;

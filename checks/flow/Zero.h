@@ -42,11 +42,10 @@ private:
     llvm::SmallVector<Term> Unknowns;
   };
 
-  ZeroAnswer find(Term Condition, Term Value);
-  bool isUnknownField(Term Variable) const;
+  /// \p Assumed is taken as it stands, whatever code out of sight does.
+  ZeroAnswer find(Term Condition, Term Value, Term Assumed);
   bool isGuessedRound(Term Test) const;
-  bool contradictsNeighbour(Term Condition, Term Value,
-                            const Assignment &Found) const;
+  Term areUnknownNumbersPositive(Term Value);
   bool counts(Term Variable, bool IsMarked) const;
   Operands classify(Term Value, const Assignment *Taken = nullptr) const;
   Term areSmall(llvm::ArrayRef<Term> Sources);

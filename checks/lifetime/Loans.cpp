@@ -54,6 +54,9 @@ public:
           endLifetime(*End->getVarDecl());
         else if (const auto Step = Element.getAs<CFGStmt>())
           execute(*Step->getStmt());
+      if (const Stmt *Loop = Block.getTerminatorStmt();
+          isa_and_nonnull<ForStmt, CXXForRangeStmt>(Loop))
+        forgetPatched(*Loop);
       if (llvm::is_contained(Block.succs(), &Graph->getExit()) &&
           !Block.hasNoReturnElement() && !endsInThrow(Block))
         noteOutputs();
@@ -257,7 +260,9 @@ private:
     if (const auto *E = dyn_cast<Expr>(&S))
       for (const Expr *Used : Rule.uses(*E))
         use(loansOf(Used), E->getExprLoc(), /*Returns=*/false);
-    if (const auto *Return = dyn_cast<ReturnStmt>(&S)) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&S)) {
+      useCaptures(*Lambda);
+    } else if (const auto *Return = dyn_cast<ReturnStmt>(&S)) {
       use(loansOf(Return->getRetValue()), Return->getBeginLoc(),
           /*Returns=*/true);
     } else if (const auto *Declaration = dyn_cast<DeclStmt>(&S)) {
@@ -276,6 +281,57 @@ private:
     }
     if (const auto *Call = dyn_cast<CallExpr>(&S))
       forgetOutputs(*Call);
+  }
+
+  /// What is dead when a lambda is made is dead whenever that runs.
+  void useCaptures(const LambdaExpr &Lambda) {
+    const auto IsAssigned = [&](const Decl *Captured) {
+      return model::findFirst<Expr>(Lambda.getBody(), [&](const Expr &E) {
+        const auto *Set = dyn_cast<BinaryOperator>(&E);
+        const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+        const Expr *Target =
+            Set && Set->getOpcode() == BO_Assign      ? Set->getLHS()
+            : Call && Call->getOperator() == OO_Equal ? Call->getArg(0)
+                                                      : nullptr;
+        return Target &&
+               model::findFirst<DeclRefExpr>(
+                   Target, [&](const DeclRefExpr &Use) {
+                     return Use.getDecl() == Captured &&
+                            !isa<ArraySubscriptExpr, UnaryOperator>(Target);
+                   });
+      });
+    };
+    model::forEach<Expr>(Lambda.getBody(), [&](const Expr &E) {
+      if (E.isInstantiationDependent())
+        return;
+      for (const Expr *Used : Rule.uses(E))
+        if (Rule.carries(Used->getType()))
+          model::forEach<DeclRefExpr>(Used, [&](const DeclRefExpr &Use) {
+            for (const Loan &Held : heldBy(dyn_cast<VarDecl>(Use.getDecl())))
+              if (Held.IsDead && !IsAssigned(Use.getDecl()))
+                use({Held}, Use.getLocation(), /*Returns=*/false);
+          });
+    });
+  }
+
+  /// A loop that sets a pointer in each element leaves none of the old ones,
+  /// even where it has no round.
+  void forgetPatched(const Stmt &Loop) {
+    const auto IsOld = [&](const Loan &Held) {
+      return Held.IsDead &&
+             Unit.AST.getSourceManager().isBeforeInTranslationUnit(
+                 Held.Taken->getEndLoc(), Loop.getBeginLoc());
+    };
+    model::forEach<BinaryOperator>(&Loop, [&](const BinaryOperator &Set) {
+      const auto *Member = dyn_cast<MemberExpr>(Set.getLHS());
+      if (Set.getOpcode() != BO_Assign || !Member ||
+          !Member->getType()->isPointerType() ||
+          !isa<ArraySubscriptExpr, CXXOperatorCallExpr>(Member->getBase()))
+        return;
+      if (const VarDecl *Elements = holderOf(Member))
+        for (const Decl *Field : {fieldOf(Member), {}})
+          std::erase_if(Now[{Elements, Field}], IsOld);
+    });
   }
 
   /// A callee may put something else in a variable that it can write.

@@ -35,6 +35,18 @@ static const Expr *wholeOf(const Expr *E) {
   return List && ownsElements(List->getType()) ? List : nullptr;
 }
 
+/// What a range-based loop goes through, if \p Element refers into that.
+static const Expr *rangeOf(const VarDecl &Element) {
+  const Expr *E = Element.getInit();
+  // It is `*__begin`, which is `__range.begin()`.
+  for (int Step = 0; Step < 2 && E; ++Step) {
+    const auto *Use = model::findFirst<DeclRefExpr>(
+        E, [](const DeclRefExpr &R) { return isa<VarDecl>(R.getDecl()); });
+    E = Use && Step == 0 ? cast<VarDecl>(Use->getDecl())->getInit() : Use;
+  }
+  return E && ownsElements(E->getType()) ? E : nullptr;
+}
+
 /// With \p TakesOutputs, a reference parameter counts as a local.
 static Owner ownerOf(const Expr *E, bool TakesOutputs) {
   while (E) {
@@ -54,7 +66,9 @@ static Owner ownerOf(const Expr *E, bool TakesOutputs) {
       if (!Local->getType()->isReferenceType() ||
           (TakesOutputs && isa<ParmVarDecl>(Local)))
         return {Local};
-      E = isa<ParmVarDecl>(Local) ? nullptr : Local->getInit();
+      if (isa<ParmVarDecl>(Local))
+        return {};
+      E = Local->isCXXForRangeDecl() ? rangeOf(*Local) : Local->getInit();
     } else if (const auto *Whole = dyn_cast<FullExpr>(E)) {
       E = Whole->getSubExpr();
     } else if (const auto *Cast = dyn_cast<CastExpr>(E);

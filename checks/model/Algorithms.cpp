@@ -121,19 +121,23 @@ static bool modelIntegerRange(Invocation &I, StringRef Name) {
   return I.yieldObject(I.argument(0));
 }
 
-/// A thread is taken to run at once, which keeps the guards before its start.
+/// A thread or a bound call is taken to run at once, which keeps the guards
+/// before it.
 static bool modelInvoke(Invocation &I) {
   const unsigned Index = I.Callee.HasObject || I.type(0).Name == "std::launch";
-  if (!is_contained({"std::async", "std::invoke", "std::jthread::jthread",
-                     "std::thread::thread"},
+  if (!is_contained({"std::async", "std::bind", "std::invoke",
+                     "std::jthread::jthread", "std::thread::thread"},
                     I.Callee.Name) ||
       !I.hasCallback(Index))
     return false;
   SmallVector<Term> Addresses;
   for (unsigned At = Index + 1; At < I.size(); ++At)
-    Addresses.push_back(I.type(At).Name == "std::reference_wrapper"
-                            ? I.value(At)
-                            : I.argument(At));
+    if (I.type(At).Name == "std::_Placeholder")
+      Addresses.push_back(I.allocate(I.T.unknown(Ignorance::Derived)));
+    else
+      Addresses.push_back(I.type(At).Name == "std::reference_wrapper"
+                              ? I.value(At)
+                              : I.argument(At));
   Term Result = I.callBack(Index, Addresses, I.T.True);
   if (I.Callee.Name != "std::invoke")
     return I.yield(I.T.unknown(Ignorance::Derived));

@@ -129,6 +129,24 @@ bool modelArithmetic(Invocation &I) {
     return false;
   if (!isNumber(I.Callee.Result) || Name == "exchange")
     return modelMemory(I, Name);
+  if (StringRef Test = I.Callee.Name;
+      Test.consume_front("std::cmp_") && I.size() == 2) {
+    const auto Symbol = StringSwitch<StringRef>(Test)
+                            .Case("equal", "==")
+                            .Case("not_equal", "!=")
+                            .Case("less", "<")
+                            .Case("less_equal", "<=")
+                            .Case("greater", ">")
+                            .Default(">=");
+    return I.yield(applyOperator(T, Symbol, I.value(0), I.value(1), true));
+  }
+  // Sizes are too small to overflow.
+  if (is_contained({"__builtin_add_overflow", "__builtin_mul_overflow"},
+                   Name)) {
+    I.store(I.argument(2), T.binary(Name.contains("mul") ? Op::Mul : Op::Add,
+                                    I.value(0), I.value(1)));
+    return I.yield(T.False);
+  }
   if (is_contained({"abs", "labs", "llabs"}, Name))
     return I.yield(T.choice(T.less(I.value(0), T.False),
                             T.binary(Op::Sub, T.False, I.value(0)),

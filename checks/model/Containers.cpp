@@ -139,16 +139,25 @@ static bool modelQuery(Invocation &I, StringRef Name) {
     return I.yield(List);
   if (Name == "multiply_integers")
     return I.yield(T.convert(T.product(List), flow::Int64Type));
-  if (Name == "size_bytes")
-    return I.yield(
+  if (Name == "size_bytes" ||
+      (Name.starts_with("as_") && Name.ends_with("bytes"))) {
+    Term Bytes =
         T.binary(Op::Mul, Length,
                  T.convert(T.apply(I.type(0).Element, Ignorance::Derived, {}),
-                           {16, false})));
+                           {16, false}));
+    return I.yield(Name == "size_bytes" ? Bytes : unknownList(T, Bytes));
+  }
   if (!isSequence(I.type(0)) || I.type(0).Element == "bool")
     return false;
-  if (Name == "slice") {
-    Term Count =
-        I.size() == 3 ? I.value(2) : T.binary(Op::Sub, Length, I.value(1));
+  if ((Name == "first" || Name == "last") && I.size() == 2) {
+    I.assume(T.negate(T.less(Length, I.value(1))));
+    return I.yield(unknownList(T, I.value(1)));
+  }
+  if ((Name == "slice" || Name == "subspan") && I.size() > 1) {
+    // A span's count is all ones by default.
+    Term Count = I.size() == 3 && I.value(2) != T.constant(-1)
+                     ? I.value(2)
+                     : T.binary(Op::Sub, Length, I.value(1));
     I.assume(T.negate(T.less(Length, I.value(1))));
     return I.yield(copyRange(I, T.member(Object, I.value(1)), Count));
   }
@@ -174,9 +183,10 @@ static bool modelComparison(Invocation &I, StringRef Name) {
       is_contained({"operator==", "operator!=", "equals"}, Name);
   // Comparing or searching may show that a container is not empty.
   if (!Compares)
-    return StringRef(I.type(0).Name).contains("string") &&
-           !I.type(0).IsMutable &&
-           I.Callee.Result.Kind == flow::Type::Integer &&
+    return !I.type(0).IsMutable &&
+           (StringRef(I.type(0).Name).contains("string")
+                ? I.Callee.Result.Kind == flow::Type::Integer
+                : is_contained({"contains", "count", "find"}, Name)) &&
            I.yieldUnknown(Ignorance::Unseen);
   if (I.size() != 2 || !isContainer(I.type(1)) || !holdsIntegers(I.type(0)))
     return I.yieldUnknown(Ignorance::Unseen);

@@ -134,6 +134,8 @@ static bool modelByFirstType(Invocation &I, const Settings &Configured,
                              const TorchFacts &Torch) {
   const flow::Type &First = I.type(0);
   const bool IsOperator = isTensor(I.Callee.Result) && !I.Callee.HasObject;
+  if (modelTensorSupport(I))
+    return true;
   if (isContainer(First) && !IsOperator && modelContainer(I))
     return true;
   if (isIterator(First) && modelIterator(I))

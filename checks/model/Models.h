@@ -42,6 +42,8 @@ bool modelLogging(Invocation &I);
 /// A Tensor and its TensorImpl are one value. A Device is its DeviceType.
 bool isTensor(const flow::Type &Ty);
 bool modelTensor(Invocation &I);
+/// Storages, iterators, and functions on shapes.
+bool modelTensorSupport(Invocation &I);
 bool modelPlacement(Invocation &I, const Settings &Configured,
                     const TorchFacts &Torch);
 bool modelTensorOperator(Invocation &I, const Settings &Configured,

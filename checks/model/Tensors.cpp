@@ -78,6 +78,8 @@ bool modelTensor(Invocation &I) {
     I.noteRead(Count);
     return I.yield(T.binary(Op::Mul, Count, itemSizeOf(T, Tensor)));
   }
+  if (Name == "storage")
+    return I.yield(Tensor);
   if (Name == "has_storage")
     return I.yield(hasStorage(T, Tensor));
   // Either may stand for a test of the sizes or the device.
@@ -85,6 +87,32 @@ bool modelTensor(Invocation &I) {
       (!I.Callee.HasObject && I.Callee.Result.Width == flow::BoolType))
     return I.yieldUnknown(Ignorance::Unseen);
   return false;
+}
+
+bool modelTensorSupport(Invocation &I) {
+  flow::Terms &T = I.T;
+  const StringRef Name = I.Callee.Name;
+  // These two stand for the true number of bytes, which is 0 just when they
+  // are.
+  if (Name == "c10::Storage::nbytes") {
+    Term Count = numelOf(T, I.value(0));
+    I.noteRead(Count);
+    return I.yield(T.binary(Op::Mul, Count, itemSizeOf(T, I.value(0))));
+  }
+  if (Name.starts_with("at::detail::computeStorageNbytes") && I.size() > 2) {
+    Term Count = T.convert(T.product(listIn(I, 0)), flow::Int64Type);
+    Term Offset = I.value(I.size() - 1);
+    I.noteRead(Count);
+    if (Name.ends_with("Contiguous"))
+      return I.yield(
+          T.binary(Op::Mul, T.binary(Op::Add, Count, Offset), I.value(1)));
+    return I.yield(T.binary(Op::Mul, Count, I.value(2)));
+  }
+  // A test of what these give may stand for one of their operands.
+  return (Name.starts_with("at::infer_size") ||
+          Name.starts_with("at::TensorIterator") ||
+          Name.starts_with("at::TensorArg::")) &&
+         I.yieldUnknown(Ignorance::Unseen);
 }
 
 static bool keepsSizes(StringRef Name) {
@@ -126,6 +154,8 @@ static bool modelInPlace(Invocation &I, StringRef Name) {
           Name)) {
     Term Shape =
         Resizes || Name.starts_with("set_sizes") ? shapeArgument(I) : nullptr;
+    if (Name == "resize_as_")
+      Shape = T.select(I.value(1), key::Sizes);
     I.store(I.argument(0),
             T.update(I.value(0), key::Sizes,
                      Shape ? Shape : T.unknown(Ignorance::Derived)));
@@ -175,6 +205,8 @@ bool modelTensorOperator(Invocation &I, const Settings &Configured,
   }
   if ((Name == "to" || Name == "type_as") && isTensor(I.type(1)))
     Keep(key::Device, I.value(1));
+  if (Name == "toBackend")
+    Result = T.update(Result, key::Device, T.unknown(Ignorance::Derived));
   if (Converts) {
     const std::optional<int64_t> Value = Torch.valueOf(*Converted);
     Result = T.update(

@@ -1,6 +1,7 @@
 // torch-dangling-data-ptr: a pointer into a tensor that dies before its use.
 #include "checks/lifetime/Loans.h"
 #include "checks/model/Syntax.h"
+#include "checks/model/Types.h"
 
 using namespace clang;
 using namespace backend_tidy::lifetime;
@@ -107,20 +108,51 @@ private:
     return Base.Temporary && Holder ? Holder : Base;
   }
 
-  /// After a test of `t.is_contiguous()`, `t.contiguous()` is taken to be `t`.
+  /// After a test of `t.is_contiguous()`, `t.contiguous()` is taken to be `t`,
+  /// and likewise for the device and the type.
   [[nodiscard]] bool isKnownToReturnItself(const CallExpr &Call) const {
+    const StringRef Name = calleeName(Call);
     const Decl *Source =
-        calleeName(Call) == "contiguous" && sourceOf(Call)
+        sourceOf(Call)
             ? sourceOf(Call)->IgnoreParenImpCasts()->getReferencedDeclOfCallee()
             : nullptr;
-    return Source &&
+    if (!Source)
+      return false;
+    const bool SetsType =
+        (Name == "to" || Name == "toType") &&
+        model::enumOf(Call.getArg(0)->getType()) &&
+        model::enumOf(Call.getArg(0)->getType())->getName() == "ScalarType";
+    return (Name == "contiguous" && isMadeContiguous(*Source)) ||
            model::findFirst<CXXMemberCallExpr>(
                F.getBody(), [&](const CXXMemberCallExpr &Test) {
-                 return calleeName(Test) == "is_contiguous" &&
+                 const StringRef Asks = calleeName(Test);
+                 return (SetsType ? Asks == "scalar_type" && isCompared(Test)
+                                  : Asks == "is_" + Name.str()) &&
                         Test.getImplicitObjectArgument()
                                 ->IgnoreParenImpCasts()
                                 ->getReferencedDeclOfCallee() == Source;
                });
+  }
+
+  [[nodiscard]] bool isCompared(const Expr &Value) const {
+    return model::findFirst<BinaryOperator>(
+        F.getBody(), [&](const BinaryOperator &Test) {
+          return Test.isEqualityOp() &&
+                 Test.getLHS()->IgnoreParenImpCasts() == &Value;
+        });
+  }
+
+  static bool isMadeContiguous(const Decl &Tensor) {
+    const auto *Local = dyn_cast<VarDecl>(&Tensor);
+    const auto *Made =
+        Local && Local->hasInit() && !isa<ParmVarDecl>(Local)
+            ? dyn_cast<CallExpr>(
+                  Local->getInit()->IgnoreUnlessSpelledInSource())
+            : nullptr;
+    return Made && mayAllocate(*Made) &&
+           llvm::is_contained({"arange", "contiguous", "empty", "full", "ones",
+                               "rand", "randn", "zeros"},
+                              calleeName(*Made));
   }
 
   /// Whether anything is done with \p Local that could keep its memory alive.

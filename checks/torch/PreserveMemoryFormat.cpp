@@ -120,10 +120,12 @@ private:
         return visit(If->getElse());
       visitBranch(*If);
     }
-    // "Is it contiguous, if it is given?" chooses nothing.
+    // "Is it contiguous, if it is given?" and "is it not this?" choose nothing.
     if (const auto *Compared = dyn_cast<BinaryOperator>(S);
         Compared && Compared->isEqualityOp() &&
-        (isContiguous(Compared->getLHS()) || isContiguous(Compared->getRHS())))
+        isFormat(Compared->getLHS()->getType()) &&
+        (isContiguous(Compared->getLHS()) || isContiguous(Compared->getRHS()) ||
+         Compared->getOpcode() == BO_NE))
       return;
     if (const auto *Call = dyn_cast<CallExpr>(S))
       visitCall(*Call);

@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -17,14 +18,11 @@ constexpr llvm::StringLiteral Assign = "shallow_copy_from";
 
 /// Caches and locks are not state.
 static bool isState(const FieldDecl &Field) {
-  const std::string Words =
-      Field.getName().lower() + " " +
-      StringRef(model::className(Field.getType())).lower();
+  static const llvm::Regex Exempt(
+      "cache|mutex|(^|[^a-z]|spin|rw)lock|once_flag|condition_variable");
   return !Field.isMutable() && !Field.getName().empty() &&
-         llvm::none_of(
-             ArrayRef<StringRef>{"cache", "mutex", "_lock", "lock_", "spinlock",
-                                 "once_flag", "condition_variable"},
-             [&](StringRef Word) { return StringRef(Words).contains(Word); });
+         !Exempt.match(llvm::convertToSnakeFromCamelCase(
+             Field.getName().str() + " " + model::className(Field.getType())));
 }
 
 static SmallVector<const FieldDecl *> stateOf(const CXXRecordDecl &Class) {

@@ -43,8 +43,8 @@ bool TensorEvidence::mayHold(Term Condition) {
 
 bool TensorEvidence::holds(Term Condition, const Traits &Tensor,
                            const TensorKind *Kind) {
-  Answer Found = solveDespiteUnseenGuards(T, Whole.Solve, Condition,
-                                          variablesIn(Tensor), T.True);
+  Answer Found = solveDespiteUnseenGuards(
+      T, Whole.Solve, {Condition, T.True, T.True}, variablesIn(Tensor));
   IsUndecided |= Found.Holds == Truth::Undecided;
   if (Found.Holds != Truth::Yes)
     return false;
@@ -177,11 +177,15 @@ TensorEvidence::findInKernel(const Function &Start,
                              const model::Kernel &Registered, Term Condition,
                              const Traits &Tensor) {
   SmallVector<Term> Inputs;
-  for (const auto [Index, P] : enumerate(Start.Interface->Parameters))
-    if (model::isTensor(P.Type)) {
-      Term Passed = T.parameter(Start.Index, Index);
-      Inputs.push_back(P.Type.IsReference ? T.contents(Passed) : Passed);
-    }
+  for (const auto [Index, P] : enumerate(Start.Interface->Parameters)) {
+    Term Passed = T.parameter(Start.Index, Index);
+    if (P.Type.IsReference)
+      Passed = T.contents(Passed);
+    if (model::isTensor(P.Type))
+      Inputs.push_back(Passed);
+    else if (model::isContainer(P.Type) && P.Type.Element == "at::Tensor")
+      Inputs.push_back(T.select(Passed, T.False));
+  }
   if (Inputs.empty() ||
       matchesAny(Whole.Configured.CrossDeviceOperators,
                  StringRef(Registered.Operator).split('.').first))

@@ -51,8 +51,10 @@ public:
         Decay && Decay->getCastKind() == CK_ArrayToPointerDecay)
       return ownerOf(Decay->getSubExpr());
     if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
-        Call && (calleeName(*Call) == "data" || calleeName(*Call) == "c_str") &&
-        ownsElements(Call->getObjectType()))
+        Call &&
+        llvm::is_contained({"c_str", "data", "get"}, calleeName(*Call)) &&
+        (ownsElements(Call->getObjectType()) ||
+         model::className(Call->getObjectType()) == "std::unique_ptr"))
       return unlessMoved(ownerOf(Call->getImplicitObjectArgument()));
     if (const auto *Proxy = dyn_cast<CXXConstructExpr>(&E);
         Proxy && Proxy->getNumArgs() == 1 &&
@@ -115,7 +117,8 @@ void checkDanglingCreateInfo(Inspection &Unit) {
       continue;
     Pointers Rule;
     model::forEach<CallExpr>(F->getBody(), [&](const CallExpr &Call) {
-      if (Call.isCallToStdMove() || calleeName(Call) == "swap")
+      if (Call.isCallToStdMove() ||
+          llvm::is_contained({"release", "swap"}, calleeName(Call)))
         model::forEach<DeclRefExpr>(&Call, [&](const DeclRefExpr &E) {
           Rule.Moved.insert(E.getDecl());
         });

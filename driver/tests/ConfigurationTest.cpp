@@ -146,6 +146,19 @@ TEST_F(Configured, AnEmptinessTestGuardsEachSourceOfItsArgument) {
               ElementsAre("a.cpp:6"));
 }
 
+TEST_F(Configured, AddedFlagsChooseTheStandard) {
+  EXPECT_THAT(
+      lines(
+          "compile: {add: -std=c++20}",
+          "#include <span>\n#include <utility>\n"
+          "void f(std::span<float> s) { ALLOCATE(std::as_bytes(s).size()); }\n"
+          "void g(std::span<float> s) { if (!s.empty()) "
+          "ALLOCATE(s.subspan(1).size()); }\n"
+          "void h(std::span<float> s) { if (std::cmp_greater(s.size(), 1)) "
+          "ALLOCATE(s.subspan(1).first(1).size()); }"),
+      ElementsAre("a.cpp:4", "a.cpp:5"));
+}
+
 TEST_F(Configured, Strict) {
   constexpr StringLiteral Code =
       "void f(size_t n) { ALLOCATE(n); }\n"

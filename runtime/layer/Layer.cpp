@@ -103,7 +103,9 @@ struct Hook<Id, Result(VKAPI_PTR *)(Handle, Arguments...)> {
   static Result VKAPI_CALL call(Handle On, Arguments... Passed) {
     if (!isValid<Id>(On, Passed...) && refusesInvalidCalls()) {
       (clearResult(Passed), ...);
-      return static_cast<Result>(VK_ERROR_VALIDATION_FAILED_EXT);
+      return static_cast<Result>(std::is_same_v<Result, VkResult>
+                                     ? VK_ERROR_VALIDATION_FAILED_EXT
+                                     : 0);
     }
     return reinterpret_cast<decltype(&call)>(Chains::below(On).Commands[Id])(
         On, Passed...);

@@ -84,7 +84,10 @@ private:
   Value lowerCast(const clang::CastExpr &Cast);
   Value lowerConditional(const clang::AbstractConditionalOperator &E);
   Value lowerStatementExpression(const clang::StmtExpr &E);
+
+  // In LowerMacros.cpp.
   bool isGuardMacroCondition(const clang::Expr &E) const;
+  bool isDeclaredUnreachable(const clang::Stmt &S) const;
 
   // In LowerOperators.cpp.
   Value lowerUnary(const clang::UnaryOperator &E);

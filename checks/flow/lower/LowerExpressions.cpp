@@ -2,9 +2,6 @@
 #include "checks/flow/lower/FunctionLowering.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/Basic/CharInfo.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <cmath>
@@ -306,34 +303,6 @@ Value FunctionLowering::lowerStatementExpression(const StmtExpr &E) {
     statement(S);
   }
   return add(Opcode::Unknown);
-}
-
-/// Whether \p E is the whole first argument of a configured guard macro.
-bool FunctionLowering::isGuardMacroCondition(const Expr &E) const {
-  if (!Whole.Words.hasGuards() || E.isGLValue() || !E.getType()->isScalarType())
-    return false;
-  const SourceManager &Manager = AST.getSourceManager();
-  if (!E.getBeginLoc().isMacroID() ||
-      !Manager.isMacroArgExpansion(E.getBeginLoc()))
-    return false;
-  const CharSourceRange Written = Lexer::makeFileCharRange(
-      CharSourceRange::getTokenRange(E.getSourceRange()), Manager,
-      AST.getLangOpts());
-  if (Written.isInvalid())
-    return false;
-  const auto [File, Begin] = Manager.getDecomposedLoc(Written.getBegin());
-  const StringRef Text = Manager.getBufferData(File);
-  StringRef Before = Text.take_front(Begin).rtrim();
-  const StringRef After =
-      Text.drop_front(Manager.getFileOffset(Written.getEnd())).ltrim();
-  if (!Before.consume_back("(") ||
-      !(After.starts_with(",") || After.starts_with(")")))
-    return false;
-  Before = Before.rtrim();
-  size_t Start = Before.size();
-  while (Start > 0 && isAsciiIdentifierContinue(Before[Start - 1]))
-    --Start;
-  return Whole.Words.isGuardMacro(Before.drop_front(Start));
 }
 
 } // namespace backend_tidy::flow

@@ -15,6 +15,11 @@ void FunctionLowering::statement(const Stmt *S) {
       !isa<CompoundStmt>(S) && At.File == Out.Where.File)
     Out.Statements.emplace_back(Out.Code.size(),
                                 Span::Point(At.Line, At.Column));
+  if (isa<NullStmt, Expr, DoStmt, CompoundStmt>(S) &&
+      isDeclaredUnreachable(*S)) {
+    add(Opcode::Stop);
+    return;
+  }
   if (const auto *E = dyn_cast<Expr>(S)) {
     emit(E);
     return;
@@ -266,12 +271,13 @@ void FunctionLowering::lowerTry(const CXXTryStmt &Try) {
   place(Caught);
   for (unsigned I = 0; I < Try.getNumHandlers(); ++I) {
     const Label Next = newLabel();
-    jumpUnless(add(Opcode::Unknown), Next);
+    // Types are not matched: the last handler takes what the others leave.
+    if (I + 1 < Try.getNumHandlers())
+      jumpUnless(add(Opcode::Unknown), Next);
     statement(Try.getHandler(I)->getHandlerBlock());
     jump(End);
     place(Next);
   }
-  lowerThrow();
   place(End);
 }
 

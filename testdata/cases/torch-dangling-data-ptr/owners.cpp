@@ -1,4 +1,5 @@
 #include <ATen/ATen.h>
+#include <ATen/Parallel.h>
 
 #include <vector>
 
@@ -76,4 +77,27 @@ bool only_compared_or_replaced(const at::Tensor& t) {
   values = t.data_ptr();
   launch(values);
   return same;
+}
+
+void used_in_a_lambda(const at::Tensor& t) {
+  const float* values = t.contiguous().data_ptr<float>();  // expect: torch-dangling-data-ptr
+  const float* replaced = t.clone().data_ptr<float>();
+  const at::Tensor kept = t.cpu();
+  const float* alive = kept.data_ptr<float>();
+  at::parallel_for(0, 4, 1, [&](int64_t first, int64_t) {
+    replaced = alive;
+    launch(values + first);
+    launch(replaced);
+    launch(alive);
+  });
+}
+
+void conversions_that_change_nothing(const at::Tensor& t, const at::Tensor& u) {
+  const at::Tensor out = at::empty({4});
+  TORCH_CHECK(t.is_cpu() && t.scalar_type() == at::kFloat);
+  const void* fresh = out.contiguous().data_ptr();
+  const void* on_cpu = t.cpu().data_ptr();
+  const void* floats = t.to(at::kFloat).data_ptr();
+  const void* other = u.to(at::kFloat).data_ptr();  // expect: torch-dangling-data-ptr
+  launch(fresh), launch(on_cpu), launch(floats), launch(other);
 }

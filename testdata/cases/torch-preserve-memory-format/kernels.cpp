@@ -87,3 +87,8 @@ at::Tensor normal_like(const at::Tensor& self, Format format) {
   }
   return self.clone(format);
 }
+
+at::Tensor clone_validating(const at::Tensor& self, c10::optional<at::MemoryFormat> format) {
+  TORCH_CHECK(format.value_or(at::MemoryFormat::Contiguous) != at::MemoryFormat::ChannelsLast3d);
+  return at::empty_like(self, self.options(), format).copy_(self);
+}

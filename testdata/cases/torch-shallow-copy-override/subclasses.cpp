@@ -135,3 +135,13 @@ struct UsesTheHook : WithHook {
   Impl duplicate() const override;
   void take(const Impl&) override;
 };
+
+struct Blocks : c10::TensorImpl {  // expect: torch-shallow-copy-override
+  using TensorImpl::TensorImpl;
+  size_t block_offset;
+};
+
+struct Locks : c10::TensorImpl {
+  using TensorImpl::TensorImpl;
+  int lock, readLock, write_lock_;
+};

@@ -1,6 +1,7 @@
 #include <vulkan/vulkan.hpp>
 
 #include <deque>
+#include <memory>
 #include <vector>
 
 std::vector<uint32_t> load_code();
@@ -150,5 +151,43 @@ void leaves_first(bool quick) {
 VkBufferCreateInfo values_only() {
   const std::vector<VkExtent2D> extents{{4, 4}};
   return {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, extents.data()->width};
+}
+
+void through_a_loops_reference(VkDevice device, VkBuffer buffer, std::vector<VkDescriptorBufferInfo> kept) {
+  std::vector<VkWriteDescriptorSet> writes(2), others(2);
+  for (VkWriteDescriptorSet& write : writes) {
+    const VkDescriptorBufferInfo info{buffer, 0, 4};
+    write.pBufferInfo = &info;  // expect: vulkan-dangling-create-info
+  }
+  for (const VkDescriptorBufferInfo& info : kept) others[0].pBufferInfo = &info;
+  vkUpdateDescriptorSets(device, 2, writes.data(), 0, nullptr);
+  vkUpdateDescriptorSets(device, 2, others.data(), 0, nullptr);
+}
+
+void patched_afterwards(VkDevice device, const std::vector<VkBuffer>& buffers) {
+  std::vector<VkWriteDescriptorSet> writes;
+  std::vector<VkDescriptorBufferInfo> infos;
+  for (VkBuffer buffer : buffers) {
+    const VkDescriptorBufferInfo info{buffer, 0, 4};
+    VkWriteDescriptorSet write{};
+    write.pBufferInfo = &info;
+    writes.push_back(write);
+    infos.push_back(info);
+  }
+  for (size_t i = 0; i < writes.size(); ++i) writes[i].pBufferInfo = &infos[i];
+  vkUpdateDescriptorSets(device, writes.size(), writes.data(), 0, nullptr);
+}
+
+void owned_by_a_pointer(bool wanted) {
+  VkDeviceCreateInfo info{}, other{};
+  if (wanted) {
+    auto features = std::make_unique<VkPhysicalDeviceFeatures2>();
+    auto released = std::make_unique<VkPhysicalDeviceFeatures2>();
+    info.pNext = features.get();  // expect: vulkan-dangling-create-info
+    other.pNext = released.get();
+    released.release();
+  }
+  submit(info);
+  submit(other);
 }
 // NOLINTEND(vulkan-zero-size-range)

@@ -65,3 +65,9 @@ void placeholder(VkDevice device, VkCommandBuffer commands, VkBuffer dummy, cons
 void null_for_another_reason(VkDevice device, VkCommandBuffer commands, bool wanted, const Floats& data) {
   vkCmdFillBuffer(commands, wanted ? create(device, data.size() + 4) : VK_NULL_HANDLE, 0, VK_WHOLE_SIZE, 0);
 }
+
+void addressed_and_dispatched(VkDevice device, VkCommandBuffer commands, const Floats& v) {
+  const VkBufferDeviceAddressInfo info{{}, nullptr, create(device, v.size())};
+  vkGetBufferDeviceAddress(device, &info);          // expect: vulkan-null-resource
+  vkCmdDispatchIndirect(commands, info.buffer, 0);  // expect: vulkan-null-resource
+}

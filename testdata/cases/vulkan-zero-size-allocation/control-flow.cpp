@@ -262,11 +262,36 @@ void round_by_round(const Plan& plan, int passed) {
     ALLOCATE(i == 0 ? 64 : 0);  // expect: vulkan-zero-size-allocation
 }
 
-void flag_beside_its_count(const Plan& plan, const Plan& other) {
-  size_t bytes = 0;
-  for (int i = 0; i < plan.primes; ++i) bytes += 4;
-  if (plan.uses_primes) ALLOCATE(bytes);
-  if (other.uses_primes) ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
+// Nothing says that such a field can be 0, so nothing says that its loop is idle.
+void counted_by_a_field(const Plan& plan) {
+  size_t all = 0, even = 0, halvings = 0;
+  for (int i = 0; i < plan.primes; ++i) {
+    all += 4;
+    if (plan.sizes[i] % 2 == 0) even += 4;
+  }
+  for (int left = plan.bindings; left >= 1; left /= 2) ++halvings;
+  ALLOCATE(all);
+  ALLOCATE(halvings);
+  ALLOCATE(even);                       // expect: vulkan-zero-size-allocation
+  ALLOCATE(plan.uses_primes ? 64 : 0);  // expect: vulkan-zero-size-allocation
+}
+
+#define QUIET_ASSERT(condition)
+#define VOID_ASSERT(condition) ((void)0)
+
+void declared_unreachable(int type, int kind, int other) {
+  size_t bytes = 0, more = 0, rest = 0;
+  switch (type) {
+    case 1: bytes = 4; break;
+    default: QUIET_ASSERT(false); break;
+  }
+  if (kind == 1) more = 4;
+  else VOID_ASSERT(0 && "unknown kind");
+  if (other == 1) rest = 4;
+  else VOID_ASSERT(0 < other);
+  ALLOCATE(bytes);
+  ALLOCATE(more);
+  ALLOCATE(rest);  // expect: vulkan-zero-size-allocation
 }
 
 void rows_of_a_table(int row) {

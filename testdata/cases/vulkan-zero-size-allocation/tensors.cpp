@@ -1,5 +1,8 @@
 // What a tensor's sizes say about one another.
 #include <ATen/ATen.h>
+#include <ATen/EmptyTensor.h>
+#include <ATen/ExpandUtils.h>
+#include <ATen/TensorIterator.h>
 #include <c10/util/Logging.h>
 #include <c10/util/accumulate.h>
 #include <c10/util/irange.h>
@@ -98,4 +101,26 @@ void library_list(const at::Tensor& t) {
   int64_t rows = 0;
   for ([[maybe_unused]] const at::Tensor& part : t.split(2)) ++rows;
   ALLOCATE(rows);
+}
+
+void bytes_of_a_storage(const at::Tensor& t, at::IntArrayRef sizes, at::IntArrayRef strides) {
+  ALLOCATE(at::detail::computeStorageNbytes(sizes, strides, 4));   // expect: vulkan-zero-size-allocation
+  ALLOCATE(at::detail::computeStorageNbytesContiguous(sizes, 4));  // expect: vulkan-zero-size-allocation
+  ALLOCATE(t.storage().nbytes());                                  // expect: vulkan-zero-size-allocation
+  if (t.numel() != 0) ALLOCATE(t.storage().nbytes());
+}
+
+void guarded_by_a_broadcast(const at::Tensor& a, const at::Tensor& b) {
+  const at::Tensor out = at::empty(at::infer_size(a.sizes(), b.sizes()));
+  if (out.numel() != 0) ALLOCATE(a.nbytes());
+}
+
+void guarded_by_an_iterator(at::Tensor& out, const at::Tensor& a, const at::Tensor& b) {
+  const auto iterator = at::TensorIterator::binary_op(out, a, b);
+  if (iterator.numel() != 0) ALLOCATE(a.nbytes());
+}
+
+void guarded_by_the_output(at::Tensor& out, const at::Tensor& a) {
+  out.resize_as_(a);
+  if (out.numel() != 0) ALLOCATE(a.nbytes());
 }
