@@ -42,7 +42,8 @@ static Expected<verify::Options> verifyOptions(const CommandLine &Given) {
       return createStringError("--" + ForWitnesses->ArgStr +
                                " is for witnesses, and --run builds none");
   if (Given.Seconds == 0 || Given.Megabytes == 0)
-    return createStringError("a limit must be greater than 0");
+    return createStringError(
+        "--time-limit and --memory-limit must be greater than 0");
 
   const std::string Own = cache::ownProgram();
   verify::Options Chosen{

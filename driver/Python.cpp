@@ -150,7 +150,8 @@ static Finding findingIn(const std::string &File, const json::Object &Keys) {
   if (!From.Input.empty())
     From.Notes.push_back(
         {Where, "with " + From.Input + ", in '" + Text("function") + "'"});
-  From.Trigger.Obstacle = "Python code is never imported or run";
+  From.Trigger.Obstacle = "Python code is never imported or run; call the "
+                          "function in a test of your own";
   return {Text("rule"), Where, Function, {std::move(From)}};
 }
 

@@ -1,7 +1,7 @@
 # The manual's place in an installation, and the Debian package: run `cpack` in
 # the build folder.
 install(DIRECTORY docs configs DESTINATION share/doc/backend-tidy)
-install(FILES README.md DESTINATION share/doc/backend-tidy)
+install(FILES README.md LICENSE action.yml DESTINATION share/doc/backend-tidy)
 install(FILES LICENSE DESTINATION share/doc/backend-tidy RENAME copyright)
 
 set(llvm ${LLVM_VERSION_MAJOR})

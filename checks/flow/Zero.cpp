@@ -1,6 +1,7 @@
 #include "checks/flow/Zero.h"
 
 #include "checks/flow/Fields.h"
+#include "checks/flow/Guesses.h"
 #include "checks/flow/Trust.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -227,42 +228,20 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value, Term Assumed) {
   return Found;
 }
 
-/// Whether only an unknown field says that a loop goes on, as \p Test asks.
-/// Code that treats each round by itself knows how many there are.
-bool ZeroFinder::isGuessedRound(Term Test) const {
-  return any_of(variablesIn(Test), [&](Term Variable) {
-    const StringRef Key = T.keyOf(Variable);
-    return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
-  });
-}
-
-/// Of those that choose between the arms of \p Value. Flags and elements are
-/// left free, as are the numbers that a function takes directly.
-Term ZeroFinder::areUnknownNumbersPositive(Term Value) {
-  const auto IsUnknown = [&](Term Number) {
-    const bool IsElement =
-        Number->is(Op::Select) && !(*Number)[1]->is(Op::Name);
-    return Number->isVariable() && !Number->is(Op::Parameter) && !IsElement &&
-           !T.keyOf(Number).starts_with("(") && !IsSource(Number);
-  };
-  Term Positive = T.True;
-  forEachPart(Value, [&](Term Part) {
-    if (Part->is(Op::Convert) && Part->Fits != BoolType &&
-        IsUnknown((*Part)[0]))
-      Positive = T.both(Positive, T.less(T.False, Part));
-  });
-  return Positive;
-}
-
 ZeroAnswer ZeroFinder::find(const Trail &Way, Term Value, Term Given) {
   Term Condition = T.both(Way.Condition, Given);
   ZeroAnswer Found = find(Condition, Value, T.True);
   if (Found.Holds != Truth::Yes || !Found.Causes.empty())
     return Found;
-  // A literal that is taken for an unknown size of 0 is as unknown as that.
-  if (any_of(Way.LaterRounds, [&](Term Test) { return isGuessedRound(Test); }))
+  // A literal that is chosen by a guess is no better than the guess.
+  const Guesses Guessed(T, IsSource);
+  if (any_of(Way.LaterRounds, [&](Term Test) { return Guessed.isRound(Test); }))
     return {};
-  return find(Condition, Value, areUnknownNumbersPositive(Value));
+  Found = find(Condition, Value, Guessed.arePositive(Solve, Value));
+  if (Found.Holds == Truth::Yes && Found.Causes.empty() &&
+      Guessed.orderDecides(Value, Found.Values))
+    return {};
+  return Found;
 }
 
 ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {

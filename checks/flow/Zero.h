@@ -44,8 +44,6 @@ private:
 
   /// \p Assumed is taken as it stands, whatever code out of sight does.
   ZeroAnswer find(Term Condition, Term Value, Term Assumed);
-  bool isGuessedRound(Term Test) const;
-  Term areUnknownNumbersPositive(Term Value);
   bool counts(Term Variable, bool IsMarked) const;
   Operands classify(Term Value, const Assignment *Taken = nullptr) const;
   Term areSmall(llvm::ArrayRef<Term> Sources);

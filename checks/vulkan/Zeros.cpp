@@ -25,6 +25,15 @@ static bool isSize(const Parameter &P) {
          StringRef(P.Type.Alias).ends_with("DeviceSize");
 }
 
+/// Whether \p F takes \p Size as Vulkan's own commands do. As a callback it
+/// stands in for one, in a layer or a table of wrappers, and its callers owe it
+/// the same.
+static bool isLikeCommand(const Signature &F, const Parameter &Size) {
+  return is_contained({"VkCommandBuffer", "VkDevice", "VkQueue"},
+                      F.Parameters[F.HasObject ? 1 : 0].Type.Alias) &&
+         is_contained({"VkDeviceSize", "uint32_t"}, Size.Type.Alias);
+}
+
 /// Whether \p Place is a size that callers outside the project pass in.
 static bool isSizeFromOutside(const Inquiry &Whole, Term Place) {
   if (Place->is(Op::Contents))
@@ -36,9 +45,9 @@ static bool isSizeFromOutside(const Inquiry &Whole, Term Place) {
   const Parameter &P = F.Interface->Parameters[Terms::parameterIndex(Place)];
   if (Whole.isEntryPoint(F))
     return P.Type.Kind == Type::Integer;
-  const bool IsCallback =
-      F.IsOverride || (Code.isAddressTaken(F) && Whole.kernels(F).empty());
-  return IsCallback && Code.isComplete() && isSize(P);
+  const bool IsCallback = Code.isAddressTaken(F) && Whole.kernels(F).empty();
+  return isSize(P) && Code.isComplete() &&
+         (F.IsOverride || (IsCallback && !isLikeCommand(*F.Interface, P)));
 }
 
 /// Whether \p Parameter is of a type that only a driver fills in.

@@ -143,8 +143,10 @@ static model::TensorKind &findKind(std::vector<model::TensorKind> &Kinds,
   // Without a way to recognise it, a new name is most likely a misspelt one.
   if (!Value.IsMap() ||
       !(Value["tests"] || Value["conversions"] || Value["dispatch-keys"]))
-    fail(Key, unknownName(Axis == model::TensorKind::Device ? "device" : "name",
-                          Name, Known));
+    fail(Key, Axis == model::TensorKind::Device
+                  ? unknownName("device", Name, Known) +
+                        " (an out-of-tree device is 'PrivateUse1')"
+                  : unknownName("name", Name, Known));
   model::TensorKind &Added = Kinds.emplace_back();
   Added.Axis = Axis;
   Added.Name = Added.Label = Name;

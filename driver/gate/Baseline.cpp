@@ -73,7 +73,8 @@ Expected<std::vector<Mark>> parseBaseline(const std::string &Path,
       HasTitle = true;
     } else if (!HasTitle) {
       return Invalid("this is no baseline, which opens with '" + Title + " " +
-                     Version + "'; --write-baseline makes one");
+                     Version +
+                     "'; --write-baseline makes one under a name that is free");
     } else if (Words.size() != 6 || !isHash(Words[0], 16) ||
                !isHash(Words[1], 8) || Words[4] != Arrow) {
       return Invalid(

@@ -43,7 +43,7 @@ public:
     if (Where.File.empty())
       Where = {File.Path, 1, 1};
     Message += Found.getID() == diag::err_pp_file_not_found
-                   ? "; generate or install it, add its folder under 'compile: "
+                   ? "; generate or install it, add -IFOLDER under 'compile: "
                      "add', or list it under 'compile: stub-includes'"
                    : "; mend the code or its flags, or list the file under "
                      "'allow-parse-errors'";

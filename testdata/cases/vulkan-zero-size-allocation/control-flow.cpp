@@ -241,7 +241,7 @@ void levels_of_a_library(VkPhysicalDevice gpu) {
       local.push_back(1);
   }
   ALLOCATE(all.size() * 4);
-  ALLOCATE(local.size() * 4);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(local.size() * 4);  // Which heaps there are is unknown.
 }
 
 struct Plan {
@@ -299,4 +299,33 @@ void rows_of_a_table(int row) {
   const int partly[3][2] = {{4, 4}, {8, 8}};
   ALLOCATE(full[row][0]);
   ALLOCATE(partly[row][0]);  // expect: vulkan-zero-size-allocation
+}
+
+struct Texture {
+  unsigned width;
+  unsigned aspects;
+  unsigned first_level, levels;
+};
+
+void levels_of_an_unknown_width(const Texture& texture) {
+  size_t levels = 0;
+  for (int width = texture.width; width >= 1; width /= 2) ++levels;
+  ALLOCATE(levels * 4);
+}
+
+void bits_of_an_unknown_mask(const Texture& texture) {
+  size_t planes = 0;
+  for (const unsigned aspect : {1, 2, 4})
+    if (texture.aspects & aspect) ++planes;
+  ALLOCATE(planes * 4);
+}
+
+void range_between_unknowns(const Texture& texture) {
+  size_t regions = 0;
+  for (unsigned i = texture.first_level; i < texture.levels; ++i) ++regions;
+  ALLOCATE(regions * 4);
+}
+
+void one_bit_of_a_mask(const Texture& texture) {
+  ALLOCATE(texture.aspects & 1 ? 64 : 0);  // expect: vulkan-zero-size-allocation
 }

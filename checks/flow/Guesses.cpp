@@ -1,0 +1,69 @@
+#include "checks/flow/Guesses.h"
+
+#include "checks/flow/Subterms.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// A source, or a container's length.
+bool Guesses::isSize(Term Variable) const {
+  return T.keyOf(Variable).starts_with("(") || IsSource(Variable);
+}
+
+bool Guesses::isUnknown(Term Number) const {
+  const bool IsElement = Number->is(Op::Select) && !(*Number)[1]->is(Op::Name);
+  return Number->isVariable() && !Number->is(Op::Parameter) && !IsElement &&
+         !isSize(Number);
+}
+
+bool Guesses::isRound(Term Test) const {
+  return any_of(variablesIn(Test), [&](Term Variable) {
+    return !T.keyOf(Variable).empty() && !isSize(Variable);
+  });
+}
+
+Term Guesses::arePositive(Solver &Solve, Term Value) const {
+  Term Positive = T.True;
+  MapVector<Term, SmallVector<Term>> Bits;
+  forEachPart(Value, [&](Term Part) {
+    if (Part->is(Op::Convert) && Part->Fits != BoolType &&
+        isUnknown((*Part)[0]))
+      Positive = T.both(Positive, Solve.within((*Part)[0], 1, MaxExtent));
+    if (Part->is(Op::BitAnd))
+      if (const SmallVector<Term> Mask = variablesIn(Part);
+          Mask.size() == 1 && isUnknown(Mask.front()))
+        Bits[Mask.front()].push_back(Part);
+  });
+  for (const SmallVector<Term> &Tested : make_second_range(Bits)) {
+    Term HasOne = T.constant(Tested.size() == 1);
+    for (Term Bit : Tested)
+      HasOne = T.either(HasOne, T.truth(Bit));
+    Positive = T.both(Positive, HasOne);
+  }
+  return Positive;
+}
+
+bool Guesses::orderDecides(Term Value, const Assignment &Found) const {
+  const auto Fills = [&](DenseMap<Term, Term> Answers) {
+    return evaluate(T.replace(Value, std::move(Answers)), Found) != 0;
+  };
+  SmallVector<std::pair<Term, Term>> Reversed;
+  forEachPart(Value, [&](Term Part) {
+    if (!Part->is(Op::SLess) && !Part->is(Op::ULess))
+      return;
+    const SmallVector<Term> Compared = variablesIn(Part);
+    if (any_of(Compared, [&](Term Number) { return isUnknown(Number); }) &&
+        none_of(Compared, [&](Term Number) { return isSize(Number); }))
+      Reversed.emplace_back(Part, T.constant(evaluate(Part, Found) == 0));
+  });
+  return Fills({Reversed.begin(), Reversed.end()}) ||
+         any_of(Reversed, [&](const std::pair<Term, Term> &One) {
+           return Fills({{One.first, One.second}});
+         });
+}
+
+} // namespace backend_tidy::flow
