@@ -1,17 +1,21 @@
 #include "checks/flow/Guesses.h"
 
+#include "checks/flow/Fields.h"
 #include "checks/flow/Subterms.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
 namespace backend_tidy::flow {
 
-/// A source, or a container's length.
+/// A source, or the length of a container that no class keeps.
 bool Guesses::isSize(Term Variable) const {
-  return T.keyOf(Variable).starts_with("(") || IsSource(Variable);
+  return IsSource(Variable) ||
+         (Variable->is(Op::Select) && (*Variable)[1] == T.Length &&
+          !keptField(W, Variable));
 }
 
 bool Guesses::isUnknown(Term Number) const {
@@ -22,21 +26,34 @@ bool Guesses::isUnknown(Term Number) const {
 
 bool Guesses::isRound(Term Test) const {
   return any_of(variablesIn(Test), [&](Term Variable) {
-    return !T.keyOf(Variable).empty() && !isSize(Variable);
+    const StringRef Key = T.keyOf(Variable);
+    return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
   });
+}
+
+/// \p Value, and all that it chooses between.
+static SmallSetVector<Term, 4> armsOf(Term Value) {
+  SmallSetVector<Term, 4> Arms;
+  Arms.insert(Value);
+  for (size_t Next = 0; Next < Arms.size(); ++Next)
+    if (Term Arm = Arms[Next]; Arm->is(Op::Choice))
+      Arms.insert(std::next(Arm->Operands.begin()), Arm->Operands.end());
+  return Arms;
 }
 
 Term Guesses::arePositive(Solver &Solve, Term Value) const {
   Term Positive = T.True;
   MapVector<Term, SmallVector<Term>> Bits;
   forEachPart(Value, [&](Term Part) {
-    if (Part->is(Op::Convert) && Part->Fits != BoolType &&
-        isUnknown((*Part)[0]))
-      Positive = T.both(Positive, Solve.within((*Part)[0], 1, MaxExtent));
-    if (Part->is(Op::BitAnd))
-      if (const SmallVector<Term> Mask = variablesIn(Part);
-          Mask.size() == 1 && isUnknown(Mask.front()))
-        Bits[Mask.front()].push_back(Part);
+    // Only its use tells a number from a pointer or a Boolean.
+    if (Part->is(Op::Source) ||
+        (Part->is(Op::Convert) && Part->Fits != BoolType))
+      for (Term Number : armsOf((*Part)[0]))
+        if (isUnknown(Number))
+          Positive = T.both(Positive, Solve.within(Number, 1, MaxExtent));
+    if (Part->is(Op::BitAnd) && (*Part)[1]->isConstant() &&
+        any_of(variablesIn(Part), [&](Term Mask) { return isUnknown(Mask); }))
+      Bits[(*Part)[0]].push_back(Part);
   });
   for (const SmallVector<Term> &Tested : make_second_range(Bits)) {
     Term HasOne = T.constant(Tested.size() == 1);

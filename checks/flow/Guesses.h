@@ -2,6 +2,7 @@
 // of.
 #pragma once
 
+#include "checks/flow/Machine.h"
 #include "checks/flow/Solver.h"
 
 namespace backend_tidy::flow {
@@ -10,8 +11,8 @@ namespace backend_tidy::flow {
 /// guesses: any of their values is ordinary.
 class Guesses {
 public:
-  Guesses(Terms &T, llvm::function_ref<bool(Term)> IsSource)
-      : T(T), IsSource(IsSource) {}
+  Guesses(World &W, llvm::function_ref<bool(Term)> IsSource)
+      : W(W), T(W.T), IsSource(IsSource) {}
 
   /// Whether an unknown field says that a loop goes on, as \p Test asks. Code
   /// that treats each round by itself knows how many there are.
@@ -29,6 +30,7 @@ private:
   [[nodiscard]] bool isSize(Term Variable) const;
   [[nodiscard]] bool isUnknown(Term Number) const;
 
+  World &W;
   Terms &T;
   llvm::function_ref<bool(Term)> IsSource;
 };

@@ -81,15 +81,17 @@ static Term areShiftsShort(Terms &T, Term Value) {
 
 /// Stands in for "for all positive values of the unknowns" with three samples:
 /// all ones, and large odd numbers in rising and in falling order. A divisor is
-/// most often an alignment, and gets a power of two.
+/// most often an alignment, and gets a power of two. A shift to the left
+/// stays 1, or it would clear every bit.
 Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
   constexpr std::array<int64_t, 4> Large{0x3FFF'FFFB, 0x00FF'FFFD, 0x0003'FFFB,
                                          0x0000'1FFF};
   DenseSet<Term> Divisors;
+  DenseSet<Term> Shifts;
   forEachPart(Value, [&](Term Part) {
-    if (Part->isDivision()) {
+    if (Part->isDivision() || Part->is(Op::Shl)) {
       const Operands In = classify((*Part)[1]);
-      set_union(Divisors, In.Unknowns);
+      set_union(Part->is(Op::Shl) ? Shifts : Divisors, In.Unknowns);
     }
   });
   std::array<DenseMap<Term, Term>, 3> Samples;
@@ -101,8 +103,9 @@ Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
       const uint64_t Odd = Large[At % Large.size()];
       return T.constant(static_cast<int64_t>(IsDivisor ? bit_floor(Odd) : Odd));
     };
-    Samples[1][Unknown] = Sample(Index);
-    Samples[2][Unknown] = Sample(Opposite);
+    const bool IsShift = Shifts.contains(Unknown);
+    Samples[1][Unknown] = IsShift ? T.True : Sample(Index);
+    Samples[2][Unknown] = IsShift ? T.True : Sample(Opposite);
   }
   for (DenseMap<Term, Term> &Sample : Samples)
     Regardless = T.both(Regardless,
@@ -234,7 +237,7 @@ ZeroAnswer ZeroFinder::find(const Trail &Way, Term Value, Term Given) {
   if (Found.Holds != Truth::Yes || !Found.Causes.empty())
     return Found;
   // A literal that is chosen by a guess is no better than the guess.
-  const Guesses Guessed(T, IsSource);
+  const Guesses Guessed(W, IsSource);
   if (any_of(Way.LaterRounds, [&](Term Test) { return Guessed.isRound(Test); }))
     return {};
   Found = find(Condition, Value, Guessed.arePositive(Solve, Value));

@@ -329,3 +329,27 @@ void range_between_unknowns(const Texture& texture) {
 void one_bit_of_a_mask(const Texture& texture) {
   ALLOCATE(texture.aspects & 1 ? 64 : 0);  // expect: vulkan-zero-size-allocation
 }
+
+void one_of_two_unknowns(const Texture& a, const Texture& b, bool first) {
+  const Texture& texture = first ? a : b;
+  ALLOCATE(texture.levels != 0 ? 64 : 0);
+}
+
+void shifted_by_an_unknown(const Texture& texture, bool padded) {
+  ALLOCATE((texture.width << texture.first_level) * (texture.aspects / 8 + (padded ? 1u : 0u)));
+}
+
+class Layout {
+ public:
+  Layout();
+  size_t bytes() const {
+    size_t sum = 0;
+    for (size_t i = 0; i < segments_.size(); ++i) sum += 4;
+    return sum;
+  }
+
+ private:
+  Floats segments_;
+};
+
+void rounds_over_a_kept_container(const Layout& layout) { ALLOCATE(layout.bytes()); }
