@@ -285,10 +285,14 @@ void declared_unreachable(int type, int kind, int other) {
     case 1: bytes = 4; break;
     default: QUIET_ASSERT(false); break;
   }
-  if (kind == 1) more = 4;
-  else VOID_ASSERT(0 && "unknown kind");
-  if (other == 1) rest = 4;
-  else VOID_ASSERT(0 < other);
+  if (kind == 1)
+    more = 4;
+  else
+    VOID_ASSERT(0 && "unknown kind");
+  if (other == 1)
+    rest = 4;
+  else
+    VOID_ASSERT(0 < other);
   ALLOCATE(bytes);
   ALLOCATE(more);
   ALLOCATE(rest);  // expect: vulkan-zero-size-allocation

@@ -33,12 +33,24 @@ static std::variant<int, std::string> either(const Floats& v) {
   return 1;
 }
 
-void by_status(const Floats& v) { if (prepare(v).ok()) ALLOCATE(v.size()); }
-void by_number(const Floats& v) { if (!at_least_four(v)) ALLOCATE(v.size()); }
-void by_code(const Floats& v) { if (!code(v)) ALLOCATE(v.size()); }
-void by_text(const Floats& v) { if (reason(v).empty()) ALLOCATE(v.size()); }
-void by_variant(const Floats& v) { if (either(v).index() == 0) ALLOCATE(v.size()); }
-void by_lookup(const std::map<int, int>& m) { if (m.count(1)) ALLOCATE(m.size()); }
+void by_status(const Floats& v) {
+  if (prepare(v).ok()) ALLOCATE(v.size());
+}
+void by_number(const Floats& v) {
+  if (!at_least_four(v)) ALLOCATE(v.size());
+}
+void by_code(const Floats& v) {
+  if (!code(v)) ALLOCATE(v.size());
+}
+void by_text(const Floats& v) {
+  if (reason(v).empty()) ALLOCATE(v.size());
+}
+void by_variant(const Floats& v) {
+  if (either(v).index() == 0) ALLOCATE(v.size());
+}
+void by_lookup(const std::map<int, int>& m) {
+  if (m.count(1)) ALLOCATE(m.size());
+}
 
 void ignored(const Floats& v) {
   prepare(v);
@@ -47,7 +59,7 @@ void ignored(const Floats& v) {
 
 void about_something_else(const Floats& v, const Floats& w) {
   if (!is_ready() || !prepare(w).ok()) return;
-  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+  ALLOCATE(v.size());                                          // expect: vulkan-zero-size-allocation
   if (v.size() < 1024 && !fits_in_pool()) ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
 }
 

@@ -16,11 +16,11 @@ class Uploader {
  private:
   void guarded(const Floats& v) { ALLOCATE(v.size()); }
   void unguarded(const Floats& v) { ALLOCATE(v.size()); }  // expect: vulkan-zero-size-allocation
-  void whoever_calls() { ALLOCATE(0); }  // expect: vulkan-zero-size-allocation
+  void whoever_calls() { ALLOCATE(0); }                    // expect: vulkan-zero-size-allocation
 };
 
 static void guarded_worker(const Floats& v) { ALLOCATE(v.size()); }
-static void worker(size_t bytes) { ALLOCATE(bytes); }  // expect: vulkan-zero-size-allocation
+static void worker(size_t bytes) { ALLOCATE(bytes); }      // expect: vulkan-zero-size-allocation
 static void task(const Floats& v) { ALLOCATE(v.size()); }  // expect: vulkan-zero-size-allocation
 static size_t padded(size_t bytes) { return bytes + 1; }
 
