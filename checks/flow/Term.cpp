@@ -36,7 +36,7 @@ Terms::Terms()
 
 Term Terms::make(Node Prototype) {
   Operations += 2;
-  const auto [Found, IsNew] = Unique.insert({&Prototype, hashOf(Prototype)});
+  auto [Found, IsNew] = Unique.insert({&Prototype, hashOf(Prototype)});
   if (!IsNew)
     return Found->Made;
   Prototype.Id = Unique.size() - 1;

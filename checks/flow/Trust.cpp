@@ -139,11 +139,21 @@ static SmallVector<Term> errorsIn(Terms &T, Term Path, ArrayRef<Term> Subjects,
     Values.set(Result, Old);
     return Closes;
   };
+  // An error is a number or a chosen value. A flag is only a second test.
+  SmallVector<Term> Arms;
+  forEachPart(Path, [&](Term Part) {
+    if (Part->is(Op::Choice))
+      Arms.append({(*Part)[1], (*Part)[2]});
+    else if (Part->is(Op::Convert) && Part->Fits != BoolType)
+      Arms.push_back((*Part)[0]);
+  });
+  const SmallVector<Term> Chosen = variablesIn(Arms);
   SmallVector<Term> Empty;
   SmallVector<Term> Needed;
   for (Term Variable : to_vector(Values.variables())) {
     if (!is_contained(Subjects, Variable)) {
-      if (rootOf(Variable)->is(Op::Unknown) && IsNeeded(Variable))
+      if (rootOf(Variable)->is(Op::Unknown) && is_contained(Chosen, Variable) &&
+          IsNeeded(Variable))
         Needed.push_back(Variable);
     } else if (Values[Variable] == 0) {
       Empty.push_back(Variable);

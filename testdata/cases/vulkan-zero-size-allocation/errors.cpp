@@ -75,3 +75,8 @@ void checked_product(const Floats& v) {
   if (__builtin_mul_overflow(v.size(), 4, &bytes)) return;
   ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
 }
+
+void guarded_on_request(const Floats& v) {
+  if (is_ready() && v.empty()) return;
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+}
