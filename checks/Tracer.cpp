@@ -32,6 +32,8 @@ struct Part {
 
   /// What its search leaves for its callers: the trails to each sink.
   std::map<unsigned, std::vector<const Trail *>> Open;
+  /// For each sink, its own steps and those of its costliest chain of callees.
+  std::map<unsigned, uint64_t> Steps;
   std::unique_ptr<Terms> OpenTerms;
   std::deque<Trail> Trails;
   /// Its world has seen their writers, and so have the trails.
@@ -162,15 +164,18 @@ private:
       Run.Callers.FieldsRead.insert(Callee->FieldsRead.begin(),
                                     Callee->FieldsRead.end());
       Adoption Adopt(Run.W.T, *Callee->OpenTerms);
-      for (const auto &[Sink, Open] : Callee->Open)
-        for (const Trail *Way : Only.value_or(Sink) == Sink
-                                    ? ArrayRef(Open)
-                                    : ArrayRef<const Trail *>()) {
+      for (const auto &[Sink, Open] : Callee->Open) {
+        if (Only.value_or(Sink) != Sink)
+          continue;
+        Pursuit &Wanted =
+            All.try_emplace(Sink, Pursuit{Sinks[Sink]}).first->second;
+        Wanted.StepsBelow = std::max(Wanted.StepsBelow, Callee->Steps.at(Sink));
+        for (const Trail *Way : Open) {
           Trail &Own = Trails.emplace_back(*Way);
           Own.restate(Adopt);
-          All.try_emplace(Sink, Pursuit{Sinks[Sink]})
-              .first->second.Arriving.push_back(&Own);
+          Wanted.Arriving.push_back(&Own);
         }
+      }
     }
     return All;
   }
@@ -208,8 +213,10 @@ private:
     std::vector<Conclusion> All;
     All.reserve(Pursuits.size());
     std::map<unsigned, std::vector<Trail *>> Open;
-    for (const auto &[Sink, Wanted] : Pursuits)
+    for (const auto &[Sink, Wanted] : Pursuits) {
       All.push_back(conclude(Run, Sink, Wanted, Open[Sink]));
+      One.Steps[Sink] = Wanted.StepsBelow + All.back().Steps;
+    }
 
     One.FieldsRead = Run.Callers.FieldsRead;
     One.OpenTerms = std::make_unique<Terms>();

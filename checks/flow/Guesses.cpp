@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -29,16 +28,6 @@ bool Guesses::isRound(Term Test) const {
     const StringRef Key = T.keyOf(Variable);
     return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
   });
-}
-
-/// \p Value, and all that it chooses between.
-static SmallSetVector<Term, 4> armsOf(Term Value) {
-  SmallSetVector<Term, 4> Arms;
-  Arms.insert(Value);
-  for (size_t Next = 0; Next < Arms.size(); ++Next)
-    if (Term Arm = Arms[Next]; Arm->is(Op::Choice))
-      Arms.insert(std::next(Arm->Operands.begin()), Arm->Operands.end());
-  return Arms;
 }
 
 Term Guesses::arePositive(Solver &Solve, Term Value) const {

@@ -1,5 +1,10 @@
 #include "checks/flow/Memory.h"
 
+#include "checks/flow/Subterms.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
 using namespace llvm;
 
 namespace backend_tidy::flow {
@@ -22,6 +27,27 @@ static Term mapArms(Terms &T, Term Tree, function_ref<Term(Term)> Change,
 static Term mapArms(Terms &T, Term Tree, function_ref<Term(Term)> Change) {
   SmallDenseMap<Term, Term> Done;
   return mapArms(T, Tree, Change, Done);
+}
+
+/// Each arm of \p Tree, and when it is the one that is taken.
+static MapVector<Term, Term> conditionsOfArms(Terms &T, Term Tree) {
+  SmallVector<Term> Choices = armsOf(Tree);
+  erase_if(Choices, [](Term Part) { return !Part->is(Op::Choice); });
+  // A term is younger than its operands, so this puts it before them.
+  std::ranges::sort(Choices, std::greater(), &Node::Id);
+  MapVector<Term, Term> Reached;
+  Reached[Tree] = T.True;
+  for (Term Choice : Choices) {
+    const auto [If, Then, Else] = Choice->Operands;
+    for (const auto [Arm, Test] :
+         {std::pair(Then, If), std::pair(Else, T.negate(If))}) {
+      Term ThisWay = T.both(Reached[Choice], Test);
+      Term &AnyWay = Reached.try_emplace(Arm, T.False).first->second;
+      AnyWay = T.either(AnyWay, ThisWay);
+    }
+  }
+  Reached.remove_if([](auto &Entry) { return Entry.first->is(Op::Choice); });
+  return Reached;
 }
 
 // A slot's digits, least significant first, are its path from the root.
@@ -76,15 +102,11 @@ void Memory::store(Term Address, Term Value) {
   if (Address->is(Op::Member)) {
     store((*Address)[0], T->update(load((*Address)[0]), (*Address)[1], Value));
   } else if (Address->is(Op::Choice)) {
-    SmallVector<Term> Targets;
-    mapArms(*T, Address,
-            [&](Term Target) { return Targets.emplace_back(Target); });
-    for (Term Target : Targets) {
-      Term Old = load(Target);
-      store(Target, mapArms(*T, Address, [&](Term Arm) {
-              return Arm == Target ? Value : Old;
-            }));
-    }
+    for (const auto &[Target, IsTaken] : conditionsOfArms(*T, Address))
+      store(Target, T->choice(IsTaken, Value, load(Target)));
+  } else if (Address->is(Op::Offset) && (*Address)[0]->is(Op::Member)) {
+    // `(&x)[i]` is some field beside x.
+    store((*(*Address)[0])[0], T->unknown(Ignorance::Derived));
   } else if (!Address->isConstant() && !Address->is(Op::View)) {
     const auto [Slot, IsNew] =
         Table->Slots.try_emplace(Address, Table->Objects.size());

@@ -45,9 +45,20 @@ const Summary &Search::summary(const Function &F, bool ToTheEnd) {
   return *Known;
 }
 
+bool Search::isOverBudget(Tracing &Run) const {
+  const bool IsOver = spent() > Run.Limit;
+  Run.Out.HasGaps |= IsOver;
+  return IsOver;
+}
+
 Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   Tracing Run{Wanted, Suspect};
   const uint64_t Before = spent();
+  // Each search leaves half of what is left to those after it. One that its
+  // callees have found hard would be as hard in each of their callers.
+  const uint64_t Used = Before + (2 * Wanted.StepsBelow);
+  const uint64_t Left = W.Limits.Part - std::min<uint64_t>(Used, W.Limits.Part);
+  Run.Limit = Before + std::max<uint64_t>(Left / 2, W.Limits.Least);
   if (const auto [In, Made] = Wanted.From; Within.contains(In)) {
     const Summary &Start = summary(*In, /*ToTheEnd=*/false);
     Run.Out.HasGaps = Start.CutAt <= Made->Position;
@@ -67,19 +78,13 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   for (const Trail *Way : Wanted.Arriving)
     queueCallers(Run, *Way);
 
-  // Each search leaves half of what is left to those after it.
-  const uint64_t Left =
-      W.Limits.Part - std::min<uint64_t>(Before, W.Limits.Part);
-  Run.Limit = Before + std::max<uint64_t>(Left / 2, W.Limits.Least);
   for (bool IsInFields = false; !Run.Queue.empty() || !Run.Ended.empty();) {
     IsInFields |= Run.Queue.empty();
     // Origins that only a field leads to, of a fault that is known.
     if (IsInFields && (Wanted.IsReported || !Run.Origins.empty()))
       Run.Limit = std::min(Run.Limit, spent() + W.Limits.FurtherOrigins);
-    if (spent() > Run.Limit) {
-      Run.Out.HasGaps = true;
+    if (isOverBudget(Run))
       break;
-    }
     if (Run.Queue.empty()) {
       liftToWriters(Run, *Run.Ended.front());
       Run.Ended.pop_front();
@@ -243,10 +248,8 @@ void Search::liftToCaller(Tracing &Run, const Trail &Way,
   for (const Site &At : Of.Sites) {
     if (At.Target != Way.In || (At.IsHandover && IsCalled) || IsSpent())
       continue;
-    if (spent() > Run.Limit) {
-      Run.Out.HasGaps = true;
+    if (isOverBudget(Run))
       return;
-    }
     std::unique_ptr<Lifting> &Known = Liftings[&At];
     if (!Known) {
       Known = std::make_unique<Lifting>(W.T, At.Before.Objects, Steps);

@@ -31,6 +31,8 @@ struct Pursuit {
   Sink From;
   /// The trails that start in functions which the component calls.
   std::vector<const Trail *> Arriving = {};
+  /// The most steps that one chain of those calls has taken to leave them.
+  uint64_t StepsBelow = 0;
   /// The key of a field to follow to its writers, and on through all their
   /// callers. Any other is only noted.
   llvm::StringRef Field = {};
@@ -93,6 +95,8 @@ private:
   [[nodiscard]] uint64_t spent() const {
     return Steps + Solve.spent() + W.T.spent();
   }
+  /// Notes the gap, if so.
+  bool isOverBudget(Tracing &Run) const;
   const Summary &summary(const Function &F, bool ToTheEnd);
   Trail *offer(Tracing &Run, Trail Way, const Summary &Of);
   void noteDeadEnd(Tracing &Run, DeadEnd::Cause Why, const Trail &Way);

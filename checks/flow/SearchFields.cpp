@@ -48,6 +48,8 @@ void Search::forEachWriter(Tracing &Run, const Trail &Way, Term Field,
   const StringRef Key = T.keyOf(Field);
   FieldsRead.emplace(Key);
   for (const Function *Writer : writersOf(W.Code, Key)) {
+    if (isOverBudget(Run))
+      return;
     const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
     Run.Out.HasGaps |= Of.CutAt != NoValue;
     if (!Of.Exit)

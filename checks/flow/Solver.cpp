@@ -2,6 +2,7 @@
 
 #include "checks/flow/BitVectorSolver.h"
 #include "checks/flow/LocalSearch.h"
+#include "checks/flow/Outline.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
@@ -166,10 +167,26 @@ std::optional<std::vector<SmallVector<Term>>> Solver::groupsOf(Term Condition) {
   return groupIndependent(Conditions);
 }
 
+/// A guard usually tests the very term that reaches the sink, so it does not
+/// matter how that is computed.
+bool Solver::refutesOutline(ArrayRef<Term> Group) {
+  constexpr unsigned Depth = 5;
+  Term Outline = outlineOf(T, Group, Depth);
+  return Outline->isFalse() ||
+         any_of(groupIndependent(conjunctsOf(Outline)),
+                [&](ArrayRef<Term> Part) {
+                  return countParts(Part, MaxShortTerms) <= MaxShortTerms &&
+                         solveGroup(Part).Holds == Truth::No;
+                });
+}
+
 /// Only Z3 refutes, and it takes no large group. There, the short conditions
 /// alone may do: a guard is usually one of them.
 bool Solver::refutes(ArrayRef<Term> Group) {
-  if (countParts(Group, MaxSolvedTerms) <= MaxSolvedTerms)
+  const size_t Size = countParts(Group, MaxSolvedTerms);
+  if (Size > MaxShortTerms && refutesOutline(Group))
+    return true;
+  if (Size <= MaxSolvedTerms)
     return solveGroup(Group).Holds == Truth::No;
   SmallVector<Term> Short;
   copy_if(Group, std::back_inserter(Short),
@@ -207,8 +224,7 @@ SmallVector<Term> Solver::boundFactors(ArrayRef<Term> Conditions) {
   DenseSet<Term> Large;
   forEachPart(Conditions, [&](Term Part) {
     const auto [A, B, C] = Part->Operands;
-    if ((Part->is(Op::Mul) || Part->isDivision()) && !A->isConstant() &&
-        !B->isConstant())
+    if (Part->isNonlinear())
       Products.push_back(Part);
     if (Part->isComparison())
       for (const auto [Compared, Limit] : {std::pair(A, B), std::pair(B, A)})

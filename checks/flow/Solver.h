@@ -50,6 +50,7 @@ private:
   llvm::SmallVector<Term> boundFactors(llvm::ArrayRef<Term> Conditions);
   /// Nothing if two conjuncts contradict each other outright.
   std::optional<std::vector<llvm::SmallVector<Term>>> groupsOf(Term Condition);
+  bool refutesOutline(llvm::ArrayRef<Term> Group);
   bool refutes(llvm::ArrayRef<Term> Group);
   const Answer &solveGroup(llvm::ArrayRef<Term> Conditions);
   Answer solveExactly(llvm::ArrayRef<Term> Conditions, size_t Size);

@@ -1,6 +1,7 @@
 #include "checks/flow/Subterms.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -45,6 +46,15 @@ SmallVector<Term> conjunctsOf(Term Condition) {
     return T->is(Op::And);
   });
   return Conjuncts;
+}
+
+SmallVector<Term> armsOf(Term Value) {
+  SmallSetVector<Term, 8> Arms;
+  Arms.insert(Value);
+  for (size_t Next = 0; Next < Arms.size(); ++Next)
+    if (Term Arm = Arms[Next]; Arm->is(Op::Choice))
+      Arms.insert(std::next(Arm->Operands.begin()), Arm->Operands.end());
+  return Arms.takeVector();
 }
 
 void forEachPart(ArrayRef<Term> Roots, function_ref<void(Term)> Visit) {

@@ -18,6 +18,8 @@ Term bareValue(Term Value);
 void walk(llvm::ArrayRef<Term> Roots, llvm::function_ref<bool(Term)> Enter);
 /// The operands of nested conjunctions.
 llvm::SmallVector<Term> conjunctsOf(Term Condition);
+/// \p Value, and all that it chooses between, inner choices included.
+llvm::SmallVector<Term> armsOf(Term Value);
 
 /// These look at all that \p Roots are computed from, but not inside variables.
 /// @{

@@ -264,16 +264,24 @@ Term Terms::rebuild(Term Original, std::array<Term, 3> Operands) {
 }
 
 Term Terms::replace(Term Root, DenseMap<Term, Term> Replacements) {
-  return replaceCached(Root, Replacements);
+  uint32_t Oldest = UINT32_MAX;
+  for (Term Old : make_first_range(Replacements))
+    Oldest = std::min(Oldest, Old->Id);
+  return replaceFrom(Oldest, Root, Replacements);
 }
 
-Term Terms::replaceCached(Term Root, DenseMap<Term, Term> &Done) {
+Term Terms::replaceFrom(uint32_t Oldest, Term Root,
+                        DenseMap<Term, Term> &Done) {
+  // A term is younger than its operands.
+  if (Root->Id < Oldest)
+    return Root;
   if (Term Known = Done.lookup(Root))
     return Known;
+  Operations += 2;
   std::array<Term, 3> Operands = Root->Operands;
   for (Term &Operand : Operands)
     if (Operand)
-      Operand = replaceCached(Operand, Done);
+      Operand = replaceFrom(Oldest, Operand, Done);
   Term Result = rebuild(Root, Operands);
   Done[Root] = Result;
   return Result;

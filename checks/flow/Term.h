@@ -68,6 +68,7 @@ enum class Op : uint8_t {
 enum class Ignorance : uint8_t {
   Foreign, ///< It comes from outside, like an input: its sizes may be zero.
   Derived, ///< A library computed it from values that the analysis follows.
+  Opaque,  ///< As Derived, but a test of it may stand for a test of those.
   Unseen,  ///< Code out of sight computed it, and may be a guard.
   Skipped, ///< As Unseen, but only the budget kept the code out of sight.
 };
@@ -112,6 +113,11 @@ struct Node {
   bool isComputed() const { return Kind >= Op::Source; }
   bool isBinary() const { return Kind > Op::Convert && Kind != Op::Not; }
   bool isDivision() const { return Kind >= Op::SDiv && Kind <= Op::URem; }
+  /// A product or quotient, neither of whose operands is a constant.
+  bool isNonlinear() const {
+    return (is(Op::Mul) || isDivision()) && !Operands[0]->isConstant() &&
+           !Operands[1]->isConstant();
+  }
   bool isComparison() const { return Kind >= Op::Equal && Kind <= Op::ULess; }
   /// A comparison, or a logical operator.
   bool isTest() const { return Kind >= Op::Equal; }
@@ -220,7 +226,8 @@ private:
   Term selectFromChoice(Term Choice, Term Key);
   Term simplifyArithmetic(Op Kind, Term Left, Term Right);
   Term simplifyComparison(Op Kind, Term Left, Term Right);
-  Term replaceCached(Term Root, llvm::DenseMap<Term, Term> &Done);
+  Term replaceFrom(uint32_t Oldest, Term Root,
+                   llvm::DenseMap<Term, Term> &Done);
 
   llvm::BumpPtrAllocator Arena;
   llvm::DenseSet<Entry, EntryInfo> Unique;

@@ -1,5 +1,6 @@
 // Simplification, evaluation and Z3 must agree on what a term means.
 #include "checks/flow/BitVectorSolver.h"
+#include "checks/flow/Outline.h"
 
 #include <gtest/gtest.h>
 
@@ -91,6 +92,17 @@ TEST_P(RandomTerms, MeanTheSameEverywhere) {
     if (Found.Holds == Truth::Yes) {
       EXPECT_EQ(evaluate(S.Symbolic, Found.Values), Wanted) << Round;
     }
+  }
+}
+
+TEST_P(RandomTerms, HaveAnOutlineThatHoldsWheneverTheyDo) {
+  BitVectorSolver Exact(/*Limit=*/100'000);
+  for (unsigned Round = 0; Round < 50; ++Round) {
+    const Sample S = generate(3);
+    Term Holds = T.equal(S.Symbolic, S.Values[Random() % S.Values.size()]);
+    EXPECT_NE(Exact.solve(outlineOf(T, Holds, 1 + (Round % 3))).Holds,
+              Truth::No)
+        << Round;
   }
 }
 
