@@ -131,6 +131,14 @@ static Term asInput(Terms &T, Term Field) {
              : Field;
 }
 
+/// A large odd factor makes a hash or a random number. That is no size, and no
+/// solver undoes it.
+static bool scrambles(Term Factor) {
+  constexpr int64_t Large = int64_t{1} << 24;
+  return Factor->isConstant() && Factor->Value % 2 != 0 &&
+         (Factor->Value > Large || Factor->Value < -Large);
+}
+
 Term Machine::compute(Frame &In, const Instruction &I) {
   Term A = I.A == NoValue ? nullptr : operand(In, I.A);
   Term B = I.B == NoValue ? nullptr : operand(In, I.B);
@@ -158,7 +166,9 @@ Term Machine::compute(Frame &In, const Instruction &I) {
   case Opcode::Convert:
     return T.convert(A, I.Width);
   case Opcode::Binary:
-    return T.binary(I.Operator, A, B);
+    return I.Operator == Op::Mul && (scrambles(A) || scrambles(B))
+               ? T.unknown(Ignorance::Derived)
+               : T.binary(I.Operator, A, B);
   case Opcode::Source:
     return T.source(asInput(T, A));
   case Opcode::Call:

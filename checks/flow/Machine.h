@@ -102,6 +102,9 @@ private:
   void record(const Call &Made, const Function *Target,
               llvm::ArrayRef<Term> Arguments, bool IsHandover = false);
   void recordHandovers(const Invocation &I);
+  /// What `va_arg` gives is not followed, nor what is written through that.
+  void forgetVariadic(const Signature &Defined, const Signature &Called,
+                      llvm::ArrayRef<Term> Arguments);
   void forget(Term Address, Ignorance Why, llvm::ArrayRef<Term> Inputs,
               llvm::SmallDenseSet<Term> &Done);
   void forgetPointees(Term Value, Ignorance Why, llvm::ArrayRef<Term> Inputs,

@@ -151,13 +151,28 @@ Term Machine::enter(const Function &Target, const Call &Made,
   if (!IsOutOfSight && (Target.Code.size() <= Allowance ||
                         W.Code.weight(Target) <= AccessorWeight)) {
     State Before = Now;
-    if (Term Result = run(Target, Arguments, Out.Steps + Allowance))
+    if (Term Result = run(Target, Arguments, Out.Steps + Allowance)) {
+      forgetVariadic(*Target.Interface, *Made.Callee, Arguments);
       return Result;
+    }
     Now = std::move(Before);
   }
+  forgetVariadic(*Target.Interface, *Made.Callee, Arguments);
   return callUnknown(*Target.Interface, Arguments,
                      IsOutOfSight ? Ignorance::Unseen : Ignorance::Skipped,
                      W.Code.mayStop(Target));
+}
+
+void Machine::forgetVariadic(const Signature &Defined, const Signature &Called,
+                             ArrayRef<Term> Arguments) {
+  if (Defined.Id != Called.Id)
+    return;
+  SmallDenseSet<Term> Done;
+  for (const auto &[Declared, Argument] : drop_begin(
+           zip(Called.Parameters, Arguments),
+           std::min(Defined.Parameters.size(), Called.Parameters.size())))
+    if (Declared.Type.IsMutable)
+      forget(Argument, Ignorance::Derived, {}, Done);
 }
 
 Term Machine::callUnknown(const Signature &Callee, ArrayRef<Term> Arguments,
@@ -176,20 +191,28 @@ Term Machine::callUnknown(const Signature &Callee, ArrayRef<Term> Arguments,
                                             ? (*Argument)[0]
                                             : Argument));
   }
-  const bool MayGuard = Why >= Ignorance::Unseen;
+  const bool MayGuard = Why >= Ignorance::Opaque;
   const ArrayRef<Term> Dependencies = MayGuard ? Inputs : ArrayRef<Term>();
   const Ignorance WhyWritten = MayGuard ? Why : Ignorance::Derived;
 
-  if (MayStop)
-    assume(T.truth(T.unknown(Why, Dependencies)));
+  if (MayStop) {
+    SmallVector<Term, 8> Tested(Dependencies);
+    // It may be called to stop, once a test has failed.
+    if (Why == Ignorance::Unseen && isAlive())
+      Tested.push_back(Now.Taken->Last);
+    assume(T.truth(T.unknown(Why, Tested)));
+  }
 
   SmallDenseSet<Term> Done;
   for (const auto &[Declared, Argument] : Passed) {
-    if (Declared.Type.IsMutable)
+    const Type &Ty = Declared.Type;
+    // What a library's constant structure points to is constant as a rule.
+    const bool IsIndirect =
+        Ty.IsReference || (Ty.Kind == Type::Pointer && Callee.InProject);
+    if (Ty.IsMutable)
       forget(Argument, WhyWritten, Dependencies, Done);
-    else if (Declared.Type.Kind == Type::Record)
-      forgetPointees(Declared.Type.IsReference ? Now.Objects.load(Argument)
-                                               : Argument,
+    else if (IsIndirect || Ty.Kind != Type::Pointer)
+      forgetPointees(IsIndirect ? Now.Objects.load(Argument) : Argument,
                      WhyWritten, Dependencies, Done);
   }
   if (Callee.InProject)
@@ -199,7 +222,8 @@ Term Machine::callUnknown(const Signature &Callee, ArrayRef<Term> Arguments,
 
   // Asking the same question twice is taken to give the same answer.
   if (!Writes && Why != Ignorance::Skipped &&
-      (Callee.HasObject || Callee.Result.Kind == Type::Integer))
+      (Callee.HasObject || Callee.Result.IsReference ||
+       Callee.Result.Kind == Type::Integer))
     return T.apply(Callee.Name, Why, Inputs);
   return T.unknown(Why, Dependencies);
 }
@@ -227,7 +251,9 @@ void Machine::forgetPointees(Term Value, Ignorance Why, ArrayRef<Term> Inputs,
     ++Out.Steps;
     if (Part->isAddress())
       forget(Part, Why, Inputs, Done);
-    return Part->is(Op::Update) || Part->is(Op::Choice);
+    // An address may travel as an integer.
+    return Part->is(Op::Update) || Part->is(Op::Choice) ||
+           (Part->is(Op::Convert) && (*Part)[0]->isAddress());
   });
 }
 

@@ -58,6 +58,9 @@ private:
       return T.False;
     if (Term Known = Computable.lookup(Value))
       return Known;
+    // One side may settle these.
+    if (Value->is(Op::Not) || Value->is(Op::And) || Value->is(Op::Or))
+      return T.either(has(Value, true), has(Value, false));
     const auto [A, B, C] = Value->Operands;
     Term First = isComputed(A);
     Term Second = isComputed(B);
@@ -107,8 +110,11 @@ private:
   bool isHanded(Term Arguments) {
     if (!Arguments || Watched.contains(Arguments))
       return Arguments != nullptr;
-    if (Arguments->isPlace() && !Arguments->is(Op::Unknown))
-      return false;
+    // What tells nothing by itself, as a tensor's type, tells such code
+    // nothing.
+    if (Arguments->isPlace() &&
+        (!Arguments->is(Op::Unknown) || Arguments->Why == Ignorance::Derived))
+      return isDoubtful(Arguments);
     if (const auto Known = Handed.find(Arguments); Known != Handed.end())
       return Known->second;
     const bool Result =

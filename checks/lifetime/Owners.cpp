@@ -87,4 +87,15 @@ const VarDecl *holderOf(const Expr *E) {
   return ownerOf(E, /*TakesOutputs=*/true).Variable;
 }
 
+llvm::DenseSet<const Decl *> movedIn(const FunctionDecl &F) {
+  llvm::DenseSet<const Decl *> Moved;
+  model::forEach<CallExpr>(F.getBody(), [&](const CallExpr &Call) {
+    if (Call.isCallToStdMove() ||
+        llvm::is_contained({"release", "swap"}, calleeName(Call)))
+      model::forEach<DeclRefExpr>(
+          &Call, [&](const DeclRefExpr &E) { Moved.insert(E.getDecl()); });
+  });
+  return Moved;
+}
+
 } // namespace backend_tidy::lifetime

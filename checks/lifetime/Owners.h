@@ -21,4 +21,8 @@ const clang::VarDecl *holderOf(const clang::Expr *E);
 /// A container whose elements die with it.
 bool ownsElements(clang::QualType Ty);
 
+/// The variables that \p F moves from, swaps or releases. What they kept on the
+/// heap lives on elsewhere.
+llvm::DenseSet<const clang::Decl *> movedIn(const clang::FunctionDecl &F);
+
 } // namespace backend_tidy::lifetime

@@ -35,7 +35,15 @@ public:
 
   /// An answer that depends on the elements in a way that is not followed.
   [[nodiscard]] Term unseen() const {
-    return T.unknown(Ignorance::Unseen, List);
+    return T.unknown(Ignorance::Opaque, List);
+  }
+
+  /// To find \p Wanted may be a test of it. To miss it is none.
+  [[nodiscard]] Term search(Term Wanted) const {
+    Term IsFound = T.truth(unseen());
+    IsFound =
+        T.both(IsFound, T.truth(T.unknown(Ignorance::Opaque, {List, Wanted})));
+    return T.choice(IsFound, unseen(), I.value(1));
   }
 
   [[nodiscard]] Term wholeList() const {
@@ -150,8 +158,6 @@ bool modelAlgorithm(Invocation &I) {
     return true;
   if (I.Callee.HasObject || !StringRef(I.Callee.Name).contains("::"))
     return false;
-  if (StringRef(I.Callee.Name).starts_with("std::ranges::"))
-    return I.yieldUnknown(Ignorance::Unseen);
   if (I.size() < 2 || I.type(0).Name != I.type(1).Name ||
       (I.type(0).Kind != flow::Type::Pointer && !isIterator(I.type(0))))
     return false;
@@ -164,9 +170,11 @@ bool modelAlgorithm(Invocation &I) {
     return modelQuantifier(I, Elements, Name);
   if (Name == "for_each" && I.hasCallback(2))
     return modelForEach(I, Elements);
+  if (is_contained({"find", "lower_bound", "upper_bound"}, Name) &&
+      I.size() > 2)
+    return I.yield(Elements.search(I.value(2)));
   if (is_contained({"all_of", "any_of", "none_of", "count", "count_if", "equal",
-                    "find", "find_if", "find_if_not", "max_element",
-                    "min_element"},
+                    "find_if", "find_if_not", "max_element", "min_element"},
                    Name))
     return I.yield(Elements.unseen());
   return false;

@@ -100,7 +100,7 @@ static bool modelSymbolicInteger(Invocation &I, StringRef Name) {
   Term Left = Number(0);
   Term Result =
       I.size() == 2 ? applyOperator(I, Left, Number(1), true) : nullptr;
-  return Result ? I.yield(Result) : I.yieldUnknown(Ignorance::Unseen);
+  return Result ? I.yield(Result) : I.yieldUnknown(Ignorance::Opaque);
 }
 
 static bool modelMemory(Invocation &I, StringRef Name) {
@@ -146,6 +146,11 @@ bool modelArithmetic(Invocation &I) {
     I.store(I.argument(2), T.binary(Name.contains("mul") ? Op::Mul : Op::Add,
                                     I.value(0), I.value(1)));
     return I.yield(T.False);
+  }
+  if ((Name == "fread" || Name == "fwrite") && I.size() == 4) {
+    Term HasBytes = T.both(T.truth(I.value(1)), T.truth(I.value(2)));
+    I.yieldUnknown(Ignorance::Derived); // For what it writes.
+    return I.yield(T.choice(HasBytes, T.unknown(Ignorance::Derived), T.False));
   }
   if (is_contained({"abs", "labs", "llabs"}, Name))
     return I.yield(T.choice(T.less(I.value(0), T.False),

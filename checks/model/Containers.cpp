@@ -16,6 +16,10 @@ static bool isSequence(const flow::Type &Ty) {
          Ty.Name == "c10::ArrayRef" || Ty.Name == "c10::HeaderOnlyArrayRef";
 }
 
+static bool isText(const flow::Type &Ty) {
+  return Ty.Name == "std::basic_string" || Ty.Name == "std::basic_string_view";
+}
+
 static bool isImmutable(const flow::Type &Ty) {
   return StringRef(Ty.Name).ends_with("ArrayRef") ||
          Ty.Name == "vk::ArrayProxy" || Ty.Name == "std::initializer_list";
@@ -37,9 +41,8 @@ bool isContainer(const flow::Type &Ty) {
   if (Ty.Kind == flow::Type::Other)
     return Ty.Extent >= 0;
   return Ty.Kind == flow::Type::Record &&
-         (isSequence(Ty) ||
-          is_contained({"std::basic_string", "std::basic_string_view",
-                        "std::map", "std::multimap", "std::set",
+         (isSequence(Ty) || isText(Ty) ||
+          is_contained({"std::map", "std::multimap", "std::set",
                         "std::multiset", "std::unordered_map",
                         "std::unordered_set"},
                        Ty.Name));
@@ -131,9 +134,9 @@ static bool modelQuery(Invocation &I, StringRef Name) {
     return I.yield(Length);
   if (Name == "empty")
     return I.yield(T.equal(Length, T.False));
-  if (is_contained({"begin", "cbegin", "data"}, Name))
+  if (is_contained({"begin", "cbegin", "rend", "crend", "data"}, Name))
     return I.yield(T.member(Object, T.False));
-  if (Name == "end" || Name == "cend")
+  if (is_contained({"end", "cend", "rbegin", "crbegin"}, Name))
     return I.yield(T.member(Object, Length));
   if (Name == "vec" || Name.starts_with("asIntArrayRef"))
     return I.yield(List);
@@ -178,18 +181,32 @@ static bool modelQuery(Invocation &I, StringRef Name) {
   return I.yieldObject(T.member(Object, Index));
 }
 
+/// To find a key may be a test of it, as in a table of valid sizes. To miss
+/// one, as in a pool, is none.
+static bool modelLookup(Invocation &I, StringRef Name) {
+  flow::Terms &T = I.T;
+  if (isSequence(I.type(0)) || isText(I.type(0)))
+    return false;
+  Term Length = T.length(I.value(0));
+  if (Name == "at")
+    I.assume(T.truth(Length));
+  const bool Counts = Name == "contains" || Name == "count";
+  if (!Counts && !is_contained({"find", "lower_bound", "upper_bound"}, Name))
+    return I.yieldUnknown(Ignorance::Derived);
+  Term IsFound = T.both(T.truth(T.unknown(Ignorance::Derived)),
+                        T.truth(T.unknown(Ignorance::Opaque, I.value(1))));
+  IsFound = T.both(IsFound, T.truth(Length));
+  Term Found = T.unknown(Ignorance::Derived);
+  return I.yield(
+      Counts ? IsFound
+             : T.choice(IsFound, Found, T.member(I.argument(0), Length)));
+}
+
 static bool modelComparison(Invocation &I, StringRef Name) {
-  const bool Compares =
-      is_contained({"operator==", "operator!=", "equals"}, Name);
-  // Comparing or searching may show that a container is not empty.
-  if (!Compares)
-    return !I.type(0).IsMutable &&
-           (StringRef(I.type(0).Name).contains("string")
-                ? I.Callee.Result.Kind == flow::Type::Integer
-                : is_contained({"contains", "count", "find"}, Name)) &&
-           I.yieldUnknown(Ignorance::Unseen);
+  if (!is_contained({"operator==", "operator!=", "equals"}, Name))
+    return false;
   if (I.size() != 2 || !isContainer(I.type(1)) || !holdsIntegers(I.type(0)))
-    return I.yieldUnknown(Ignorance::Unseen);
+    return I.yieldUnknown(Ignorance::Opaque);
   flow::Terms &T = I.T;
   Term Left = listIn(I, 0);
   Term Right = listIn(I, 1);
@@ -218,6 +235,11 @@ static bool modelChange(Invocation &I, StringRef Name) {
   };
   if (Name == "reserve" || Name == "shrink_to_fit")
     return true;
+  if (Name == "swap" && I.size() == 2 && I.type(0).Name != "std::array") {
+    I.store(Object, I.value(1));
+    I.store(I.argument(1), List);
+    return true;
+  }
   if (Name == "clear")
     return Become(emptyList(I));
   if (Name == "resize")
@@ -263,7 +285,8 @@ bool modelContainer(Invocation &I) {
   const StringRef Name = I.Callee.baseName();
   if (!I.Callee.IsConstructor)
     return modelQuery(I, Name) || modelComparison(I, Name) ||
-           (I.Callee.HasObject && modelChange(I, Name));
+           (I.Callee.HasObject &&
+            (modelChange(I, Name) || modelLookup(I, Name)));
   Term List = isSequence(I.type(0)) || I.size() == 1 ? listFromArguments(I, 1)
                                                      : nullptr;
   if (!List)

@@ -45,4 +45,30 @@ bool modelIterator(Invocation &I) {
   return false;
 }
 
+/// It is its base, which lies one past the element that it stands for.
+bool modelReverseIterator(Invocation &I) {
+  flow::Terms &T = I.T;
+  const StringRef Name = I.Callee.baseName();
+  if (I.type(0).Name != "std::reverse_iterator")
+    return false;
+  if (I.Callee.IsConstructor)
+    return I.size() == 2 && I.yield(I.value(1));
+  Term Base = I.value(0);
+  Term Element = T.offset(Base, T.constant(-1));
+  if (Name == "base")
+    return I.yield(Base);
+  if (Name == "operator*")
+    return I.yieldObject(Element);
+  if (Name == "operator->")
+    return I.yield(Element);
+  if (Name == "operator++") {
+    I.store(I.argument(0), Element);
+    return I.size() == 1 ? I.yieldObject(I.argument(0)) : I.yield(Base);
+  }
+  Term Result = I.size() == 2 && I.type(1).Name == I.type(0).Name
+                    ? applyOperator(I, I.value(1), Base, /*IsSigned=*/true)
+                    : nullptr;
+  return Result && I.yield(Result);
+}
+
 } // namespace backend_tidy::model

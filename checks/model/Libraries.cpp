@@ -120,14 +120,41 @@ static bool modelGuard(Invocation &I) {
 }
 
 /// Whether a function whose body is out of sight is named like a throwing
-/// check.
+/// check, or like what a failed check calls.
 static bool isNamedLikeGuard(const flow::Signature &Callee) {
-  return Callee.Result.Kind == flow::Type::Void && !Callee.IsConstructor &&
-         any_of(std::array{"assert", "check", "enforce", "ensure", "expect",
-                           "require", "validate", "verify"},
-                [&](StringRef Word) {
-                  return Callee.baseName().contains_insensitive(Word);
-                });
+  constexpr std::array Words{"abort",     "assert",   "check",  "debugbreak",
+                             "debugtrap", "enforce",  "ensure", "expect",
+                             "fail",      "fatal",    "panic",  "require",
+                             "throw",     "validate", "verify"};
+  const StringRef Name = Callee.baseName();
+  return Name == "die" || Name == "raise" ||
+         (Callee.Result.Kind == flow::Type::Void && !Callee.IsConstructor &&
+          !Name.starts_with("~") && any_of(Words, [&](StringRef Word) {
+            return Name.contains_insensitive(Word);
+          }));
+}
+
+/// Whether \p Callee is a library function whose arguments alone decide what
+/// it gives. How an allocation or a stream has fared says nothing of them.
+static bool isPure(const flow::Signature &Callee) {
+  const StringRef Name = Callee.Name;
+  const auto IsStream = [](const flow::Parameter &P) {
+    return StringRef(P.Type.Name).ends_with("stream") ||
+           P.Type.Name == "std::basic_ios";
+  };
+  if (Name.starts_with("std::"))
+    return !isSmartPointer(Callee.Result) &&
+           none_of(Callee.Parameters, IsStream);
+  if (Name.starts_with("__builtin_"))
+    return Callee.Result.Kind != flow::Type::Pointer;
+  if (Name.starts_with("at::") || Name.starts_with("c10::") ||
+      Name.starts_with("torch::"))
+    return !Callee.HasObject && Callee.Result.Kind == flow::Type::Integer;
+  return !Name.contains("::") &&
+         (Callee.Result.Kind == flow::Type::Real ||
+          is_contained({"div", "ldiv", "lldiv", "llround", "lrint", "lround",
+                        "memcmp", "memcpy", "memmove"},
+                       Name));
 }
 
 static bool modelByFirstType(Invocation &I, const Settings &Configured,
@@ -146,7 +173,8 @@ static bool modelByFirstType(Invocation &I, const Settings &Configured,
     return true;
   if (isTensor(First) && modelTensor(I))
     return true;
-  return modelTuple(I) || modelReferenceWrapper(I) || modelFunctionWrapper(I) ||
+  return modelReverseIterator(I) || modelTie(I) || modelTuple(I) ||
+         modelReferenceWrapper(I) || modelFunctionWrapper(I) ||
          modelAlgorithm(I) || modelArithmetic(I) || modelLogging(I) ||
          modelPlacement(I, Configured, Torch) ||
          modelTensorOperator(I, Configured, Torch);
@@ -197,7 +225,10 @@ flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
   return [this](Invocation &I) {
     if (I.Made.Constructed && !I.Callee.HasObject)
       return modelFactory(I);
-    return I.size() != 0 && modelByFirstType(I, Configured, Torch);
+    return I.size() != 0 &&
+           (modelByFirstType(I, Configured, Torch) ||
+            (I.Made.Target == flow::NoValue && isPure(I.Callee) &&
+             I.yieldUnknown(Ignorance::Opaque)));
   };
 }
 

@@ -23,6 +23,7 @@ bool isIterator(const flow::Type &Ty);
 Term listIn(const Invocation &I, unsigned Index);
 bool modelContainer(Invocation &I);
 bool modelIterator(Invocation &I);
+bool modelReverseIterator(Invocation &I);
 bool modelAlgorithm(Invocation &I);
 
 /// A smart pointer is its pointer.
@@ -31,6 +32,7 @@ bool isOptional(const flow::Type &Ty);
 bool modelSmartPointer(Invocation &I);
 bool modelOptional(Invocation &I);
 bool modelTuple(Invocation &I);
+bool modelTie(Invocation &I);
 bool modelReferenceWrapper(Invocation &I);
 bool modelFunctionWrapper(Invocation &I);
 
@@ -77,5 +79,10 @@ Term layoutOf(flow::Terms &T, Term Tensor);
 Term hasStorage(flow::Terms &T, Term Tensor);
 Term sizesOf(flow::Terms &T, Term Tensor);
 Term numelOf(flow::Terms &T, Term Tensor);
+/// Ends the paths on which \p Tensor lacks that axis.
+Term sizeOf(Invocation &I, Term Tensor, Term Axis);
+/// Assumes \p Condition, unless it is about sizes that are not followed: it
+/// would then pass for a guard of all that they come from.
+void requireOfSizes(Invocation &I, Term Condition);
 
 } // namespace backend_tidy::model

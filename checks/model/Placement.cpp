@@ -109,7 +109,7 @@ static bool modelKeyTest(Invocation &I, const Settings &Configured,
                                         : nullptr)
         return I.yield(Test);
   }
-  return I.yieldUnknown(Ignorance::Unseen);
+  return I.yieldUnknown(Ignorance::Opaque);
 }
 
 bool modelPlacement(Invocation &I, const Settings &Configured,
@@ -156,7 +156,7 @@ bool modelPlacement(Invocation &I, const Settings &Configured,
                         : nullptr)
       return I.yield(Test);
   return IsDevice && I.Callee.Result.Width == flow::BoolType &&
-         I.yieldUnknown(Ignorance::Unseen);
+         I.yieldUnknown(Ignorance::Opaque);
 }
 
 } // namespace backend_tidy::model

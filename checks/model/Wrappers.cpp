@@ -108,18 +108,46 @@ bool modelOptional(Invocation &I) {
   return I.yield(Name == "operator==" ? Same : T.negate(Same));
 }
 
+static Term keyOf(flow::Terms &T, const flow::Type &Tuple, int64_t Index) {
+  if (Tuple.Name != "std::pair")
+    return T.constant(Index);
+  return T.name(Index == 0 ? "first" : "second");
+}
+
+/// What `std::tie` makes has the values of its objects, and a list of where
+/// they are.
+bool modelTie(Invocation &I) {
+  constexpr StringLiteral TiedKey = "(tied)";
+  flow::Terms &T = I.T;
+  if (I.Callee.Name == "std::tie") {
+    SmallVector<Term> Values;
+    SmallVector<Term> Addresses;
+    for (unsigned Index = 0; Index < I.size(); ++Index) {
+      Values.push_back(I.value(Index));
+      Addresses.push_back(I.argument(Index));
+    }
+    return I.yield(T.update(T.list(Values), TiedKey, T.list(Addresses)));
+  }
+  if (I.Callee.Name != "std::tuple::operator=")
+    return false;
+  Term Addresses = T.select(I.value(0), TiedKey);
+  Term Count = T.length(Addresses);
+  if (!Count->isTrue())
+    return false;
+  Term Given = I.value(1);
+  for (int64_t Index = 0; Index < Count->Value; ++Index)
+    I.store(T.select(Addresses, T.constant(Index)),
+            T.select(Given, keyOf(T, I.type(1), Index)));
+  return I.yieldObject(I.argument(0));
+}
+
 bool modelTuple(Invocation &I) {
   flow::Terms &T = I.T;
   const StringRef Name = I.Callee.Name;
-  const auto KeyOf = [&](const flow::Type &Of, int64_t Index) {
-    if (Of.Name != "std::pair")
-      return T.constant(Index);
-    return T.name(Index == 0 ? "first" : "second");
-  };
   if (Name == "std::get" && I.Callee.Index >= 0 &&
       I.type(0).Name != "std::variant")
     return I.yieldObject(
-        T.member(I.argument(0), KeyOf(I.type(0), I.Callee.Index)));
+        T.member(I.argument(0), keyOf(T, I.type(0), I.Callee.Index)));
   if (!is_contained({"std::make_pair", "std::make_tuple", "std::pair::pair",
                      "std::tuple::tuple"},
                     Name))
@@ -132,7 +160,7 @@ bool modelTuple(Invocation &I) {
     return I.yield(I.value(First));
   Term Tuple = T.unknown(Ignorance::Derived);
   for (unsigned Index = First; Index < I.size(); ++Index)
-    Tuple = T.update(Tuple, KeyOf(Built, Index - First), I.value(Index));
+    Tuple = T.update(Tuple, keyOf(T, Built, Index - First), I.value(Index));
   return I.yield(Tuple);
 }
 

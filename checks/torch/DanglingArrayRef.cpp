@@ -19,6 +19,8 @@ namespace {
 
 class Views final : public Borrowing {
 public:
+  explicit Views(const FunctionDecl &F) : Moved(movedIn(F)) {}
+
   [[nodiscard]] Owner borrows(const Expr &E) const override {
     if (!isa<CXXConstructExpr, CXXMemberCallExpr>(E) || !isView(E.getType()))
       return {};
@@ -39,7 +41,7 @@ public:
       const Expr *List = Data && calleeName(*Data) == "data"
                              ? Data->getImplicitObjectArgument()
                              : Bare;
-      return ownsElements(List->getType()) ? ownerOf(List) : Owner();
+      return ownsElements(List->getType()) ? ownerOfElements(List) : Owner();
     }
     if (const auto *Braces =
             dyn_cast<CXXStdInitializerListExpr>(First->IgnoreImplicit()))
@@ -47,7 +49,7 @@ public:
     // A single element is viewed where it lies, too.
     return ownsElements(First->getType()) ||
                    First->getType()->isArithmeticType()
-               ? ownerOf(First)
+               ? ownerOfElements(First)
                : Owner();
   }
 
@@ -78,6 +80,15 @@ public:
   }
 
 private:
+  /// A small vector or an array keeps them inside itself, even if it is moved.
+  [[nodiscard]] Owner ownerOfElements(const Expr *List) const {
+    const Owner Found = ownerOf(List);
+    return Moved.contains(Found.Variable) &&
+                   model::isClass(List->getType(), "std::vector")
+               ? Owner()
+               : Found;
+  }
+
   /// A tensor's shape lies in its own TensorImpl, even if it is a view. What a
   /// function of the project returns, something else may hold too.
   static Owner ownerOfShape(const Expr *Tensor) {
@@ -92,13 +103,15 @@ private:
                              StringRef(Name).count("::") == 1);
     return IsOperator && calleeName(*Call) != "grad" ? Holder : Owner();
   }
+
+  llvm::DenseSet<const Decl *> Moved;
 };
 
 } // namespace
 
 void checkDanglingArrayRef(Inspection &Unit) {
   for (const FunctionDecl *F : Unit.functions())
-    checkLoans(Unit, *F, Views());
+    checkLoans(Unit, *F, Views(*F));
 }
 
 } // namespace backend_tidy

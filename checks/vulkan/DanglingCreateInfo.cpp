@@ -43,6 +43,8 @@ namespace {
 
 class Pointers final : public Borrowing {
 public:
+  explicit Pointers(const FunctionDecl &F) : Moved(movedIn(F)) {}
+
   [[nodiscard]] Owner borrows(const Expr &E) const override {
     if (const auto *Address = dyn_cast<UnaryOperator>(&E);
         Address && Address->getOpcode() == UO_AddrOf)
@@ -98,13 +100,12 @@ public:
            "structure";
   }
 
-  /// The buffer of a container that is moved from lives on elsewhere.
-  llvm::SmallPtrSet<const Decl *, 4> Moved;
-
 private:
   [[nodiscard]] Owner unlessMoved(Owner Found) const {
     return Moved.contains(Found.Variable) ? Owner() : Found;
   }
+
+  llvm::DenseSet<const Decl *> Moved;
 };
 
 } // namespace
@@ -115,15 +116,7 @@ void checkDanglingCreateInfo(Inspection &Unit) {
           return !E.getType().isNull() && isStructure(E.getType());
         }))
       continue;
-    Pointers Rule;
-    model::forEach<CallExpr>(F->getBody(), [&](const CallExpr &Call) {
-      if (Call.isCallToStdMove() ||
-          llvm::is_contained({"release", "swap"}, calleeName(Call)))
-        model::forEach<DeclRefExpr>(&Call, [&](const DeclRefExpr &E) {
-          Rule.Moved.insert(E.getDecl());
-        });
-    });
-    checkLoans(Unit, *F, Rule);
+    checkLoans(Unit, *F, Pointers(*F));
   }
 }
 

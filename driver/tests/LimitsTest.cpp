@@ -95,6 +95,37 @@ TEST_F(Limits, GoOnPastACallThatIsTooHeavy) {
   EXPECT_THAT(Result.places(), ElementsAre("a.cpp:306"));
 }
 
+TEST_F(Limits, SeeTheGuardOfAValueThatIsTooLargeToSolve) {
+  const Outcome Result =
+      checkCode("void f(const Floats &v, const int *k) { size_t n = 0;\n" +
+                repeated("if (k[{0}] > {0}) n += v.size();\n", 450) +
+                "if (n != 0) ALLOCATE(n); }\n");
+  EXPECT_EQ(Result.Status, 0);
+  EXPECT_THAT(Result.Err, Not(HasSubstr("budget")));
+}
+
+TEST_F(Limits, SpendNothingOnAHash) {
+  EXPECT_THAT(
+      checkCode(
+          "void f(const Floats &v, const size_t *k) { size_t h = v.size();\n" +
+          repeated("h = (h ^ k[{0}]) * 0x100000001b3; h ^= h >> 29;\n", 12) +
+          "if (h == 12345) ALLOCATE(v.size()); }\n")
+          .places(),
+      SizeIs(1));
+}
+
+TEST_F(Limits, StoreThroughAPointerWithManyTargets) {
+  const std::string Targets =
+      "void f(const Floats &v, int k) { size_t first = 4, other = 4, *p = "
+      "&first;\n" +
+      repeated("size_t n{0}; if (k == {0}) p = &n{0};\n", 1000) +
+      "*p = v.size();\n";
+  EXPECT_THAT(
+      checkCode(Targets + "ALLOCATE(other);\nif (k == 999) ALLOCATE(n999); }\n")
+          .places(),
+      ElementsAre("a.cpp:1005"));
+}
+
 TEST_F(Limits, NameTenUnfinishedSinksAndCountTheRest) {
   const Outcome Result =
       checkCode("void f(const Floats &v, int k, int &n) {\n" +

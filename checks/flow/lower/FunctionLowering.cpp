@@ -202,6 +202,10 @@ void FunctionLowering::store(Value Address, Value Stored) {
   add(Opcode::Store, Address, Stored);
 }
 
+void FunctionLowering::forget(Value Address) {
+  store(Address, add(Opcode::Unknown));
+}
+
 Value FunctionLowering::temporary(Value Stored) {
   const Value Object = add(Opcode::Allocate);
   store(Object, Stored);

@@ -41,6 +41,7 @@ private:
   Value unknown(clang::QualType Ty);
   Value load(Value Address, clang::QualType Ty);
   void store(Value Address, Value Stored);
+  void forget(Value Address);
   Value temporary(Value Stored);
   Label newLabel();
   void place(Label L);
@@ -109,6 +110,7 @@ private:
                            llvm::ArrayRef<const clang::Expr *> Inits,
                            const clang::Expr *Filler);
   void construct(Value Object, const clang::CXXConstructExpr &E);
+  void finishMessage(Value Object, const clang::CXXConstructExpr &E);
   Value lowerNew(const clang::CXXNewExpr &E);
   Value lowerInitializerList(const clang::CXXStdInitializerListExpr &E);
   Value lowerLambda(const clang::LambdaExpr &Lambda);
@@ -122,6 +124,8 @@ private:
   Value lowerBuiltin(const clang::CallExpr &E, const clang::FunctionDecl &F);
   Value lowerDirectCall(const clang::CallExpr &E, const clang::FunctionDecl &F);
   Value lowerPointerCall(const clang::CallExpr &E);
+  void describeVariadic(Call &Made,
+                        llvm::ArrayRef<const clang::Expr *> Arguments);
   void passArguments(Call &Made, llvm::ArrayRef<const clang::Expr *> Arguments);
   void dispatchVirtually(Call &Made, const clang::CallExpr &E,
                          const clang::CXXMethodDecl &Method);

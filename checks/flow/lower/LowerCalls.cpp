@@ -137,13 +137,35 @@ Value FunctionLowering::addCall(Call Made, SourceRange Where) {
   return Out.Calls.emplace_back(std::move(Made)).Position;
 }
 
+/// Gives the callee a parameter for each of \p Arguments that it takes by
+/// `...`.
+void FunctionLowering::describeVariadic(Call &Made,
+                                        ArrayRef<const Expr *> Arguments) {
+  const size_t Named = Made.Callee->Parameters.size() - Made.Arguments.size();
+  if (Arguments.size() <= Named)
+    return;
+  auto Extended = std::make_shared<Signature>(*Made.Callee);
+  const bool HasFormat =
+      llvm::any_of(Extended->Parameters, [](const Parameter &P) {
+        return P.Type.Kind == Type::Pointer && P.Type.Name == "char";
+      });
+  for (const Expr *Argument : Arguments.drop_front(Named)) {
+    Type Ty = Whole.describe(Argument->getType());
+    // A format may print a pointer. It takes `&x` to read a value into x.
+    Ty.IsMutable &=
+        !HasFormat || isa<UnaryOperator>(Argument->IgnoreParenCasts());
+    Extended->Parameters.push_back({"", std::move(Ty)});
+  }
+  Made.Callee = std::move(Extended);
+}
+
 void FunctionLowering::passArguments(Call &Made,
                                      ArrayRef<const Expr *> Arguments) {
+  describeVariadic(Made, Arguments);
   const Signature &Callee = *Made.Callee;
   for (const Expr *Argument : Arguments) {
     const unsigned Index = Made.Arguments.size();
-    const bool IsReference = Index < Callee.Parameters.size() &&
-                             Callee.Parameters[Index].Type.IsReference;
+    const bool IsReference = Callee.Parameters[Index].Type.IsReference;
     Made.Arguments.push_back(IsReference ? address(Argument) : value(Argument));
     const FunctionDecl *Handed = callOperatorOf(Argument->getType());
     // These are run by an algorithm, but only stored by anything else.

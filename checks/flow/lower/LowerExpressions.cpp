@@ -117,6 +117,13 @@ Value FunctionLowering::dispatch(const Expr *E) {
     return lowerConditional(*cast<AbstractConditionalOperator>(E));
   case Stmt::StmtExprClass:
     return lowerStatementExpression(*cast<StmtExpr>(E));
+  case Stmt::AtomicExprClass:
+    for (const Stmt *Operand : E->children()) {
+      const Value Given = value(cast<Expr>(Operand));
+      if (Whole.describe(cast<Expr>(Operand)->getType()).IsMutable)
+        forget(Given);
+    }
+    return unknown(E->getType());
   case Stmt::CXXThrowExprClass:
     lowerThrow();
     return add(Opcode::Unknown);
@@ -219,7 +226,7 @@ Value FunctionLowering::fieldAddress(Value Object, const FieldDecl &Field) {
   const Value Address = addNamed(Opcode::Field, Whole.keyOf(Field), Object);
   // The members of a union share a key, which suits only numbers and pointers.
   if (Record.isUnion() && !Field.getType()->isScalarType()) {
-    store(Address, add(Opcode::Unknown));
+    forget(Address);
     return add(Opcode::Allocate);
   }
   return Address;

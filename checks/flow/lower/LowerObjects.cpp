@@ -33,10 +33,14 @@ static const Expr *skipWrappers(const Expr *E) {
 
 void FunctionLowering::initialize(Value Object, const Expr *Init) {
   const QualType Ty = Init->getType();
+  const bool IsTemporary =
+      isa<CXXBindTemporaryExpr, CXXFunctionalCastExpr>(Init);
   if (!Ty->isScalarType())
     Init = skipWrappers(Init);
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(Init)) {
     construct(Object, *Construction);
+    if (IsTemporary)
+      finishMessage(Object, *Construction);
   } else if (const auto *List = dyn_cast<InitListExpr>(Init)) {
     if (List->getNumInits() == 1 &&
         (Ty->isScalarType() || List->isTransparent()))
@@ -134,7 +138,7 @@ void FunctionLowering::construct(Value Object, const CXXConstructExpr &E) {
     return;
   }
   if (E.getType()->isArrayType()) {
-    store(Object, add(Opcode::Unknown));
+    forget(Object);
     return;
   }
   if (E.isElidable() || copiesValue(Constructor)) {
@@ -154,6 +158,31 @@ void FunctionLowering::construct(Value Object, const CXXConstructExpr &E) {
   Made.Arguments.push_back(Object);
   passArguments(Made, {E.getArgs(), E.getNumArgs()});
   addCall(std::move(Made), {E.getLocation(), E.getEndLoc()});
+}
+
+/// The macros of logging libraries write to a temporary, whose destructor stops
+/// the program if a check has failed. What they write does not matter, so that
+/// runs at once.
+void FunctionLowering::finishMessage(Value Object, const CXXConstructExpr &E) {
+  const CXXRecordDecl &Class = *E.getConstructor()->getParent();
+  const CXXDestructorDecl *Destructor = Class.getDestructor();
+  const auto Has = [&](DeclarationName Member) {
+    return !Class.lookup(Member).empty();
+  };
+  if (!Destructor || !Destructor->isUserProvided())
+    return;
+  if (Class.getName().contains_insensitive("fatal")) {
+    lowerThrow();
+  } else if (Whole.isProjects(Class) &&
+             (Has(AST.DeclarationNames.getCXXOperatorName(OO_LessLess)) ||
+              (Has(&AST.Idents.get("stream")) &&
+               Class.getName().contains_insensitive("log")))) {
+    Whole.require(*Destructor);
+    Call Made;
+    Made.Callee = Whole.signatureOf(*Destructor);
+    Made.Arguments.push_back(Object);
+    addCall(std::move(Made), {E.getLocation(), E.getEndLoc()});
+  }
 }
 
 Value FunctionLowering::lowerNew(const CXXNewExpr &E) {

@@ -74,6 +74,12 @@ Value FunctionLowering::lowerBinary(const BinaryOperator &E) {
     emit(E.getLHS());
     return emit(E.getRHS());
   }
+  // Any of the object's fields may be written through the result.
+  if (E.isPtrMemOp() && E.isGLValue() && !E.getType().isConstQualified()) {
+    forget(E.getOpcode() == BO_PtrMemI ? value(E.getLHS())
+                                       : address(E.getLHS()));
+    return add(Opcode::Allocate);
+  }
   if (E.isPtrMemOp() || E.getOpcode() == BO_Cmp || !E.getType()->isScalarType())
     return lowerOpaque(&E);
   const Value Left = value(E.getLHS());

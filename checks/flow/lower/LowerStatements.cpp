@@ -101,6 +101,10 @@ void FunctionLowering::statement(const Stmt *S) {
   case Stmt::CoroutineBodyStmtClass:
     add(Opcode::Stop);
     break;
+  case Stmt::GCCAsmStmtClass:
+    for (const Expr *Output : cast<GCCAsmStmt>(S)->outputs())
+      forget(address(Output));
+    break;
   case Stmt::CapturedStmtClass:
     statement(cast<CapturedStmt>(S)->getCapturedStmt());
     break;
@@ -155,7 +159,7 @@ void FunctionLowering::declareStatic(const VarDecl &Variable) {
   initializeAs(Object, Variable.getType(), Variable.getInit());
   // Earlier calls may have changed it.
   if (!Variable.getType().isConstQualified())
-    store(Object, add(Opcode::Unknown));
+    forget(Object);
   place(Done);
 }
 

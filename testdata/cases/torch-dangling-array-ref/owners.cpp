@@ -60,3 +60,13 @@ int64_t copied_at_once(const at::Tensor& t) {
   const at::IntArrayRef dead = output_shape(t);
   return sizes[0] + dead.size();
 }
+
+int64_t buffer_moves_on(std::vector<int64_t>& kept) {
+  at::IntArrayRef view;
+  {
+    std::vector<int64_t> sizes{2, 3};
+    view = sizes;
+    kept = std::move(sizes);
+  }
+  return view[0];
+}
