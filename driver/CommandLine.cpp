@@ -1,6 +1,7 @@
 #include "driver/CommandLine.h"
 
 #include "driver/Version.h"
+#include "driver/config/Spelling.h"
 #include "driver/project/FileKinds.h"
 #include "driver/system/Files.h"
 
@@ -11,6 +12,15 @@
 using namespace llvm;
 
 namespace backend_tidy {
+
+bool CommandLine::StyleParser::parse(cl::Option &Owner, StringRef Name,
+                                     StringRef Given, Style &Into) {
+  SmallVector<StringRef> Valid;
+  for (unsigned Index = 0; Index < getNumOptions(); ++Index)
+    if (Valid.emplace_back(getOption(Index)).equals_insensitive(Given))
+      return parser::parse(Owner, Name, Valid.back(), Into);
+  return Owner.error(unknownName("format", Given, Valid));
+}
 
 bool CommandLine::parse(ArrayRef<const char *> Arguments) {
   const ArrayRef<const char *> Own =

@@ -11,6 +11,12 @@ namespace cl = llvm::cl;
 
 struct CommandLine {
   enum Style : uint8_t { Text, Json, Sarif, GitHub, GitLab, Lintrunner };
+  /// LLVM's own says that it "cannot find option" for a wrong value.
+  struct StyleParser : cl::parser<Style> {
+    using parser::parser;
+    bool parse(cl::Option &Owner, llvm::StringRef Name, llvm::StringRef Given,
+               Style &Into);
+  };
 
   cl::OptionCategory Category{"backend-tidy options"};
   cl::SubCommand Check{"check", "Find faults in a project"};
@@ -56,7 +62,7 @@ struct CommandLine {
       cl::cat(Category),
       cl::value_desc("N"),
       cl::desc("Files to work on at once (default: one per core)")};
-  cl::opt<Style> Format{
+  cl::opt<Style, /*ExternalStorage=*/false, StyleParser> Format{
       "format", cl::sub(Both), cl::cat(Category),
       cl::desc("How to write findings"),
       cl::values(

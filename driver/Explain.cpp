@@ -13,7 +13,12 @@ namespace backend_tidy {
 constexpr size_t MaxReasons = 20;
 
 static std::string whyNoSink(const Location &Asked, const Survey &Whole,
-                             const Configuration &Config) {
+                             const Configuration &Config, SourceText &Text) {
+  const StringRef Code = Text.whole(Asked.File);
+  if (const unsigned Lines =
+          Text.locate(Asked.File, Code.size() - !Code.empty()).Line;
+      Asked.Line > Lines)
+    return "no sink: the file has only " + countOf(Lines, "line");
   if (!Config.isProjectFile(Asked.File))
     return "not analysed: the configuration excludes this file";
   if (!is_contained(Whole.Seen, Asked.File))
@@ -59,7 +64,7 @@ void explainLine(raw_ostream &Out, const Location &Asked, const Survey &Whole,
   if (Reported.empty() && (IsSink || Reasons.empty()))
     writeDiagnostic(
         Out, Asked, "note",
-        !IsSink ? whyNoSink(Asked, Whole, Config)
+        !IsSink ? whyNoSink(Asked, Whole, Config, Text)
         : Reasons.empty()
             ? "unreachable: no path through its function gets to this call"
             : "this call is not reported, for these reasons");

@@ -172,8 +172,7 @@ std::vector<PythonResults> checkPython(const Configuration &Config,
     const json::Object &Keys = *Result.getAsObject();
     if (const std::optional<StringRef> Failure = Keys.getString("error")) {
       Out.Failure = {placeIn(File, Keys),
-                     Failure->str() +
-                         "; mend it, or list it under 'allow-parse-errors'"};
+                     (*Failure + "; mend it" + AllowanceAdvice).str()};
       continue;
     }
     for (const json::Value &Found : *Keys.getArray("findings"))

@@ -11,6 +11,8 @@ namespace backend_tidy {
 
 /// Places that are named for one reason.
 constexpr size_t MaxNamed = 10;
+/// An error in a header is one for each file that includes it.
+constexpr size_t MaxAtOnePlace = 3;
 
 bool wantsColour(const raw_ostream &Out) {
   return Out.has_colors() &&
@@ -39,12 +41,20 @@ Error requireCoverage(const Survey &Whole, const Configuration &Config,
 static void writeGaps(StringRef Level, ArrayRef<Gap> Gaps) {
   StringMap<size_t> Total;
   StringMap<size_t> Named;
-  for (const Gap &One : Gaps)
+  std::map<Location, size_t> TotalAt;
+  std::map<Location, size_t> NamedAt;
+  for (const Gap &One : Gaps) {
     ++Total[One.Reason];
+    ++TotalAt[One.Where];
+  }
   for (const auto &[Where, Reason] : Gaps) {
-    if (++Named[Reason] > MaxNamed)
+    if (++NamedAt[Where] > MaxAtOnePlace || ++Named[Reason] > MaxNamed)
       continue;
     writeDiagnostic(errs(), Where, Level, Reason);
+    if (NamedAt[Where] == MaxAtOnePlace && TotalAt[Where] > MaxAtOnePlace)
+      writeDiagnostic(errs(), Where, "note",
+                      "likewise for " +
+                          countOf(TotalAt[Where] - MaxAtOnePlace, "more file"));
     if (Named[Reason] == MaxNamed && Total[Reason] > MaxNamed)
       writeDiagnostic(errs(), Where, "note",
                       "likewise at " +
@@ -55,7 +65,7 @@ static void writeGaps(StringRef Level, ArrayRef<Gap> Gaps) {
 void writeSummary(const Survey &Whole, const Configuration &Config,
                   std::optional<size_t> Fixed) {
   errs().enable_colors(wantsColour(errs()));
-  writeGaps("note", Whole.Omissions);
+  writeGaps("note", Whole.Remarks);
   writeGaps("warning", Whole.Warnings);
   writeGaps("error", Whole.Errors);
   if (Whole.HasNativeCode && Whole.Calls.empty() && Whole.Everywhere.empty() &&

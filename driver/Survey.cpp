@@ -26,7 +26,7 @@ public:
     for (const auto &[Reason, Files] : Sources.omissions())
       for (const std::string &File : Files)
         if (isAskedFor(File))
-          Out.Omissions.push_back({{File}, "skipped: " + Reason});
+          Out.Remarks.push_back({{File}, "skipped: " + Reason});
     if (!Sources.files().empty())
       cache::enrol(Sources.files(), Entries, Config, Kept);
   }
@@ -63,6 +63,8 @@ public:
       Out.Silenced.insert({Found.Where, Found.Where, Found.Rule});
     append_range(Quiet, Whole.Findings);
     Out.Silenced.merge(dropSuppressed(Whole.Findings, Text));
+    copy_if(Text.unpaired(), std::back_inserter(Out.Remarks),
+            [&](const Gap &One) { return isAskedFor(One.Where.File); });
     Out.Findings = narrow(Out.Everywhere = std::move(Whole.Findings));
     Out.Suppressed = narrow(std::move(Quiet)).size() - Out.Findings.size();
     for (const StringRef File : Seen.keys())
@@ -117,9 +119,14 @@ private:
     if (!Doubt.empty())
       Failure->Reason.insert(0, Doubt.str() +
                                     ", and only what parsed is checked: ");
-    const bool IsError =
-        Doubt.empty() && (isAskedFor(File) || isAskedFor(At.File)) &&
-        !Config.mayFailToParse(File) && !Config.mayFailToParse(At.File);
+    const bool IsAllowed =
+        Config.mayFailToParse(File) || Config.mayFailToParse(At.File);
+    if (StringRef Reason = Failure->Reason;
+        IsAllowed && Reason.consume_back(AllowanceAdvice))
+      Failure->Reason =
+          Reason.rsplit("; ").first.str() + "; only what parses is checked";
+    const bool IsError = Doubt.empty() && !IsAllowed &&
+                         (isAskedFor(File) || isAskedFor(At.File));
     (IsError ? Out.Errors : Out.Warnings).push_back(std::move(*Failure));
   }
 

@@ -24,8 +24,8 @@ struct Survey {
   std::vector<Gap> Errors;
   /// Other files that could not, and spent budgets.
   std::vector<Gap> Warnings;
-  /// Files in the paths that the database lists, and that were skipped.
-  std::vector<Gap> Omissions;
+  /// On the paths: listed files that were skipped, and comments that misfire.
+  std::vector<Gap> Remarks;
   /// The files in the paths that were looked at, and the paths that have none.
   std::vector<std::string> Seen, Unseen;
   /// For verification: the calls that rules looked at, and each parsed file.

@@ -11,6 +11,10 @@ namespace backend_tidy {
 
 inline constexpr llvm::StringLiteral ConfigurationName = ".backend-tidy.yaml";
 
+/// Ends the message of a parse error, unless its file is listed already.
+inline constexpr llvm::StringLiteral AllowanceAdvice =
+    ", or list the file under 'allow-parse-errors'";
+
 struct Configuration {
   /// The project's code lies under these; patterns start from the first.
   std::vector<std::string> Roots;

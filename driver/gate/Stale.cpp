@@ -77,6 +77,15 @@ static std::vector<Suppression> suppressionsIn(const std::string &Path,
   return All;
 }
 
+/// What is wrong with a name that is nearly one of our rules'; else empty.
+static std::string misspelling(StringRef Name) {
+  constexpr unsigned MaxSlips = 3;
+  const bool IsNear = any_of(AllRules, [&](const Rule &R) {
+    return Name.edit_distance_insensitive(R.Name) <= MaxSlips;
+  });
+  return IsNear ? toString(selectRules(Name, {}).takeError()) : "";
+}
+
 /// Other tools' names, and globs that may cover theirs, are never stale.
 static bool isStale(const Suppression &One, const Survey &Whole,
                     const Configuration &Config) {
@@ -113,7 +122,9 @@ std::vector<Finding> findStale(const Survey &Whole, ArrayRef<Mark> Unused,
                  Entry.Origin + "'; remove this line");
   for (const std::string &Path : Whole.Seen)
     for (const Suppression &One : suppressionsIn(Path, Text))
-      if (isStale(One, Whole, Config))
+      if (std::string Fault = misspelling(One.Name); !Fault.empty())
+        Report(StaleSuppression, One.Where, "", Fault);
+      else if (isStale(One, Whole, Config))
         Report(StaleSuppression, One.Where, "",
                "'" + One.Name + "' silences nothing here; remove it");
   settle(All);

@@ -42,11 +42,11 @@ public:
                      }).locate(Found.getLocation());
     if (Where.File.empty())
       Where = {File.Path, 1, 1};
-    Message += Found.getID() == diag::err_pp_file_not_found
-                   ? "; generate or install it, add -IFOLDER under 'compile: "
-                     "add', or list it under 'compile: stub-includes'"
-                   : "; mend the code or its flags, or list the file under "
-                     "'allow-parse-errors'";
+    if (Found.getID() == diag::err_pp_file_not_found)
+      Message += "; generate or install it, add -IFOLDER under 'compile: "
+                 "add', or list it under 'compile: stub-includes'";
+    else
+      Message.append({"; mend the code or its flags", AllowanceAdvice});
     SourceError = {std::move(Where), Message.str().str()};
   }
 

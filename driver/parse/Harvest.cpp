@@ -187,7 +187,8 @@ private:
     return {.Failure = Gap{{One.Source.Of.Path},
                            ("the parser " + Ending +
                             " on this file; if Clang can compile it, please "
-                            "report this; 'allow-parse-errors' lets it pass")
+                            "report this" +
+                            AllowanceAdvice)
                                .str()},
             .Facts = {encode(None, Kept.root())}};
   }

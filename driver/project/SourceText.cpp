@@ -82,10 +82,14 @@ bool SourceText::isSuppressed(const Location &Where, StringRef Rule) {
                     Engine.getCustomDiagID(DiagnosticsEngine::Warning, ""));
   const Diagnostic Probe(&Engine);
 #endif
-  SmallVector<tooling::Diagnostic, 0> Unbalanced;
-  return In.Directives.shouldSuppress(DiagnosticsEngine::Warning, Probe, Rule,
-                                      Unbalanced, /*AllowIO=*/true,
-                                      /*EnableNoLintBlocks=*/true);
+  SmallVector<tooling::Diagnostic, 0> Errors;
+  const bool IsCovered = In.Directives.shouldSuppress(
+      DiagnosticsEngine::Warning, Probe, Rule, Errors, /*AllowIO=*/true,
+      /*EnableNoLintBlocks=*/true);
+  for (const tooling::Diagnostic &One : Errors)
+    Unpaired.insert({locate(Where.File, One.Message.FileOffset),
+                     One.Message.Message + "; it silences nothing"});
+  return IsCovered;
 }
 
 Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text) {

@@ -33,6 +33,9 @@ public:
   unsigned character(const Location &Where);
   /// Whether one of clang-tidy's NOLINT forms turns \p Rule off there.
   bool isSuppressed(const Location &Where, llvm::StringRef Rule);
+  /// Each start or end of a silenced block that lacks its partner, in the files
+  /// that isSuppressed() was asked about.
+  [[nodiscard]] const std::set<Gap> &unpaired() const { return Unpaired; }
 
 private:
   struct File;
@@ -40,6 +43,7 @@ private:
 
   const Overlay &Tree;
   llvm::StringMap<std::unique_ptr<File>> Files;
+  std::set<Gap> Unpaired;
 };
 
 /// One use of a NOLINT or noqa comment.

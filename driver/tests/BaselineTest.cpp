@@ -169,5 +169,11 @@ const char *g = "// NOLINT(torch-storage-access)";
                           "ops/quiet.cpp:6", "quiet.py:4"));
 }
 
+TEST_F(Baseline, ReportsAMisspeltSuppressionWithTheNearestRule) {
+  P.write("ops/quiet.cpp", "void f() {} // NOLINT(torch-storage-acess)\n");
+  EXPECT_THAT(P.check({"--baseline=b.txt", "--report-stale"}).Out,
+              HasSubstr("did you mean 'torch-storage-access'?"));
+}
+
 } // namespace
 } // namespace backend_tidy::tests

@@ -129,6 +129,28 @@ TEST_F(CommandLine, NolintWorksAtAnOriginAndAtTheFinding) {
   EXPECT_THAT(Result.Err, HasSubstr("0 findings, 1 suppressed"));
 }
 
+TEST_F(CommandLine, NamesABlockThatIsNeverClosed) {
+  P.write("gpu/pool.cpp", "// NO"
+                          "LINTBEGIN\n" +
+                              P.read("gpu/pool.cpp"));
+  const Outcome Result = P.check();
+  EXPECT_EQ(Result.Status, 1);
+  EXPECT_THAT(Result.Err, HasSubstr("gpu/pool.cpp:1:4: note: unmatched"));
+}
+
+TEST_F(CommandLine, NamesAnErrorInAHeaderForThreeFilesAndCountsTheRest) {
+  P.write("broken.h", "missing_type x;\n");
+  for (const StringRef Name : {"a", "b", "c", "d", "e"})
+    P.write(Name.str() + ".cpp", "#include \"broken.h\"\n");
+  P.configure("allow-parse-errors: broken.h\n");
+  const std::string Said = P.check().Err;
+  EXPECT_EQ(StringRef(Said).count("only what parses is checked"), 3U) << Said;
+  EXPECT_THAT(Said, HasSubstr("likewise for 2 more files"));
+  EXPECT_THAT(Said, Not(HasSubstr("allow-parse-errors")));
+  EXPECT_EQ(P.check({"--format=JSON"}).json().getArray("incomplete")->size(),
+            5U);
+}
+
 TEST_F(CommandLine, ReportsAHeaderOnce) {
   P.write("shared.h",
           Prelude +
@@ -238,7 +260,8 @@ TEST_F(CommandLine, BadUseExitsWithTwoAndACure) {
   P.write("docs/notes.txt", "");
   Expect({}, "give a command");
   Expect({"check", "--no-such-option"}, "--help");
-  Expect({"check", "--format=xml"}, "xml");
+  Expect({"check", "--format=xml"}, "unknown format 'xml'; use one of: text,");
+  Expect({"check", "--format=serif"}, "did you mean 'sarif'?");
   Expect({"check", "missing.cpp"}, "no such file");
   Expect({"check", "docs"}, "nothing in 'docs' was analysed");
   Expect({"check", "-o", "no/folder/out"}, "cannot write");

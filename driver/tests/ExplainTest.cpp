@@ -28,6 +28,11 @@ protected:
   Project P;
 };
 
+TEST_F(Explain, SaysThatALineLiesPastTheEnd) {
+  EXPECT_THAT(explain("gpu/pool.cpp:3"),
+              HasSubstr("the file has only 2 lines"));
+}
+
 TEST_F(Explain, NamesEachGuard) {
   addCaller("void more(const Floats &v, int k) {\n  if (k > 3) return;\n  if "
             "(v.size() < 2) return;\n"
