@@ -16,11 +16,25 @@ namespace backend_tidy {
 constexpr llvm::StringLiteral Detach = "shallow_copy_and_detach";
 constexpr llvm::StringLiteral Assign = "shallow_copy_from";
 
+/// A public map that no constructor is given holds what other code attaches to
+/// this very object. Like a Python tensor's attributes, that stays behind.
+static bool holdsAttachments(const FieldDecl &Field) {
+  const auto IsMap = [](const ValueDecl *Declared) {
+    return StringRef(model::className(Declared->getType())).ends_with("map");
+  };
+  return Field.getAccess() == AS_public && IsMap(&Field) &&
+         none_of(cast<CXXRecordDecl>(Field.getParent())->ctors(),
+                 [&](const CXXConstructorDecl *Constructor) {
+                   return any_of(Constructor->parameters(), IsMap);
+                 });
+}
+
 /// Caches and locks are not state.
 static bool isState(const FieldDecl &Field) {
   static const llvm::Regex Exempt(
       "cache|mutex|(^|[^a-z]|spin|rw)lock|once_flag|condition_variable");
   return !Field.isMutable() && !Field.getName().empty() &&
+         !holdsAttachments(Field) &&
          !Exempt.match(llvm::convertToSnakeFromCamelCase(
              Field.getName().str() + " " + model::className(Field.getType())));
 }

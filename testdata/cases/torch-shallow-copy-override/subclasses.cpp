@@ -1,6 +1,7 @@
 #include <ATen/ATen.h>
 #include <ATen/OpaqueTensorImpl.h>
 
+#include <map>
 #include <mutex>
 
 using Impl = c10::intrusive_ptr<c10::TensorImpl>;
@@ -22,6 +23,12 @@ struct NoState : c10::TensorImpl {
   mutable int generation = 0;
   std::vector<int64_t> cached_sizes;
   std::mutex guard;
+  std::map<c10::DispatchKey, std::shared_ptr<void>> attached;
+};
+
+struct GivenAMap : c10::TensorImpl {  // expect: torch-shallow-copy-override
+  explicit GivenAMap(std::map<int, int> shards);
+  std::map<int, int> shards;
 };
 
 struct NeverAssigned : c10::TensorImpl {  // expect: torch-shallow-copy-override
