@@ -14,6 +14,7 @@ struct CommandLine {
   /// LLVM's own says that it "cannot find option" for a wrong value.
   struct StyleParser : cl::parser<Style> {
     using parser::parser;
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): by design.
     bool parse(cl::Option &Owner, llvm::StringRef Name, llvm::StringRef Given,
                Style &Into);
   };
