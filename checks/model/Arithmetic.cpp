@@ -103,6 +103,25 @@ static bool modelSymbolicInteger(Invocation &I, StringRef Name) {
   return Result ? I.yield(Result) : I.yieldUnknown(Ignorance::Opaque);
 }
 
+/// The result of `<=>` is -1, 0 or 1, and is only compared with 0 or another.
+static bool modelOrdering(Invocation &I) {
+  const auto IsOrdering = [&](unsigned Index) {
+    const StringRef Name = I.type(Index).Name;
+    return Name.starts_with("std::") && Name.ends_with("_ordering");
+  };
+  if (!IsOrdering(0) && !IsOrdering(1))
+    return false;
+  const auto Sign = [&](unsigned Index) {
+    return IsOrdering(Index) ? I.T.convert(I.value(Index), flow::Int64Type)
+                             : I.T.False;
+  };
+  if (I.Callee.HasObject)
+    return I.size() == 1 && I.yield(Sign(0)); // To a weaker ordering.
+  Term Left = Sign(0);
+  Term Result = applyOperator(I, Left, Sign(1), true);
+  return Result && I.yield(Result);
+}
+
 static bool modelMemory(Invocation &I, StringRef Name) {
   Term Object = I.argument(0);
   if (Name == "memset" && I.size() == 3 && I.value(1)->isFalse() &&
@@ -123,7 +142,7 @@ static bool modelMemory(Invocation &I, StringRef Name) {
 bool modelArithmetic(Invocation &I) {
   flow::Terms &T = I.T;
   const StringRef Name = I.Callee.baseName();
-  if (modelSymbolicInteger(I, Name))
+  if (modelSymbolicInteger(I, Name) || modelOrdering(I))
     return true;
   if (I.Callee.HasObject)
     return false;

@@ -70,6 +70,14 @@ private:
   Label labelFor(const void *Target);
   void lowerThrow();
 
+  // In LowerScopes.cpp.
+  const clang::FunctionDecl *cleanupOf(const clang::VarDecl &Variable) const;
+  /// Has \p Each lower the statements, then runs the guards that they declare.
+  void lowerBlock(const clang::CompoundStmt &Block,
+                  llvm::function_ref<void(const clang::Stmt *)> Each);
+  /// Runs all but the first \p Kept, last first.
+  void runScopeGuards(size_t Kept);
+
   // In LowerExpressions.cpp.
   /// The address of a glvalue, or the value of a prvalue.
   Value emit(const clang::Expr *E);
@@ -95,6 +103,7 @@ private:
   Value lowerIncrement(const clang::UnaryOperator &E);
   Value lowerBinary(const clang::BinaryOperator &E);
   Value lowerAssignment(const clang::BinaryOperator &E);
+  Value lowerThreeWay(const clang::BinaryOperator &E);
   Value lowerLogical(const clang::BinaryOperator &E);
   Value arithmetic(clang::BinaryOperatorKind Kind, Value Left, Value Right,
                    clang::QualType LeftType, clang::QualType RightType);
@@ -131,6 +140,9 @@ private:
                          const clang::CXXMethodDecl &Method);
   void dispatchThrough(Call &Made, const clang::Expr &Holder);
   Value addCall(Call Made, clang::SourceRange Where);
+  /// Calls a destructor, or another function that takes only \p Object.
+  void callOn(Value Object, const clang::FunctionDecl &F,
+              clang::SourceRange Where);
   Value functionAddress(const clang::FunctionDecl &F);
   void bind(const clang::Expr *Callable, clang::QualType FunctionType);
   void bindToField(const clang::Expr *Callable, const clang::Expr *Holder);
@@ -148,7 +160,10 @@ private:
   llvm::StringMap<unsigned> NameIndices;
   std::vector<Value> LabelPositions;
   llvm::DenseMap<const void *, Label> NamedLabels;
-  llvm::SmallVector<Label> Breaks, Continues, Handlers;
+  llvm::SmallVector<const clang::VarDecl *> ScopeGuards;
+  /// Each with the number of scope guards that outlive the jump.
+  llvm::SmallVector<std::pair<Label, size_t>> Breaks, Continues;
+  llvm::SmallVector<Label> Handlers;
   /// Functions and closures whose binding to a field is recorded already.
   llvm::DenseSet<const clang::Expr *> BoundToFields;
   /// The object that a default member initializer refers to by `this`.
@@ -157,6 +172,9 @@ private:
   /// The project's call on whose behalf library code is being lowered.
   clang::SourceRange OnBehalfOf;
 };
+
+/// A `std::function` or its like.
+bool isFunctionWrapper(clang::QualType Ty);
 
 /// The function or closure's call operator that \p Callable plainly is, or
 /// null.

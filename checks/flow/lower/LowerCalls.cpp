@@ -11,8 +11,7 @@ using namespace clang;
 
 namespace backend_tidy::flow {
 
-/// A `std::function` or its like.
-static bool isFunctionWrapper(QualType Ty) {
+bool isFunctionWrapper(QualType Ty) {
   const auto *Class = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
       Ty->getAsCXXRecordDecl());
   if (!Class || !Class->getName().contains("function") ||
@@ -135,6 +134,15 @@ Value FunctionLowering::addCall(Call Made, SourceRange Where) {
   Made.Position =
       addImmediate(Opcode::Call, static_cast<int64_t>(Out.Calls.size()));
   return Out.Calls.emplace_back(std::move(Made)).Position;
+}
+
+void FunctionLowering::callOn(Value Object, const FunctionDecl &F,
+                              SourceRange Where) {
+  Whole.require(F);
+  Call Made;
+  Made.Callee = Whole.signatureOf(F);
+  Made.Arguments.push_back(Object);
+  addCall(std::move(Made), Where);
 }
 
 /// Gives the callee a parameter for each of \p Arguments that it takes by

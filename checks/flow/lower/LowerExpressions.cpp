@@ -2,6 +2,7 @@
 #include "checks/flow/lower/FunctionLowering.h"
 
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <cmath>
@@ -191,6 +192,14 @@ Value FunctionLowering::lowerVariable(const VarDecl &Variable) {
       (Ty->isArithmeticType() || Ty->isEnumeralType()))
     if (const Value Folded = fold(Init); Folded != NoValue)
       return temporary(Folded);
+  // An ordering, such as `std::strong_ordering::less`.
+  if (Variable.isStaticDataMember() && Ty->isRecordType() &&
+      AST.CompCategories.lookupInfoForType(Ty))
+    return temporary(constant(llvm::StringSwitch<int64_t>(Variable.getName())
+                                  .Case("less", -1)
+                                  .Case("greater", 1)
+                                  .Case("unordered", 2)
+                                  .Default(0)));
   if (AST.getBaseElementType(Ty).isConstQualified() &&
       Variable.isFileVarDecl() && Whole.isProjects(Variable)) {
     Call Made;

@@ -177,11 +177,7 @@ void FunctionLowering::finishMessage(Value Object, const CXXConstructExpr &E) {
              (Has(AST.DeclarationNames.getCXXOperatorName(OO_LessLess)) ||
               (Has(&AST.Idents.get("stream")) &&
                Class.getName().contains_insensitive("log")))) {
-    Whole.require(*Destructor);
-    Call Made;
-    Made.Callee = Whole.signatureOf(*Destructor);
-    Made.Arguments.push_back(Object);
-    addCall(std::move(Made), {E.getLocation(), E.getEndLoc()});
+    callOn(Object, *Destructor, {E.getLocation(), E.getEndLoc()});
   }
 }
 

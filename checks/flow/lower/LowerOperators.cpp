@@ -80,7 +80,9 @@ Value FunctionLowering::lowerBinary(const BinaryOperator &E) {
                                        : address(E.getLHS()));
     return add(Opcode::Allocate);
   }
-  if (E.isPtrMemOp() || E.getOpcode() == BO_Cmp || !E.getType()->isScalarType())
+  if (E.getOpcode() == BO_Cmp)
+    return lowerThreeWay(E);
+  if (E.isPtrMemOp() || !E.getType()->isScalarType())
     return lowerOpaque(&E);
   const Value Left = value(E.getLHS());
   const Value Right = value(E.getRHS());
@@ -89,7 +91,22 @@ Value FunctionLowering::lowerBinary(const BinaryOperator &E) {
                  E.getType());
 }
 
+/// An ordering is the number -1, 0 or 1.
+Value FunctionLowering::lowerThreeWay(const BinaryOperator &E) {
+  const QualType Ty = E.getLHS()->getType();
+  const Value Left = value(E.getLHS());
+  const Value Right = value(E.getRHS());
+  const Value IsGreater = arithmetic(BO_GT, Left, Right, Ty, Ty);
+  return binary(Op::Sub, IsGreater, arithmetic(BO_LT, Left, Right, Ty, Ty));
+}
+
 Value FunctionLowering::lowerAssignment(const BinaryOperator &E) {
+  // A write to address 0 is meant to crash.
+  if (const auto *Star = dyn_cast<UnaryOperator>(E.getLHS()->IgnoreParens());
+      Star && Star->getOpcode() == UO_Deref &&
+      Star->getSubExpr()->IgnoreParenCasts()->isNullPointerConstant(
+          AST, Expr::NPC_ValueDependentIsNotNull))
+    add(Opcode::Stop);
   bindToField(E.getRHS(), E.getLHS());
   Value New = value(E.getRHS());
   const Value Object = emit(E.getLHS());

@@ -2,11 +2,20 @@
 #include "checks/flow/lower/FunctionLowering.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace backend_tidy::flow {
+
+/// Whether \p Assembly breaks into the debugger, as a failed assertion may.
+static bool traps(const GCCAsmStmt &Assembly, const ASTContext &AST) {
+  static const llvm::Regex Trap(
+      "^[[:space:]]*(int *[$]*(0x0?)?3|ud2|brk|bkpt|udf|ebreak|trap)");
+  return Trap.match(Assembly.generateAsmString(AST));
+}
 
 void FunctionLowering::statement(const Stmt *S) {
   if (!S)
@@ -25,6 +34,16 @@ void FunctionLowering::statement(const Stmt *S) {
     return;
   }
   switch (S->getStmtClass()) {
+  case Stmt::CompoundStmtClass:
+    lowerBlock(*cast<CompoundStmt>(S),
+               [this](const Stmt *Child) { statement(Child); });
+    break;
+  case Stmt::AttributedStmtClass:
+    for (const Attr *Attribute : cast<AttributedStmt>(S)->getAttrs())
+      if (const auto *Assumed = dyn_cast<CXXAssumeAttr>(Attribute))
+        add(Opcode::Assume, value(Assumed->getAssumption()));
+    statement(cast<AttributedStmt>(S)->getSubStmt());
+    break;
   case Stmt::DeclStmtClass:
     for (const Decl *Declared : cast<DeclStmt>(S)->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Declared))
@@ -84,13 +103,17 @@ void FunctionLowering::statement(const Stmt *S) {
   case Stmt::BreakStmtClass:
   case Stmt::ContinueStmtClass:
     if (const auto &Targets = isa<BreakStmt>(S) ? Breaks : Continues;
-        !Targets.empty())
-      jump(Targets.back());
+        !Targets.empty()) {
+      const auto [To, Kept] = Targets.back();
+      runScopeGuards(Kept);
+      jump(To);
+    }
     break;
   case Stmt::ReturnStmtClass: {
     Value Result = NoValue;
     if (const Expr *E = cast<ReturnStmt>(S)->getRetValue())
       Result = ResultType->isReferenceType() ? address(E) : value(E);
+    runScopeGuards(0);
     add(Opcode::Return, Result);
     break;
   }
@@ -104,6 +127,8 @@ void FunctionLowering::statement(const Stmt *S) {
   case Stmt::GCCAsmStmtClass:
     for (const Expr *Output : cast<GCCAsmStmt>(S)->outputs())
       forget(address(Output));
+    if (traps(*cast<GCCAsmStmt>(S), AST))
+      add(Opcode::Stop);
     break;
   case Stmt::CapturedStmtClass:
     statement(cast<CapturedStmt>(S)->getCapturedStmt());
@@ -210,7 +235,7 @@ void FunctionLowering::lowerSwitch(const SwitchStmt &Switch) {
     add(Opcode::Stop);
   else
     jump(Default);
-  Breaks.push_back(End);
+  Breaks.emplace_back(End, ScopeGuards.size());
   statement(Switch.getBody());
   Breaks.pop_back();
   place(End);
@@ -218,8 +243,8 @@ void FunctionLowering::lowerSwitch(const SwitchStmt &Switch) {
 
 void FunctionLowering::lowerBody(const Stmt *Body, Label Break,
                                  Label Continue) {
-  Breaks.push_back(Break);
-  Continues.push_back(Continue);
+  Breaks.emplace_back(Break, ScopeGuards.size());
+  Continues.emplace_back(Continue, ScopeGuards.size());
   statement(Body);
   Continues.pop_back();
   Breaks.pop_back();
@@ -263,13 +288,13 @@ void FunctionLowering::lowerTry(const CXXTryStmt &Try) {
   const Label End = newLabel();
   Handlers.push_back(Caught);
   const bool IsProbe = Try.getTryBlock()->size() <= 2 && !throws(&Try);
-  for (const Stmt *S : Try.getTryBlock()->body()) {
+  lowerBlock(*Try.getTryBlock(), [&](const Stmt *S) {
     const llvm::SaveAndRestore Probing(
         IsProbing, IsProbe && isa<Expr, DeclStmt, ReturnStmt>(S));
     if (S == Try.getTryBlock()->body_back())
       jumpUnless(add(Opcode::Unknown), Caught);
     statement(S);
-  }
+  });
   Handlers.pop_back();
   jump(End);
   place(Caught);

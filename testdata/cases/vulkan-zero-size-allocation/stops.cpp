@@ -63,6 +63,21 @@ void debug_trap(const Floats& v) {
   ALLOCATE(v.size());
 }
 
+void breaks_in_assembly(const Floats& v) {
+  if (v.empty()) __asm__ __volatile__("int $3\n\t");
+  ALLOCATE(v.size());
+}
+
+void other_assembly(const Floats& v) {
+  if (v.empty()) asm volatile("nop");
+  ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
+}
+
+void writes_to_null(const Floats& v) {
+  if (v.empty()) *(volatile int*)0 = 1;
+  ALLOCATE(v.size());
+}
+
 void warn(const char*);
 void only_warns(const Floats& v) {
   if (v.empty()) warn("empty");

@@ -1,0 +1,1 @@
+compile: {add: -std=c++23}
