@@ -23,11 +23,15 @@ bool Guesses::isUnknown(Term Number) const {
          !isSize(Number);
 }
 
+/// A field that the source declares, and not one that a model makes up.
+bool Guesses::isUnknownField(Term Variable) const {
+  const StringRef Key = T.keyOf(Variable);
+  return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
+}
+
 bool Guesses::isRound(Term Test) const {
-  return any_of(variablesIn(Test), [&](Term Variable) {
-    const StringRef Key = T.keyOf(Variable);
-    return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
-  });
+  return any_of(variablesIn(Test),
+                [&](Term Variable) { return isUnknownField(Variable); });
 }
 
 Term Guesses::arePositive(Solver &Solve, Term Value) const {
@@ -40,6 +44,9 @@ Term Guesses::arePositive(Solver &Solve, Term Value) const {
       for (Term Number : armsOf((*Part)[0]))
         if (isUnknown(Number))
           Positive = T.both(Positive, Solve.within(Number, 1, MaxExtent));
+    if (Part->is(Op::Equal) && (*Part)[1]->isFalse() &&
+        isUnknownField((*Part)[0]))
+      Positive = T.both(Positive, T.negate(Part));
     if (Part->is(Op::BitAnd) && (*Part)[1]->isConstant() &&
         any_of(variablesIn(Part), [&](Term Mask) { return isUnknown(Mask); }))
       Bits[(*Part)[0]].push_back(Part);

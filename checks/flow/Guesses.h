@@ -18,8 +18,8 @@ public:
   /// that treats each round by itself knows how many there are.
   [[nodiscard]] bool isRound(Term Test) const;
 
-  /// When no unknown number in \p Value is 0, and a mask of which it tests
-  /// several bits has one of them.
+  /// When no unknown number in \p Value is 0, no pointer in a field is null,
+  /// and a mask of which it tests several bits has one of them.
   Term arePositive(Solver &Solve, Term Value) const;
 
   /// Whether \p Value is zero in \p Found only for how unknown numbers compare,
@@ -29,6 +29,7 @@ public:
 private:
   [[nodiscard]] bool isSize(Term Variable) const;
   [[nodiscard]] bool isUnknown(Term Number) const;
+  [[nodiscard]] bool isUnknownField(Term Variable) const;
 
   World &W;
   Terms &T;

@@ -156,6 +156,7 @@ Term Machine::compute(Frame &In, const Instruction &I) {
   case Opcode::Function:
     return T.function(I.Immediate);
   case Opcode::Field:
+    dereference(A);
     return T.member(A, T.name(In.F.Names[I.Immediate]));
   case Opcode::Element:
     return T.member(A, B);
@@ -202,6 +203,13 @@ void Machine::assume(Term Condition) {
     Now.Taken = new (Paths.Allocate<Path>())
         Path{Now.Taken, Condition, T.both(Now.Taken->All, Condition),
              Now.Taken->Depth + 1};
+}
+
+/// Only a class's own pointers are worth a condition: it tells an object in use
+/// from one that its constructor has left blank.
+void Machine::dereference(Term Pointer) {
+  if (T.keyOf(Pointer).contains("::"))
+    assume(T.truth(Pointer));
 }
 
 Machine::State Machine::split(Term Condition) {

@@ -77,6 +77,7 @@ private:
   Term operand(Frame &In, Value V);
   Term decide(Term Condition) const;
   void assume(Term Condition);
+  void dereference(Term Pointer);
   /// Goes on where \p Condition holds, and returns the state where it does not.
   State split(Term Condition);
   void join(State Other);

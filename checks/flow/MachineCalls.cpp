@@ -14,6 +14,8 @@ Term Machine::call(Frame &In, const Call &Made) {
   SmallVector<Term, 8> Arguments;
   for (const Value Argument : Made.Arguments)
     Arguments.push_back(operand(In, Argument));
+  if (Made.Callee->HasObject)
+    dereference(Arguments.front());
   Invocation I(*this, In.F, Made, Arguments);
   record(Made, nullptr, Arguments);
   recordHandovers(I);

@@ -1,7 +1,9 @@
 #include "checks/model/Libraries.h"
 
+#include "checks/flow/Subterms.h"
 #include "checks/model/Models.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -82,9 +84,24 @@ static SmallVector<Term> valuesOf(const Invocation &I) {
   return Values;
 }
 
+constexpr StringLiteral Emptiness = "(empty)";
+
 /// Whether the object that a source or an emptiness test is given is empty.
 static Term isEmpty(const Invocation &I) {
-  return I.T.truth(I.T.apply("(empty)", Ignorance::Derived, I.value(0)));
+  return I.T.truth(I.T.apply(Emptiness, Ignorance::Derived, I.value(0)));
+}
+
+Term emptinessSpreads(flow::Terms &T, Term Condition) {
+  MapVector<Term, Term> IsEmpty;
+  for (Term Variable : flow::variablesIn(Condition))
+    if (Variable->is(Op::Unknown) && T.appliedFunction(Variable) == Emptiness)
+      IsEmpty[(*(*Variable)[0])[0]] = T.truth(Variable);
+  Term Spreads = T.True;
+  for (const auto &[Operand, Holds] : IsEmpty)
+    for (Term Owner = Operand; (Owner = flow::parentOf(Owner));)
+      if (Term Tested = IsEmpty.lookup(Owner))
+        Spreads = T.both(Spreads, T.implies(Holds, Tested));
+  return Spreads;
 }
 
 static bool modelSource(Invocation &I, bool HasTests) {

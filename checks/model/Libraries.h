@@ -35,4 +35,8 @@ private:
   const TorchFacts &Torch;
 };
 
+/// That no object in \p Condition is empty while one that points to it is not.
+/// The test of a graph's node may stand for a test of its operands.
+flow::Term emptinessSpreads(flow::Terms &T, flow::Term Condition);
+
 } // namespace backend_tidy::model

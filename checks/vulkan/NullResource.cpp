@@ -1,5 +1,6 @@
 // vulkan-null-resource: a handle that is left null for an empty input, and then
 // used.
+#include "checks/model/Libraries.h"
 #include "checks/vulkan/CommandCase.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -27,7 +28,10 @@ private:
                .Holds != Truth::No;
   }
   ZeroAnswer find(const Trail &Way, Term Value) override {
-    return Zeros.findChosenByEmptiness(Way.Condition, Value);
+    Terms &T = Whole.W.T;
+    return Zeros.findChosenByEmptiness(
+        T.both(Way.Condition, model::emptinessSpreads(T, Way.Condition)),
+        Value);
   }
   [[nodiscard]] std::string messageFor(const model::Requirement &Need,
                                        Term /*Value*/) const override {

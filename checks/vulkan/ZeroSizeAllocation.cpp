@@ -1,6 +1,7 @@
 // vulkan-zero-size-allocation: a buffer, image or memory whose size can be
 // zero.
 #include "checks/Investigation.h"
+#include "checks/model/Libraries.h"
 #include "checks/vulkan/Zeros.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -52,9 +53,10 @@ public:
     Term IsNoImport = ExemptingTypes.empty()
                           ? T.True
                           : T.negate(assumingImports(Way.Values.back()));
+    Term Given = T.both(IsNoImport, model::emptinessSpreads(T, Way.Condition));
     Truth Result = Truth::No;
     for (const auto &[Need, Value] : zip_first(Needs, Way.Values)) {
-      const ZeroAnswer Found = Zeros.find(Way, Value, IsNoImport);
+      const ZeroAnswer Found = Zeros.find(Way, Value, Given);
       if (Found.Holds == Truth::Yes) {
         Origins.push_back(
             originOfZero(Whole, Way, Need, Value, Found,

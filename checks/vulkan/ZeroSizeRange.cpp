@@ -1,4 +1,5 @@
 // vulkan-zero-size-range: a copy, map, fill, range or count that can be zero.
+#include "checks/model/Libraries.h"
 #include "checks/vulkan/CommandCase.h"
 
 using namespace llvm;
@@ -19,7 +20,8 @@ private:
     return Zeros.isPossible(Way, Value);
   }
   ZeroAnswer find(const Trail &Way, Term Value) override {
-    return Zeros.find(Way, Value, Whole.W.T.True);
+    return Zeros.find(Way, Value,
+                      model::emptinessSpreads(Whole.W.T, Way.Condition));
   }
   [[nodiscard]] std::string messageFor(const model::Requirement &Need,
                                        Term Value) const override {

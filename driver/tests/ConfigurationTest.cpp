@@ -146,6 +146,17 @@ TEST_F(Configured, AnEmptinessTestGuardsEachSourceOfItsArgument) {
               ElementsAre("a.cpp:6"));
 }
 
+TEST_F(Configured, AnEmptinessTestOfANodeGuardsItsOperands) {
+  EXPECT_THAT(
+      lines("{sources: bytes, emptiness-tests: none}",
+            "struct T { T *in[2]; }; size_t bytes(T *); bool none(T *);\n"
+            "static void bind(T *t) { ALLOCATE(bytes(t)); }\n"
+            "void f(T *t) { if (!none(t)) bind(t->in[1]); }\n"
+            "void g(T *t) { if (!none(t->in[0])) ALLOCATE(bytes(t)); }\n"
+            "void h(T *t) { ALLOCATE(bytes(t->in[0])); }"),
+      ElementsAre("a.cpp:5", "a.cpp:6"));
+}
+
 TEST_F(Configured, AddedFlagsChooseTheStandard) {
   EXPECT_THAT(
       lines(

@@ -263,3 +263,34 @@ void protected_fields(const Inherited& object) {
   ALLOCATE(object.checked());
   ALLOCATE(object.unchecked());  // expect: vulkan-zero-size-allocation
 }
+
+struct Format {
+  size_t stride;
+  bool is_index() const;
+};
+
+class Formatted {
+ public:
+  void set_format(Format* format) { format_ = format; }
+  Format* format() const { return format_; }
+  size_t bytes() const { return format_ ? 3 * format_->stride : 0; }
+
+ private:
+  Format* format_ = nullptr;
+};
+
+void defensive_zero(const Formatted& data) {
+  if (data.format()->is_index()) ALLOCATE(data.bytes());
+}
+
+void format_never_set() {
+  ALLOCATE(Formatted().bytes());  // expect: vulkan-zero-size-allocation
+}
+
+struct Wishes {
+  bool has_normals;
+};
+
+void chosen_by_a_flag(const Wishes& wishes) {
+  ALLOCATE(wishes.has_normals ? 12 : 0);  // expect: vulkan-zero-size-allocation
+}
