@@ -76,8 +76,8 @@ bool dependsOnCallers(ArrayRef<Term> Values, const Function *Of) {
 /// Whether \p F stores to the field \p Key or hands it on to be written.
 static bool writes(const Function &F, StringRef Key) {
   const auto IsInField = [&](Value Address) {
-    for (; F.Code[Address].Code == Opcode::Field ||
-           F.Code[Address].Code == Opcode::Element;
+    for (; is_contained({Opcode::Field, Opcode::Element, Opcode::Offset},
+                        F.Code[Address].Code);
          Address = F.Code[Address].A)
       if (F.Code[Address].Code == Opcode::Field &&
           F.Names[F.Code[Address].Immediate] == Key)

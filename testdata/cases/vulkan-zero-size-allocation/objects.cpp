@@ -294,3 +294,20 @@ struct Wishes {
 void chosen_by_a_flag(const Wishes& wishes) {
   ALLOCATE(wishes.has_normals ? 12 : 0);  // expect: vulkan-zero-size-allocation
 }
+
+// Whoever fills in an array from outside decides what it holds.
+struct Planes {
+  Planes() {}
+  void upload() const { ALLOCATE(strides[0]); }
+  size_t strides[3] = {};
+};
+void set_stride(Planes& planes, unsigned plane, size_t stride) { planes.strides[plane] = stride; }
+
+class Extents {
+ public:
+  void assign(const Floats& v) { counts_[1] = v.size(); }
+  void upload() const { ALLOCATE(counts_[1]); }  // expect: vulkan-zero-size-allocation
+
+ private:
+  size_t counts_[2] = {1, 1};
+};
