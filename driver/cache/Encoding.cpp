@@ -50,7 +50,7 @@ DESCRIBE(verify::Callable, Is, Spelling, Parameters, Result, Declared, IsPublic,
 DESCRIBE(verify::Class, Members, Constructors, Source, Factory, Implementation, Bases,
          InProject, IsAggregate, IsAbstract, HasDefaultConstructor);
 DESCRIBE(verify::Type, Kind, Spelling, Name, Alias, Parts, Number, Members,
-         IsTriviallyCopied);
+         IsTriviallyCopied, IsMovable);
 DESCRIBE(verify::Interception, Symbol, Name, Result, Parameters, Argument,
          Structure, Needs);
 // clang-format on

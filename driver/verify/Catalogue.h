@@ -92,6 +92,7 @@ struct Type {
   int64_t Number = 0;
   const Class *Members = nullptr; ///< Null while a class is incomplete.
   bool IsTriviallyCopied = true;
+  bool IsMovable = true; ///< Or can be copied instead.
 };
 
 /// A sink that no Vulkan layer sees, which the linker can wrap instead.

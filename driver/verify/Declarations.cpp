@@ -243,9 +243,23 @@ private:
       Made.Kind = Type::Record;
       describeTemplateArguments(*Record, Made);
       Made.IsTriviallyCopied = Ty.isTriviallyCopyableType(AST);
-      if (const RecordDecl *Defined = Record->getDefinition())
+      if (const RecordDecl *Defined = Record->getDefinition()) {
+        Made.IsMovable = isMovable(*Defined);
         Made.Members = &describe(*Defined);
+      }
     }
+  }
+
+  /// Clang declares an implicit constructor at once if it may be deleted.
+  static bool isMovable(const RecordDecl &Record) {
+    const auto *Cxx = dyn_cast<CXXRecordDecl>(&Record);
+    return !Cxx || Cxx->hasSimpleMoveConstructor() ||
+           (Cxx->hasSimpleCopyConstructor() &&
+            !Cxx->hasUserDeclaredMoveOperation()) ||
+           llvm::any_of(Cxx->ctors(), [](const CXXConstructorDecl *One) {
+             return One->isCopyOrMoveConstructor() && !One->isDeleted() &&
+                    isPublic(*One);
+           });
   }
 
   void describeTemplateArguments(const RecordDecl &Record, Type &Made) {

@@ -48,12 +48,12 @@ Error InputWriter::writeCopy(const Type &Impl) {
       find_if(ArrayRef(Impl.Members->Fields),
               [&](const Variable &One) { return One.Name == Planned.Field; });
   if (!Planned.Field.empty()) {
-    const Code Value = make(*Field->Ty, unusualValue(), "state");
+    const Code Value =
+        handOver(*Field->Ty, make(*Field->Ty, unusualValue(), "state"));
     if (!Value)
       return createStringError("there is no way in sight to give '" +
                                Planned.Field + "' a value");
-    add(formatv("{0}.{1} = {2};", *Source, Planned.Field,
-                handOver(*Field->Ty, *Value)));
+    add(formatv("{0}.{1} = {2};", *Source, Planned.Field, *Value));
   }
   Out.Facts.clear();
   add("witnessBegin();");

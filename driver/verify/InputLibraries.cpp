@@ -104,14 +104,14 @@ InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
   case Family::Optional:
     return makeOptional(Ty, Given, Name);
   case Family::Pair: {
-    const Code First = make(Element, Given["first"], (Name + "_first").str());
+    const Type &Other = *Ty.Parts.back();
+    const Code First = handOver(
+        Element, make(Element, Given["first"], (Name + "_first").str()));
     const Code Second =
-        make(*Ty.Parts.back(), Given["second"], (Name + "_second").str());
+        handOver(Other, make(Other, Given["second"], (Name + "_second").str()));
     if (!First || !Second)
       return std::nullopt;
-    return declare(Ty.Spelling, Name,
-                   "(" + handOver(Element, *First) + ", " +
-                       handOver(*Ty.Parts.back(), *Second) + ")");
+    return declare(Ty.Spelling, Name, "(" + *First + ", " + *Second + ")");
   }
   default: {
     std::string Made = declare(Ty.Spelling, Name, "{}");
@@ -142,9 +142,10 @@ InputWriter::Code InputWriter::makeList(const Twine &Spelling,
     Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
   std::string List = declare(Spelling, Variable, "{}");
   const auto Append = [&](const Datum &One) {
-    const Code Made = make(Element, One, (Name + "_element").str());
+    const Code Made =
+        handOver(Element, make(Element, One, (Name + "_element").str()));
     if (Made)
-      add(List + ".push_back(" + handOver(Element, *Made) + ");");
+      add(List + ".push_back(" + *Made + ");");
     return Made.has_value();
   };
   for (int64_t At = 0; At < std::min(Length, MaxListed); ++At)
@@ -184,11 +185,12 @@ InputWriter::Code InputWriter::makeKeyed(const Type &Ty, const Datum &Given,
   for (int64_t At = 0; At < Length; ++At) {
     std::string Entry = IsText ? "\"" + itostr(At) + "\"" : itostr(At);
     if (StringRef(Ty.Name).ends_with("map")) {
-      const Code Value =
-          make(*Ty.Parts[1], Given[At]["second"], (Name + "_value").str());
+      const Type &Mapped = *Ty.Parts[1];
+      const Code Value = handOver(
+          Mapped, make(Mapped, Given[At]["second"], (Name + "_value").str()));
       if (!Value)
         return std::nullopt;
-      Entry += ", " + handOver(*Ty.Parts[1], *Value);
+      Entry += ", " + *Value;
     }
     add(formatv("{0}.emplace({1});", Made, Entry));
   }
@@ -212,11 +214,13 @@ InputWriter::Code InputWriter::makeOwner(const Type &Ty, const Datum &Given,
                    " = " + Ty.Spelling + "::unsafe_reclaim_from_nonowning(&" +
                        *Target + ")");
   // These delete what they own, so it has to be on the heap.
-  const std::string Moved = "(std::move(" + *Target + "))";
+  const std::string OnHeap = Scope.OnHeap.erase(*Target) != 0
+                                 ? "(&" + *Target + ")"
+                                 : "(new auto(std::move(" + *Target + ")))";
   if (Ty.Name == "c10::intrusive_ptr")
     return declare(Ty.Spelling, Name,
-                   " = c10::make_intrusive<" + Owned.Spelling + ">" + Moved);
-  return declare(Ty.Spelling, Name, "(new auto" + Moved + ")");
+                   " = " + Ty.Spelling + "::unsafe_steal_from_new" + OnHeap);
+  return declare(Ty.Spelling, Name, OnHeap);
 }
 
 InputWriter::Code InputWriter::makeOptional(const Type &Ty, const Datum &Given,
@@ -228,10 +232,10 @@ InputWriter::Code InputWriter::makeOptional(const Type &Ty, const Datum &Given,
   const std::string Inner = (Name + "_value").str();
   if (Ty.Name == "c10::OptionalArrayRef")
     return makeView(Ty, Value, Name);
-  const Code Made = makeVariable(Held, Value, Inner);
+  const Code Made = handOver(Held, makeVariable(Held, Value, Inner));
   if (!Made)
     return std::nullopt;
-  return declare(Ty.Spelling, Name, "(" + handOver(Held, *Made) + ")");
+  return declare(Ty.Spelling, Name, "(" + *Made + ")");
 }
 
 } // namespace backend_tidy::verify

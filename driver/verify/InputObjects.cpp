@@ -17,6 +17,11 @@ static bool holdsZero(const Datum &Given) {
   return Given.Number == 0 || any_of(make_second_range(Given.Parts), holdsZero);
 }
 
+static bool needsArguments(const Type &Ty) {
+  return Ty.Members && !Ty.Members->HasDefaultConstructor &&
+         !Ty.Members->IsAggregate;
+}
+
 /// What \p Ty points to or owns, or else itself.
 static const Type &targetOf(const Type &Ty) {
   const bool Leads =
@@ -80,9 +85,7 @@ InputWriter::Code InputWriter::construct(const Type &Ty, const Datum &Given,
   const Class &Members = *Ty.Members;
   if (Members.IsAggregate && any_of(Members.Fields, [](const Variable &Field) {
         return Field.IsReference || Field.IsConst ||
-               (Field.Ty->Members && !Field.HasDefault &&
-                !Field.Ty->Members->HasDefaultConstructor &&
-                !Field.Ty->Members->IsAggregate);
+               (!Field.HasDefault && needsArguments(*Field.Ty));
       }))
     return listFields(Ty, Given, Name);
   Code Made = callConstructor(Ty, Name);
@@ -90,10 +93,21 @@ InputWriter::Code InputWriter::construct(const Type &Ty, const Datum &Given,
   if (!Made &&
       (Members.IsAggregate || Members.HasDefaultConstructor ||
        is_contained({"std::tuple", "std::variant", "std::weak_ptr"}, Ty.Name)))
-    Made = declare(Ty.Spelling, Name, Holds.IsCxx ? "{}" : " = {0}");
+    Made = declareObject(Ty, Name, Holds.IsCxx ? "{}" : "{0}");
   if (Made)
     adjustFields(*Made, Ty, Given, /*IsUnset=*/true);
   return Made;
+}
+
+std::string InputWriter::declareObject(const Type &Ty, StringRef Name,
+                                       const Twine &Arguments) {
+  if (Ty.IsMovable)
+    return declare(Ty.Spelling, Name, (Holds.IsCxx ? "" : " = ") + Arguments);
+  // It cannot be moved there later, should a smart pointer come to own it.
+  return *Scope.OnHeap
+              .insert(declare(Ty.Spelling + " &", Name,
+                              " = *new " + Ty.Spelling + Arguments))
+              .first;
 }
 
 /// How much of a working device a constructor is given.
@@ -125,25 +139,37 @@ InputWriter::Code InputWriter::callConstructor(const Type &Ty, StringRef Name) {
   });
   for (const Callable *One : Ranked)
     if (const Code Passed = attempt([&] { return arguments(*One, {}); }))
-      return declare(Ty.Spelling, Name,
-                     Passed->empty() ? "{}" : "(" + *Passed + ")");
+      return declareObject(Ty, Name,
+                           Passed->empty() ? "{}" : "(" + *Passed + ")");
   return std::nullopt;
 }
 
 InputWriter::Code InputWriter::listFields(const Type &Ty, const Datum &Given,
                                           StringRef Name) {
   std::vector<std::string> Values(Ty.Members->Bases, "{}");
+  SmallVector<const Variable *> SetInPlace;
   for (const Variable &Field : Ty.Members->Fields) {
     if (Field.IsInherited)
       continue;
-    const Code Made = Field.Ty->Kind == Type::Array
-                          ? "{0}"
-                          : argument(Field, Given[Field.Name]);
-    if (!Made)
+    if (!Field.IsReference &&
+        (Field.Ty->Kind == Type::Array || !Field.Ty->IsMovable) &&
+        !needsArguments(*Field.Ty)) {
+      Values.emplace_back(Holds.IsCxx ? "{}" : "{0}");
+      if (!Field.IsConst)
+        SetInPlace.push_back(&Field);
+    } else if (const Code Made = argument(Field, Given[Field.Name])) {
+      Values.push_back(*Made);
+    } else {
       return std::nullopt;
-    Values.push_back(*Made);
+    }
   }
-  return declare(Ty.Spelling, Name, " = {" + join(Values, ", ") + "}");
+  const std::string Made =
+      declareObject(Ty, Name, "{" + join(Values, ", ") + "}");
+  for (const Variable *Field : SetInPlace)
+    adjust(Made + "." + Field->Name, *Field->Ty, Given[Field->Name],
+           Field->Name,
+           /*IsUnset=*/true);
+  return Made;
 }
 
 /// Sets what the fault needs and, where no constructor has, the rest.
@@ -161,9 +187,10 @@ void InputWriter::adjust(const std::string &Place, const Type &Ty,
              !isTorchValue(Ty)) {
     adjustFields(Place, Ty, Given, IsUnset);
   } else if (IsUnset || !Given.isFree()) {
-    const Code Made = attempt([&] { return make(Ty, Given, Name); });
+    const Code Made =
+        attempt([&] { return handOver(Ty, make(Ty, Given, Name)); });
     if (Made)
-      add(Place + " = " + handOver(Ty, *Made) + ";");
+      add(Place + " = " + *Made + ";");
     if (Made && Given.Number && Ty.Kind <= Type::Enumeration)
       Out.Facts.push_back(Place + " = " + *Made);
   }

@@ -120,15 +120,18 @@ InputWriter::Code InputWriter::argument(const Variable &For,
                    For.Name.empty() ? "argument" : StringRef(For.Name));
   if (Made && For.IsRvalueReference)
     return "std::move(" + *Made + ")";
-  return Made && !For.IsReference ? handOver(*For.Ty, *Made) : Made;
+  return For.IsReference ? Made : handOver(*For.Ty, Made);
 }
 
-std::string InputWriter::handOver(const Type &Ty, std::string Value) const {
+InputWriter::Code InputWriter::handOver(const Type &Ty,
+                                        const Code &Value) const {
+  if (!Value || !Ty.IsMovable)
+    return std::nullopt;
   // The witness keeps its tensors, to see what becomes of them.
   if (Ty.IsTriviallyCopied || isTorchValue(Ty) ||
-      Scope.Borrowed.contains(Value))
+      Scope.Borrowed.contains(*Value))
     return Value;
-  return "std::move(" + Value + ")";
+  return "std::move(" + *Value + ")";
 }
 
 InputWriter::Code InputWriter::makeVariable(const Type &Ty, const Datum &Given,

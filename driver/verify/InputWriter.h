@@ -62,8 +62,8 @@ private:
   std::string makeNumber(const Type &Ty, const Datum &Given,
                          llvm::StringRef Name);
   Code makePointer(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  /// As the argument for a parameter by value.
-  [[nodiscard]] std::string handOver(const Type &Ty, std::string Value) const;
+  /// As the argument for a parameter by value, if \p Ty can be passed so.
+  [[nodiscard]] Code handOver(const Type &Ty, const Code &Value) const;
   /// \p Initializer follows the name directly.
   std::string declare(const llvm::Twine &Spelling, llvm::StringRef Name,
                       const llvm::Twine &Initializer);
@@ -78,6 +78,9 @@ private:
   // InputObjects.cpp: classes and arrays.
   Code makeObject(const Type &Ty, const Datum &Given, llvm::StringRef Name);
   Code construct(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  /// \p Arguments has its parentheses or braces.
+  std::string declareObject(const Type &Ty, llvm::StringRef Name,
+                            const llvm::Twine &Arguments);
   Code callConstructor(const Type &Ty, llvm::StringRef Name);
   Code callFactory(const Type &Ty, const Callable &Factory,
                    llvm::StringRef Name);
@@ -131,6 +134,7 @@ private:
     /// What earlier calls have touched, with its class.
     std::vector<std::pair<const Class *, std::string>> Objects;
     std::set<std::string> Borrowed; ///< Not to be moved from.
+    std::set<std::string> OnHeap;   ///< And without an owner so far.
   } Scope;
   llvm::SmallSetVector<const Class *, 8> UnderConstruction;
 };

@@ -1,6 +1,8 @@
 // Objects that a witness has to construct, and values that travel in their fields.
 #include "create.h"
 
+#include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -159,3 +161,27 @@ struct Stream {
     return stream;
   }
 };
+
+// What holds a mutex can be neither copied nor moved.
+struct Queue {
+  std::mutex lock;
+  VkDevice device;
+  Floats pending;
+};
+void owns_the_immovable(std::unique_ptr<Queue> queue) {
+  CREATE(queue->device, queue->pending.size());  // expect: vulkan-zero-size-allocation, confirmed
+}
+
+struct Frame {
+  std::recursive_mutex lock;
+  Gpu& gpu;
+  Queue queue;
+  std::map<int, Queue> others;
+};
+void holds_the_immovable(Frame& frame, const Floats& data) {
+  CREATE(frame.queue.device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
+}
+
+void lists_the_immovable(VkDevice device, const std::deque<Queue>&, const Floats& data) {
+  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
+}
