@@ -163,8 +163,7 @@ InputWriter::Code InputWriter::listFields(const Type &Ty, const Datum &Given,
       return std::nullopt;
     }
   }
-  const std::string Made =
-      declareObject(Ty, Name, "{" + join(Values, ", ") + "}");
+  std::string Made = declareObject(Ty, Name, "{" + join(Values, ", ") + "}");
   for (const Variable *Field : SetInPlace)
     adjust(Made + "." + Field->Name, *Field->Ty, Given[Field->Name],
            Field->Name,
