@@ -18,6 +18,9 @@ inputs:
   sarif-file:
     description: Also write SARIF there, with the known findings too, as code scanning wants it
     default: ""
+  fail-on-incomplete:
+    description: If "true", also fail where the change adds or touches code that was not checked
+    default: "false"
   verify:
     description: If "true", also build and execute the code to prove each finding
     default: "false"
@@ -48,7 +51,10 @@ runs:
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_FAIL_ON_INCOMPLETE: ${{ inputs.fail-on-incomplete }}
         INPUT_VERIFY: ${{ inputs.verify }}
+        PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
       run: '"$GITHUB_ACTION_PATH/scripts/action" check'
     # Findings fail the step above, and the next push should be fast all the same.
     - uses: actions/cache/save@v4

@@ -1,7 +1,7 @@
 #include "checks/Analysis.h"
 
+#include "checks/Accounting.h"
 #include "checks/Inspection.h"
-#include "checks/Silence.h"
 #include "checks/Threads.h"
 #include "checks/Tracer.h"
 #include "checks/model/Libraries.h"
@@ -13,11 +13,9 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-Facts Analysis::gather(clang::ASTContext &AST,
-                       flow::Sources::FileTest IsProjectFile,
+Facts Analysis::gather(clang::ASTContext &AST, flow::Sources &Files,
                        const flow::Completions *Added,
                        function_ref<void(const Inspection &)> Also) const {
-  flow::Sources Files(AST.getSourceManager(), std::move(IsProjectFile));
   const model::LibraryNames Words(Configured);
   flow::Lowering Lowered(AST, Files, Words);
   Facts Gathered;
@@ -29,12 +27,14 @@ Facts Analysis::gather(clang::ASTContext &AST,
     if (R->Inspect)
       R->Inspect(Unit);
   }
+  Gathered.Code.Losses = Lowered.takeLosses();
   if (Also)
     Also(Unit);
   return Gathered;
 }
 
 void Analysis::add(Facts Gathered, std::vector<unsigned> Files) {
+  append_range(Losses, Gathered.Code.Losses);
   Code.add(std::exchange(Gathered.Code, {}), std::move(Files));
   Units.push_back(std::move(Gathered));
 }
@@ -55,16 +55,15 @@ void Analysis::search(const SearchOptions &Options, Results &Out) {
   for (const Rule *R : Enabled)
     if (Investigation Whole(R->Name, Linked, Watched, Out); R->Investigate)
       R->Investigate(Whole);
-  if (const std::optional<Location> &Asked = Options.Explained) {
+  if (const std::optional<Location> &Asked = Options.Explained)
     erase_if(Watched.Sinks, [&](const WatchedSink &Sink) {
       return !covers(Sink.Made->Where, Sink.Made->Extent, *Asked);
     });
-    if (const flow::Function *Broken = brokenFunctionAt(Code, *Asked))
-      Out.Reasons.push_back(
-          {Broken->Where, "parse error: '" + Broken->name() +
-                              "' holds one, so it is not analysed"});
-  }
-  traceSinks(Linked, Watched, Options, Out);
+  Accounting Books(Linked, Options, Out);
+  for (const flow::Loss &Lost : Losses)
+    Books.addLoss(Lost);
+  traceSinks(Linked, Watched, Options, Books, Out);
+  Books.countCoverage();
 
   for (Finding &Found : Out.Findings)
     for (Origin &From : Found.Origins)

@@ -22,6 +22,7 @@ struct Facts {
 struct Results {
   std::vector<Finding> Findings;
   std::set<Gap> Gaps;
+  CoverageByFile Covered;
   CallSites Sinks;  ///< The calls that flow rules looked at.
   CallSites Others; ///< Those that syntax rules reported.
   /// The names of all. Left to the caller, as an editor has no use for them.
@@ -48,7 +49,7 @@ public:
   /// May be called from several threads at once. \p Also gets a look at the
   /// unit while its AST lives. \p Added is as for Lowering::run().
   [[nodiscard]] Facts
-  gather(clang::ASTContext &AST, flow::Sources::FileTest IsProjectFile,
+  gather(clang::ASTContext &AST, flow::Sources &Files,
          const flow::Completions *Added = nullptr,
          llvm::function_ref<void(const Inspection &)> Also = {}) const;
   /// \p Files numbers, in rising order, the source files that have these facts.
@@ -63,6 +64,7 @@ private:
   std::vector<const Rule *> Enabled;
   flow::Program Code;
   std::vector<Facts> Units;
+  std::vector<flow::Loss> Losses;
 };
 
 } // namespace backend_tidy

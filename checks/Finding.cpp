@@ -23,10 +23,12 @@ void forEachPlace(Origin &From, function_ref<void(Location &)> Visit) {
 
 static void joinOrigins(Finding &Found) {
   stable_sort(Found.Origins, [](const Origin &A, const Origin &B) {
-    return std::pair(A.Steps.size(),
-                     std::tie(A.Conditions, A.Declared, A.Steps, A.Message)) <
-           std::pair(B.Steps.size(),
-                     std::tie(B.Conditions, B.Declared, B.Steps, B.Message));
+    // Of two faults in one macro, one that no comment covers must stay.
+    const auto Rank = [](const Origin &O) {
+      return std::tuple(O.Steps.size(), O.InMacros.size(),
+                        std::tie(O.Conditions, O.Declared, O.Steps, O.Message));
+    };
+    return Rank(A) < Rank(B);
   });
   std::set<Location> Seen;
   erase_if(Found.Origins,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/Evidence.h"
+#include "checks/Gap.h"
 #include "checks/Trigger.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -9,11 +10,6 @@
 #include <vector>
 
 namespace backend_tidy {
-
-struct Note {
-  Location Where;
-  std::string Message;
-};
 
 struct Edit {
   std::string File;
@@ -25,8 +21,9 @@ struct Edit {
 struct Fix {
   std::string Description;
   std::vector<Edit> Edits;
-  /// Only such a fix is applied unasked.
-  bool KeepsBehaviour = false;
+  /// It keeps behaviour, and hides no fault. Only such a fix is applied
+  /// unasked.
+  bool IsSafe = false;
 };
 
 /// A function where a faulty value starts, and the way from there to the fault.
@@ -42,6 +39,8 @@ struct Origin {
   /// How many conditions the path passes.
   size_t Conditions = 0;
   backend_tidy::Trigger Trigger = {};
+  /// As in flow::Call, for the first and the last of its steps.
+  std::vector<Location> InMacros = {};
 };
 
 /// Visits each place that \p From names.
@@ -69,14 +68,6 @@ struct CallSite {
   std::string Function; ///< The one that holds the call.
 };
 using CallSites = std::map<Location, CallSite>;
-
-/// A place where the analysis did not finish.
-struct Gap {
-  Location Where;
-  std::string Reason;
-
-  auto operator<=>(const Gap &) const = default;
-};
 
 /// Sorts, joins the findings of one rule at one place (a header or template is
 /// seen many times), and gives each finding and origin its fingerprint.

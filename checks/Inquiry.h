@@ -37,6 +37,13 @@ struct Inquiry : Subject {
       return "no evidence: nothing on this path shows the fault";
     }
 
+    flow::Truth judge(const flow::Trail &Way) final {
+      const flow::Truth Found = conclude(Way);
+      if (Found == flow::Truth::Yes)
+        Origins.pop_back();
+      return Found;
+    }
+
     std::vector<Origin> Origins;
   };
 

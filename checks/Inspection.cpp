@@ -11,6 +11,7 @@ Finding &Inspection::report(SourceLocation Where, const NamedDecl &In,
   const Location At = Files.locate(Where);
   const std::string Function = flow::qualifiedName(In);
   Origin From{Function, Files.locate(In.getLocation()), {At}, Message.str()};
+  From.InMacros = Files.commentedExpansions(Where);
   From.Trigger.Faulty = {{Lowered.idOf(In), Function, From.Declared}};
   return Out.Findings.emplace_back(
       Finding{Rule.str(), At, Function, {std::move(From)}});
@@ -20,8 +21,7 @@ std::vector<const FunctionDecl *> Inspection::functions() const {
   std::vector<const FunctionDecl *> Sound;
   for (const Decl *Defined : Lowered.definitions())
     if (const auto *F = dyn_cast<FunctionDecl>(Defined);
-        F && F->getBody() && !F->isTemplated() && !F->isInvalidDecl() &&
-        !F->isImplicit())
+        F && F->getBody() && !F->isTemplated() && !F->isImplicit())
       Sound.push_back(F);
   return Sound;
 }

@@ -24,8 +24,11 @@ void Investigation::filterFindings(function_ref<bool(const Origin &)> Accept) {
   });
 }
 
-void Investigation::noteGap(const Location &Where, const Twine &Reason) {
-  Out.Gaps.insert({Where, (Reason + " [" + Rule + "]").str()});
+void Investigation::noteMisfit(const Location &Where, const Twine &Message) {
+  Out.Gaps.insert({.Where = Where,
+                   .Kind = GapKind::Configuration,
+                   .Message = Message.str(),
+                   .Rule = Rule.str()});
 }
 
 } // namespace backend_tidy

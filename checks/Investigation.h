@@ -50,7 +50,8 @@ public:
   /// Those that the rule's look at the syntax has made, and \p Accept turns
   /// down, go.
   void filterFindings(llvm::function_ref<bool(const Origin &)> Accept);
-  void noteGap(const Location &Where, const llvm::Twine &Reason);
+  /// The configuration does not fit the call at \p Where.
+  void noteMisfit(const Location &Where, const llvm::Twine &Message);
 
 private:
   llvm::StringRef Rule;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/Finding.h"
+#include "checks/flow/Cut.h"
 
 namespace backend_tidy {
 
@@ -9,13 +10,28 @@ namespace backend_tidy {
 struct Conclusion {
   uint64_t Sink = 0;
   std::vector<Origin> Origins;
-  /// The key and the question of each flow::FieldLead.
-  std::vector<std::pair<std::string, uint64_t>> Leads;
+  /// The keys of the fields whose writers may leave a faulty value.
+  std::set<std::string> Leads;
   uint64_t Steps = 0;
-  bool HasGaps = false;
+  std::vector<flow::Cut> Cuts;
+  /// If it has cuts, the fields whose writers they may hide.
+  std::set<std::string> FieldsCut;
   bool IsOpen = false;            ///< Some trail goes on in the callers.
   std::vector<Note> Reasons = {}; ///< As in Results.
 };
+
+/// Visits each place that \p Reached names, its reasons aside.
+inline void forEachPlace(Conclusion &Reached,
+                         llvm::function_ref<void(Location &)> Visit) {
+  for (Origin &From : Reached.Origins)
+    forEachPlace(From, Visit);
+  for (flow::Cut &Made : Reached.Cuts) {
+    Visit(Made.In);
+    Visit(Made.Where);
+    if (!Made.Suspect.File.empty())
+      Visit(Made.Suspect);
+  }
+}
 
 /// A place in terms that survive moved code: a function's version, and the
 /// number of one of its calls from 1, or else 0.

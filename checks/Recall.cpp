@@ -12,19 +12,10 @@ namespace backend_tidy {
 /// Enough to return to another branch, or to undo an edit.
 constexpr unsigned MaxAge = 16;
 
-/// The rules' choice of sinks follows from this, and from the premises.
-static uint64_t standingOf(const Subject &Whole, const Function &F) {
-  Digest Standing;
-  for (const model::Kernel &Registered : Whole.kernels(F))
-    Standing.add(Registered.Operator, Registered.DispatchKey);
-  return Standing.value();
-}
-
 Recall::Recall(const Subject &Whole, const Watchlist &Watched,
-               const SearchOptions &Options)
-    : Code(Whole.Code), Records(Options.Earlier ? *Options.Earlier : Unkept),
-      Versions(Code, Options.Root,
-               [&](const Function &F) { return standingOf(Whole, F); }) {
+               const flow::Versions &Versions, Memo *Earlier)
+    : Code(Whole.Code), Records(Earlier ? *Earlier : Unkept),
+      Versions(Versions) {
   Digest Shared(Watched.Premises.value(), Code.isComplete());
   for (const auto &[Name, Number] : Whole.Torch.Enumerators)
     Shared.add(Name, Number);
@@ -110,8 +101,7 @@ std::optional<std::vector<Conclusion>> Recall::find(uint64_t Key) {
   Earlier.Age = 0;
   std::vector<Conclusion> Reached = Earlier.Conclusions;
   for (Conclusion &One : Reached)
-    for (Origin &From : One.Origins)
-      forEachPlace(From, [&](Location &Where) { Where = *Moved[Where]; });
+    forEachPlace(One, [&](Location &Where) { Where = *Moved[Where]; });
   return Reached;
 }
 
@@ -120,10 +110,9 @@ void Recall::keep(uint64_t Key, std::vector<Conclusion> Reached,
   const std::scoped_lock Held(Lock);
   Record &Kept = Records[Key] = {std::move(Reached)};
   for (Conclusion &One : Kept.Conclusions)
-    for (Origin &From : One.Origins)
-      forEachPlace(From, [&](const Location &Where) {
-        Kept.Places.try_emplace(Where, anchorsAt(Where));
-      });
+    forEachPlace(One, [&](const Location &Where) {
+      Kept.Places.try_emplace(Where, anchorsAt(Where));
+    });
   for (const Function *F : By.FunctionsRead)
     Kept.FunctionsRead.emplace_back(Versions.nameOf(*F), withCallers(*F));
   for (const std::string &Field : By.FieldsRead)

@@ -12,7 +12,7 @@ namespace backend_tidy {
 class Recall {
 public:
   Recall(const Subject &Whole, const Watchlist &Watched,
-         const SearchOptions &Options);
+         const flow::Versions &Versions, Memo *Earlier);
   /// Drops the records that have long been of no use.
   ~Recall();
 
@@ -41,7 +41,7 @@ private:
   const flow::Program &Code;
   Memo Unkept;
   Memo &Records;
-  flow::Versions Versions;
+  const flow::Versions &Versions;
   uint64_t Premises;
   llvm::DenseMap<uint64_t, const flow::Function *> ByName, ByVersion;
   /// Of the files that it has been asked about.

@@ -47,10 +47,7 @@ std::vector<Note> explain(const DeadEnd &End, Inquiry &Whole,
       Freer.Condition = T.both(Freer.Condition, Conjunct);
     if (End.Why == DeadEnd::Impossible)
       return !Freer.Condition->isFalse() && Suspect.isPossible(Freer);
-    const bool Shows = Suspect.conclude(Freer) == Truth::Yes;
-    if (Shows)
-      Suspect.Origins.pop_back();
-    return Shows;
+    return Suspect.judge(Freer) == Truth::Yes;
   };
   if (!ShowsFaultUnder({})) {
     // The writers of a field speak for it.
@@ -78,15 +75,6 @@ std::vector<Note> explain(const DeadEnd &End, Inquiry &Whole,
         {Way.where(), "guarded: what " + Name +
                           " passes here fails a test on the way to the call"});
   return Guards;
-}
-
-const Function *brokenFunctionAt(const Program &Code, const Location &Where) {
-  const Function *Last = nullptr;
-  for (const Function &F : Code.functions())
-    if (F.Where.File == Where.File && F.Where.Line <= Where.Line &&
-        F.Interface->baseName() != "(lambda)")
-      Last = &F;
-  return Last && Last->IsBroken ? Last : nullptr;
 }
 
 } // namespace backend_tidy

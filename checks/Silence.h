@@ -9,8 +9,4 @@ namespace backend_tidy {
 std::vector<Note> explain(const flow::DeadEnd &End, Inquiry &Whole,
                           Inquiry::Case &Suspect);
 
-/// The function around \p Where, if an error has kept it from being analysed.
-const flow::Function *brokenFunctionAt(const flow::Program &Code,
-                                       const Location &Where);
-
 } // namespace backend_tidy

@@ -1,5 +1,6 @@
 #include "checks/Tracer.h"
 
+#include "checks/Accounting.h"
 #include "checks/Recall.h"
 #include "checks/Silence.h"
 #include "checks/Threads.h"
@@ -8,6 +9,7 @@
 #include "checks/model/Libraries.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -15,9 +17,6 @@ using namespace backend_tidy::flow;
 
 namespace backend_tidy {
 namespace {
-
-/// Readers that ask the same of a field, and are each followed to its writers.
-constexpr unsigned MaxAlikeReaders = 3;
 
 /// Those that are explained, for one sink in one search.
 constexpr size_t MaxDeadEnds = 16;
@@ -62,10 +61,10 @@ struct Workbench {
 class Tracer {
 public:
   Tracer(const Subject &Whole, const Watchlist &Watched,
-         const SearchOptions &Options)
+         const SearchOptions &Options, Accounting &Books)
       : Whole(Whole), Sinks(Watched.Sinks), Jobs(Options.Jobs),
         Explains(Options.Explained), Models(Whole.Configured, Whole.Torch),
-        Known(Whole, Watched, Options) {
+        Books(Books), Known(Whole, Watched, Books.versions(), Options.Earlier) {
     std::ranges::stable_sort(Sinks, {},
                              [&](auto &Sink) { return Known.rankOf(Sink); });
     for (const auto [Index, Sink] : enumerate(Sinks))
@@ -92,22 +91,39 @@ public:
 private:
   void report(const WatchedSink &Sink, Conclusion Total, Results &Out) const {
     append_range(Out.Reasons, Total.Reasons);
-    if (!Total.Origins.empty()) {
-      // It has the user's attention already, so its gaps go unmentioned.
-      Out.Findings.push_back({.Rule = Sink.Rule.str(),
-                              .Where = Sink.Made->Where,
-                              .Function = Sink.In->name(),
-                              .Origins = std::move(Total.Origins),
-                              .FollowsPath = Sink.FollowsPath});
-    } else if (Total.HasGaps) {
-      const std::string Reason =
-          "the step budget ran out before every path to this call was "
-          "checked [" +
-          Sink.Rule.str() + "]";
-      Out.Gaps.insert({Sink.Made->Where, Reason});
-      if (Explains)
-        Out.Reasons.push_back({Sink.Made->Where, "spent budget: " + Reason});
+    erase_if(Total.Cuts, [&](const Cut &Made) {
+      return any_of(Total.Origins, [&](const Origin &From) {
+        return From.Declared == Made.Suspect;
+      });
+    });
+    Books.addCuts(Sink, Total.Cuts, Total.FieldsCut);
+    if (Total.Origins.empty())
+      return;
+    for (Origin &From : Total.Origins) {
+      From.InMacros = Sink.Made->InMacros;
+      if (From.Steps.size() > 1)
+        append_range(From.InMacros, macrosAroundFirstStep(From));
     }
+    Out.Findings.push_back({.Rule = Sink.Rule.str(),
+                            .Where = Sink.Made->Where,
+                            .Function = Sink.In->name(),
+                            .Origins = std::move(Total.Origins),
+                            .FollowsPath = Sink.FollowsPath});
+  }
+
+  /// The memo leaves them out, as comments are no part of its keys.
+  [[nodiscard]] std::vector<Location>
+  macrosAroundFirstStep(const Origin &From) const {
+    for (const Function &F : Whole.Code.functionsAt(From.Declared))
+      for (const Call &Made : F.Calls)
+        if (Made.Where == From.Steps.front() &&
+            any_of(Whole.Code.reaches(Made, F), [&](const Function *Callee) {
+              return is_contained(
+                  map_range(Callee->Calls, std::mem_fn(&Call::Where)),
+                  From.Steps[1]);
+            }))
+          return Made.InMacros;
+    return {};
   }
 
   void divide() {
@@ -192,11 +208,12 @@ private:
     Conclusion Reached{.Sink = Known.keyOf(Sinks[Sink]),
                        .Origins = std::move(Case->Origins),
                        .Steps = Found.Steps,
-                       .HasGaps = Found.HasGaps,
+                       .Cuts = {Found.Cuts.begin(), Found.Cuts.end()},
                        .IsOpen = !Found.Open.empty(),
                        .Reasons = std::move(Reasons)};
-    for (const FieldLead &Lead : Found.Fields)
-      Reached.Leads.emplace_back(Lead.Key, Lead.Question);
+    Reached.Leads = std::move(Found.Fields);
+    if (!Reached.Cuts.empty())
+      Reached.FieldsCut = Run.Callers.FieldsRead;
     Open = std::move(Found.Open);
     return Reached;
   }
@@ -227,17 +244,16 @@ private:
         One.Open[Sink].push_back(Way);
       }
     erase_if(All, [](const Conclusion &C) {
-      return C.Origins.empty() && C.Leads.empty() && !C.HasGaps && !C.IsOpen &&
-             C.Reasons.empty();
+      return C.Origins.empty() && C.Leads.empty() && C.Cuts.empty() &&
+             !C.IsOpen && C.Reasons.empty();
     });
     Known.keep(Known.keyOf(*One.Members.front()), All, Run.Callers);
     return All;
   }
 
-  Conclusion followField(unsigned Sink, Part &Reader, StringRef Field,
-                         bool IsReported) {
+  Conclusion followField(unsigned Sink, Part &Reader, StringRef Field) {
     const uint64_t Key = Digest(Known.keyOf(*Reader.Members.front()),
-                                Known.keyOf(Sinks[Sink]), Field, IsReported)
+                                Known.keyOf(Sinks[Sink]), Field)
                              .value();
     if (const auto Earlier = Known.find(Key))
       return Earlier->front();
@@ -246,7 +262,6 @@ private:
     Run.W.Explains = Explains;
     Pursuit Wanted = pursuitsIn(Reader, Run, Trails, Sink).at(Sink);
     Wanted.Field = Field;
-    Wanted.IsReported = IsReported;
     Run.Callers.expect(Wanted);
     std::vector<Trail *> Open;
     Conclusion Reached = conclude(Run, Sink, Wanted, Open);
@@ -254,8 +269,8 @@ private:
     return Reached;
   }
 
-  /// Joins what the parts have found, and follows the fields that they read:
-  /// from the lightest reader on, until a field has shown a fault.
+  /// Joins what the parts have found, and follows the fields that they read,
+  /// from the lightest reader on.
   Conclusion
   sumUp(unsigned Sink,
         MutableArrayRef<std::pair<Part *, const Conclusion *>> Each) {
@@ -267,30 +282,21 @@ private:
     const auto Add = [&](const Conclusion &Reached) {
       append_range(Total.Origins, Reached.Origins);
       append_range(Total.Reasons, Reached.Reasons);
-      Total.HasGaps |= Reached.HasGaps;
+      append_range(Total.Cuts, Reached.Cuts);
+      set_union(Total.FieldsCut, Reached.FieldsCut);
     };
     for_each(make_pointee_range(make_second_range(Each)), Add);
-    std::set<StringRef> Done;
-    std::map<std::pair<StringRef, uint64_t>, unsigned> Asked;
-    for (const auto &[Reader, Reached] : Each) {
-      std::set<StringRef> Fields;
-      for (const auto &[Field, Question] : Reached->Leads)
-        if (!Done.contains(Field) &&
-            ++Asked[{Field, Question}] <= MaxAlikeReaders)
-          Fields.insert(Field);
-      for (const StringRef Field : Fields) {
+    for (const auto &[Reader, Reached] : Each)
+      for (const std::string &Field : Reached->Leads)
         if (Total.Steps > Budget().Fields) {
-          Total.HasGaps = true;
-          return Total;
+          Total.Cuts.push_back(
+              {GapKind::StepBudget, Reader->Members.front()->Where});
+          Total.FieldsCut.insert(Field);
+        } else {
+          const Conclusion Further = followField(Sink, *Reader, Field);
+          Add(Further);
+          Total.Steps += Further.Steps;
         }
-        const Conclusion Further =
-            followField(Sink, *Reader, Field, !Total.Origins.empty());
-        Add(Further);
-        Total.Steps += Further.Steps;
-        if (!Total.Origins.empty())
-          Done.insert(Field);
-      }
-    }
     return Total;
   }
 
@@ -299,6 +305,7 @@ private:
   unsigned Jobs;
   bool Explains;
   const model::Libraries Models;
+  Accounting &Books;
   Recall Known;
   DenseMap<uint64_t, unsigned> SinkByKey;
   std::deque<Part> Parts; ///< Callees first.
@@ -307,9 +314,9 @@ private:
 } // namespace
 
 void traceSinks(const Subject &Whole, const Watchlist &Watched,
-                const SearchOptions &Options, Results &Out) {
+                const SearchOptions &Options, Accounting &Books, Results &Out) {
   if (!Watched.Sinks.empty())
-    Tracer(Whole, Watched, Options).run(Out);
+    Tracer(Whole, Watched, Options, Books).run(Out);
 }
 
 } // namespace backend_tidy

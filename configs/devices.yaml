@@ -23,9 +23,9 @@ devices:
   # Each backend decides for itself, and says so in its configuration.
   PrivateUse1: {tests: [is_privateuseone]}
   IPU: {storage: none, strides: false, tests: [is_ipu]}
-  Lazy: {storage: none, strides: false, tests: [is_lazy]}
   Metal: {storage: none, tests: [is_metal], conversions: [metal]}
   Vulkan: {storage: none, tests: [is_vulkan], conversions: [vulkan]}
+  Lazy: {storage: placeholder, strides: false, tests: [is_lazy]}
   Meta: {storage: placeholder, tests: [is_meta], conversions: [meta]}
   # Before September 2022, XLA had no storage at all.
   XLA: {storage: placeholder, strides: false, tests: [is_xla]}

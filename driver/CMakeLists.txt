@@ -30,6 +30,7 @@ add_library(frontend STATIC
 target_link_libraries(frontend PUBLIC checks PRIVATE yaml-cpp)
 
 add_library(commands STATIC
+  Advice.cpp
   Check.cpp
   CommandLine.cpp
   Explain.cpp
@@ -49,12 +50,15 @@ add_library(commands STATIC
   parse/HeaderLog.cpp
   parse/Instantiations.cpp
   parse/Layers.cpp
+  parse/ParseErrors.cpp
   parse/Parser.cpp
   parse/Scanner.cpp
   parse/Sharing.cpp
+  parse/StandIns.cpp
   project/CompileCommands.cpp
   project/Database.cpp
   project/FileKinds.cpp
+  project/UnreadFiles.cpp
   report/GitHub.cpp
   report/GitLab.cpp
   report/Json.cpp

@@ -82,20 +82,38 @@ static Expected<ExitStatus> fillShard(Shard Share, const Scope &Wanted,
   return Clean;
 }
 
+/// \p Read are the files that the run has read, whatever they are called.
+static Error requireOutput(const CheckOptions &Options,
+                           ArrayRef<std::string> Read) {
+  const std::string &Output = Options.OutputFile;
+  const auto IsOutput = [&](const std::string &Path) {
+    return !Path.empty() && sys::fs::equivalent(Path, Output);
+  };
+  if (sys::fs::is_regular_file(Output) &&
+      (isBuildInput(Output) || isBuildInput(canonicalPath(Output)) ||
+       IsOutput(Options.ConfigurationFile) ||
+       IsOutput(Options.Gating.BaselineFile) || any_of(Read, IsOutput)))
+    return createStringError("-o would overwrite '" + Output +
+                             "', which is a part of the project; name another "
+                             "file for the report");
+  return Error::success();
+}
+
 static Error writeReport(const CheckOptions &Options, const Survey &Whole,
                          const verify::Shortfalls &Lacking,
                          const Configuration &Config, SourceText &Text) {
   std::vector<Gap> Warnings = Whole.Warnings;
   for (const std::string &Shortfall : Lacking)
-    Warnings.push_back({{canonicalPath(".")}, Shortfall});
+    Warnings.push_back({{canonicalPath(".")}, GapKind::MissingTool, Shortfall});
   const std::string Root = findRepository(canonicalPath("."));
   std::error_code Failed;
   raw_fd_ostream Out(Options.OutputFile.empty() ? "-" : Options.OutputFile,
                      Failed);
   if (!Failed) {
     Out.enable_colors(wantsColour(Out));
-    Options.Style(Out, {Whole.Findings, Whole.Errors, Warnings, Config.Rules,
-                        Text, Root.empty() ? canonicalPath(".") : Root});
+    Options.Style(Out,
+                  {Whole.Findings, Whole.Errors, Warnings, Config.Rules, Text,
+                   Root.empty() ? canonicalPath(".") : Root, Whole.Covered});
     Out.flush();
     Failed = Out.error();
     Out.clear_error();
@@ -121,7 +139,8 @@ static ExitStatus statusOf(const CheckOptions &Options, const Survey &Whole,
   return Lacking.empty() ? Clean : Trouble;
 }
 
-/// Fixes and witnesses work on the work tree, which `--staged` does not judge.
+/// Fixes and witnesses work on the work tree, which `--staged` and `--revision`
+/// do not judge.
 static Error requireWorkTree(const CheckOptions &Options,
                              const Overlay &Judged) {
   if (Options.AppliesFixes || Options.Verifies)
@@ -129,9 +148,12 @@ static Error requireWorkTree(const CheckOptions &Options,
       if (isCode(Path) && Judged.holds(Path))
         return createStringError(
             Twine(Options.Verifies ? "verify" : "--fix") +
-            " needs the staged files in the work tree, but '" +
-            displayPath(Path) +
-            "' differs; stage it, or run: git stash --keep-index");
+            (Options.Gating.JudgesStaged ? " needs the staged files"
+                                         : " needs that revision") +
+            " in the work tree, but '" + displayPath(Path) + "' differs; " +
+            (Options.Gating.JudgesStaged
+                 ? "stage it, or run: git stash --keep-index"
+                 : "check the revision out"));
   return Error::success();
 }
 
@@ -170,6 +192,8 @@ static Expected<ExitStatus> conclude(const CheckOptions &Options, Survey &Whole,
     Note(proveFindings(Whole, Config, *Verifies, Parsing.Jobs, Cache)
              .moveInto(Lacking));
   Judge.addStale(Whole, Config, Text);
+  if (Options.FailsOnIncomplete.value_or(Config.FailsOnIncomplete))
+    Judge.failOnIncomplete(Whole);
 
   Note(writeReport(Options, Whole, Lacking, Config, Text));
   std::optional<size_t> Fixed;
@@ -192,6 +216,8 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
     Wanted.Paths.push_back(canonicalPath("."));
   if (Options.ExplainedLine)
     Wanted.Explained = {Wanted.Paths.front(), *Options.ExplainedLine, 1};
+  if (Error Refused = requireOutput(Options, /*Read=*/{}))
+    return Refused;
   Gate Judge(Options.Gating, Wanted);
   Overlay Judged;
   if (Error Failed = Judge.open().moveInto(Judged))
@@ -218,12 +244,13 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
   if (Error Failed = survey(Wanted, Parsing, Cache.get(), Text).moveInto(Whole))
     return Failed;
   if (Wanted.Explained) {
-    for (const Gap &Failure : Whole.Errors)
-      writeDiagnostic(errs(), Failure.Where, "error", Failure.Reason);
+    writeGaps("error", Whole.Errors);
     outs().enable_colors(wantsColour(outs()));
     explainLine(outs(), *Wanted.Explained, Whole, Config, Text);
     return Clean;
   }
+  if (Error Refused = requireOutput(Options, Whole.Read))
+    return Refused;
   if (!Options.Gating.NewBaselineFile.empty())
     return acceptAll(Judge, Whole, Config, Wanted, Text);
 

@@ -36,6 +36,8 @@ struct CheckOptions {
   Format Style = writeText;
   unsigned Jobs = 0; ///< 0 for one per core.
   bool AppliesFixes = false;
+  /// If it is set, it overrides the configuration.
+  std::optional<bool> FailsOnIncomplete = {};
   std::optional<verify::Options> Verifies = {};
 };
 

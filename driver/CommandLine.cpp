@@ -109,6 +109,7 @@ static Error requireConsistency(const CommandLine &Given) {
   using Pair = std::pair<const cl::Option &, const cl::Option &>;
   for (const auto &[One, Other] :
        {Pair(Given.CacheFolder, Given.NoCache), Pair(Given.Since, Given.Staged),
+        Pair(Given.Revision, Given.Staged),
         Pair(Given.NewBaseline, Given.Since),
         Pair(Given.NewBaseline, Given.Staged),
         Pair(Given.NewBaseline, Given.Fix),
@@ -119,7 +120,8 @@ static Error requireConsistency(const CommandLine &Given) {
                                (Other.ArgStr.size() == 1 ? " or -" : " or --") +
                                Other.ArgStr + ", not both");
   // An unset variable in a script must not turn a gate off.
-  for (const auto *Named : {&Given.Since, &Given.Baseline, &Given.NewBaseline})
+  for (const auto *Named :
+       {&Given.Since, &Given.Revision, &Given.Baseline, &Given.NewBaseline})
     if (Named->getNumOccurrences() != 0 && Named->empty())
       return createStringError("--" + Named->ArgStr + " needs a " +
                                Named->ValueStr);
@@ -158,10 +160,12 @@ Expected<std::optional<CheckOptions>> CommandLine::checkOptions() const {
       .CacheMegabytes = CacheSize,
       .ParsesEveryBody = NoCache,
       .Gating = {Since.empty() ? std::nullopt : std::optional(Since.getValue()),
-                 Staged, Baseline, NewBaseline, Stale},
+                 Staged, Baseline, NewBaseline, Stale, Revision},
       .Style = Writers[Format],
       .Jobs = Jobs,
       .AppliesFixes = Fix};
+  if (FailsOnIncomplete != cl::BOU_UNSET)
+    Options.FailsOnIncomplete = FailsOnIncomplete == cl::BOU_TRUE;
   if (auto &Flags = Options.Flags.Flags; Format == Lintrunner && Flags &&
                                          !Flags->empty() &&
                                          Flags->back().starts_with('@')) {

@@ -54,7 +54,10 @@ struct CommandLine {
       cl::value_desc("file"),
       cl::desc("Use this instead of the nearest .backend-tidy.yaml")};
   cl::opt<bool> Fix{"fix", cl::sub(Both), cl::cat(Category),
-                    cl::desc("Apply the fixes that keep behaviour")};
+                    cl::desc("Apply the safe fixes")};
+  cl::opt<cl::boolOrDefault> FailsOnIncomplete{
+      "fail-on-incomplete", cl::sub(Both), cl::cat(Category),
+      cl::desc("Exit with 2 if some code was not checked")};
   cl::opt<unsigned> Jobs{
       "j",
       cl::Prefix,
@@ -102,6 +105,9 @@ struct CommandLine {
   cl::opt<std::string> Since{
       "since", cl::sub(Both), cl::cat(Category), cl::value_desc("revision"),
       cl::desc("Report only what is new since HEAD left this revision")};
+  cl::opt<std::string> Revision{
+      "revision", cl::sub(Both), cl::cat(Category), cl::value_desc("revision"),
+      cl::desc("Judge this commit instead of the work tree")};
   cl::opt<bool> Staged{
       "staged", cl::sub(Both), cl::cat(Category),
       cl::desc("Report only what the staged changes introduce")};

@@ -52,9 +52,7 @@ void explainLine(raw_ostream &Out, const Location &Asked, const Survey &Whole,
           [&](const Finding &Found) { return IsAsked(Found.Where); });
   writeText(Out, {.Findings = Reported, .Text = Text});
 
-  std::set<Gap> Reasons;
-  for (const auto &[Where, Message] : Whole.Reasons)
-    Reasons.insert({Where, Message});
+  std::set<Note> Reasons(Whole.Reasons.begin(), Whole.Reasons.end());
   for (const Silence &One : Whole.Silenced)
     if (IsAsked(One.Finding))
       Reasons.insert(

@@ -4,7 +4,6 @@
 #include "driver/system/Paths.h"
 
 #include "clang/Tooling/Core/Replacement.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -27,15 +26,6 @@ static bool addWhole(const Fix &Offered, StringRef Text,
   return true;
 }
 
-static Error replaceFile(StringRef Path, StringRef Text) {
-  const ErrorOr<sys::fs::perms> Permissions = sys::fs::getPermissions(Path);
-  if (const std::error_code Denied =
-          Permissions ? sys::fs::access(Path, sys::fs::AccessMode::Write)
-                      : Permissions.getError())
-    return errorCodeToError(Denied);
-  return writeFile(Path, Text, *Permissions);
-}
-
 FixedText withFixes(StringRef Text, ArrayRef<const Fix *> Fixes) {
   Replacements Planned;
   const size_t Count = count_if(
@@ -50,7 +40,7 @@ static Error fixFile(StringRef Path, ArrayRef<const Fix *> Fixes,
     return errorCodeToError(Old.getError());
   const FixedText New = withFixes((*Old)->getBuffer(), Fixes);
   if (New.Applied != 0)
-    if (Error Failed = replaceFile(Path, New.Text))
+    if (Error Failed = rewriteFile(Path, New.Text))
       return Failed;
   Applied += New.Applied;
   return Error::success();
@@ -60,7 +50,7 @@ SafeFixes safeFixesOf(ArrayRef<Finding> Findings) {
   SafeFixes ByFile;
   for (const Finding &Found : Findings)
     for (const Fix &Offered : Found.Fixes)
-      if (Offered.KeepsBehaviour)
+      if (Offered.IsSafe)
         ByFile[Offered.Edits.front().File].push_back(&Offered);
   return ByFile;
 }

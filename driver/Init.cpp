@@ -152,7 +152,9 @@ Error initProject(StringRef BuildFolder) {
       return Missing;
 
   if (Error Failed =
-          writeIfAbsent(joinPath(Root, ConfigurationName),
+          writeIfAbsent(Config->File.empty()
+                            ? joinPath(Root, ConfigurationNames.front())
+                            : Config->File,
                         embeddedText("configs/init/backend-tidy.yaml"))
               .takeError())
     return Failed;

@@ -27,8 +27,9 @@ static bool isRelevant(const Configuration &Config, const std::string &Path) {
        {"torch-preserve-memory-format", "contiguous_format"}}};
   const std::optional<std::string> Text = Config.Tree.read(Path);
   for (const auto &[Name, Word] : Words)
-    // One that cannot be read gets its error from Python.
-    if (Config.enables(Name) && (!Text || StringRef(*Text).contains(Word)))
+    // One that cannot be read, or is in UTF-16, gets its error from Python.
+    if (Config.enables(Name) && (!Text || StringRef(*Text).contains(Word) ||
+                                 StringRef(*Text).contains('\0')))
       return true;
   return false;
 }
@@ -164,15 +165,14 @@ std::vector<PythonResults> checkPython(const Configuration &Config,
   if (!Response) {
     const std::string Reason = toString(Response.takeError());
     for (const auto &[File, Out] : zip(Files, All))
-      Out.Failure = {{File, 1, 1}, Reason};
+      Out.Failure = {{File, 1, 1}, GapKind::MissingTool, Reason};
     return All;
   }
   for (const auto &[File, Out, Result] :
        zip(Files, All, *Response->getAsArray())) {
     const json::Object &Keys = *Result.getAsObject();
     if (const std::optional<StringRef> Failure = Keys.getString("error")) {
-      Out.Failure = {placeIn(File, Keys),
-                     (*Failure + "; mend it" + AllowanceAdvice).str()};
+      Out.Failure = {placeIn(File, Keys), GapKind::ParseError, Failure->str()};
       continue;
     }
     for (const json::Value &Found : *Keys.getArray("findings"))

@@ -3,6 +3,7 @@
 #include "driver/report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -22,6 +23,11 @@ bool wantsColour(const raw_ostream &Out) {
 Error requireCoverage(const Survey &Whole, const Configuration &Config,
                       ArrayRef<std::string> Paths) {
   const bool SawNothing = Whole.Unseen.size() == Paths.size();
+  // A setup.py beside the sources must not pass for the project.
+  if (Whole.LacksDatabase && !Whole.HasNativeCode && !SawNothing)
+    return createStringError(
+        "no C or C++ file was analysed: the compilation database lists none of "
+        "this project's; generate the database again, or name another with -p");
   for (const std::string &Path : Whole.Unseen) {
     const bool IsExcluded = !Config.isProjectFile(Path) ||
                             !Config.isProjectFile(joinPath(Path, "*"));
@@ -38,34 +44,64 @@ Error requireCoverage(const Survey &Whole, const Configuration &Config,
   return Error::success();
 }
 
-static void writeGaps(StringRef Level, ArrayRef<Gap> Gaps) {
+namespace {
+
+struct Diagnostic {
+  Note Said;
+  /// What others must have in common with it to be counted instead of named.
+  std::string Likeness;
+  std::optional<Location> Cause = {};
+};
+
+} // namespace
+
+static void writeSome(StringRef Level, ArrayRef<Diagnostic> All) {
   StringMap<size_t> Total;
   StringMap<size_t> Named;
   std::map<Location, size_t> TotalAt;
   std::map<Location, size_t> NamedAt;
-  for (const Gap &One : Gaps) {
-    ++Total[One.Reason];
-    ++TotalAt[One.Where];
+  for (const Diagnostic &One : All) {
+    ++Total[One.Likeness];
+    ++TotalAt[One.Said.Where];
   }
-  for (const auto &[Where, Reason] : Gaps) {
-    if (++NamedAt[Where] > MaxAtOnePlace || ++Named[Reason] > MaxNamed)
+  for (const auto &[Said, Likeness, Cause] : All) {
+    const Location &Where = Said.Where;
+    if (++NamedAt[Where] > MaxAtOnePlace || ++Named[Likeness] > MaxNamed)
       continue;
-    writeDiagnostic(errs(), Where, Level, Reason);
+    writeDiagnostic(errs(), Where, Level, Said.Message);
+    if (Cause)
+      writeDiagnostic(errs(), *Cause, "note", "the cause is here");
     if (NamedAt[Where] == MaxAtOnePlace && TotalAt[Where] > MaxAtOnePlace)
       writeDiagnostic(errs(), Where, "note",
-                      "likewise for " +
-                          countOf(TotalAt[Where] - MaxAtOnePlace, "more file"));
-    if (Named[Reason] == MaxNamed && Total[Reason] > MaxNamed)
+                      "likewise " +
+                          countOf(TotalAt[Where] - MaxAtOnePlace, "more time"));
+    if (Named[Likeness] == MaxNamed && Total[Likeness] > MaxNamed)
       writeDiagnostic(errs(), Where, "note",
                       "likewise at " +
-                          countOf(Total[Reason] - MaxNamed, "more place"));
+                          countOf(Total[Likeness] - MaxNamed, "more place"));
   }
+}
+
+void writeGaps(StringRef Level, ArrayRef<Gap> Gaps) {
+  std::vector<Diagnostic> All;
+  for (const Gap &One : Gaps) {
+    const std::string Text = describe(One);
+    All.push_back({{One.Where, Text},
+                   One.Function.empty() ? Text : nameOf(One.Kind) + One.Rule});
+    if (One.cause().File != One.Where.File ||
+        One.cause().Line != One.Where.Line)
+      All.back().Cause = One.Cause;
+  }
+  errs().enable_colors(wantsColour(errs()));
+  writeSome(Level, All);
 }
 
 void writeSummary(const Survey &Whole, const Configuration &Config,
                   std::optional<size_t> Fixed) {
   errs().enable_colors(wantsColour(errs()));
-  writeGaps("note", Whole.Remarks);
+  writeSome("note", map_to_vector(Whole.Remarks, [](const Note &Remark) {
+              return Diagnostic{Remark, Remark.Message};
+            }));
   writeGaps("warning", Whole.Warnings);
   writeGaps("error", Whole.Errors);
   if (Whole.HasNativeCode && Whole.Calls.empty() && Whole.Everywhere.empty() &&
@@ -76,6 +112,8 @@ void writeSummary(const Survey &Whole, const Configuration &Config,
         << "backend-tidy: warning: no sink was seen; if the project has Vulkan "
            "or backend code, turn on the build option for it, and generate "
            "the compilation database again\n";
+  if (Whole.HasNativeCode)
+    errs() << "backend-tidy: coverage: " << describe(Whole.Covered) << '\n';
   errs() << "backend-tidy: " << countOf(Whole.Findings.size(), "finding");
   const auto Mention = [](size_t Count, StringRef What) {
     if (Count != 0)
@@ -93,8 +131,10 @@ void writeSummary(const Survey &Whole, const Configuration &Config,
     errs() << ", " << *Fixed << " fixed";
   Mention(Whole.Suppressed, "suppressed");
   Mention(Whole.Known, "known from before");
-  errs() << "; " << countOf(Whole.Analysed, "file") << " analysed, "
-         << Whole.Skipped << " skipped, " << Whole.Failed << " failed; "
+  errs() << "; " << countOf(Whole.Analysed, "file") << " analysed";
+  if (Whole.AnalysedInPart != 0)
+    errs() << " (" << Whole.AnalysedInPart << " in part)";
+  errs() << ", " << Whole.Skipped << " skipped, " << Whole.Failed << " failed; "
          << countOf(Whole.Sinks, "sink") << " seen\n";
 }
 

@@ -12,6 +12,9 @@ bool wantsColour(const llvm::raw_ostream &Out);
 llvm::Error requireCoverage(const Survey &Whole, const Configuration &Config,
                             llvm::ArrayRef<std::string> Paths);
 
+/// Of many that are alike, it names a few and counts the rest.
+void writeGaps(llvm::StringRef Level, llvm::ArrayRef<Gap> Gaps);
+
 void writeSummary(const Survey &Whole, const Configuration &Config,
                   std::optional<size_t> Fixed);
 

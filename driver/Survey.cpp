@@ -1,8 +1,10 @@
 #include "driver/Survey.h"
 
+#include "driver/Advice.h"
 #include "driver/Python.h"
 #include "driver/cache/Assembly.h"
 #include "driver/project/FileKinds.h"
+#include "driver/project/UnreadFiles.h"
 #include "driver/system/Progress.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,21 +13,32 @@
 using namespace llvm;
 
 namespace backend_tidy {
+
+bool Scope::holds(StringRef File) const {
+  return any_of(Paths, [&](StringRef Path) { return isInside(File, Path); });
+}
+
+bool Scope::isAffectedBy(const Gap &One) const {
+  return holds(One.Where.File) || (!One.Source.empty() && holds(One.Source)) ||
+         any_of(One.Affected, [&](StringRef File) { return holds(File); });
+}
+
 namespace {
 
 class Surveyor : HarvestOptions {
 public:
   Surveyor(const HarvestOptions &Options, cache::Store *Cache,
-           ArrayRef<std::string> Paths, const PythonFiles &Python)
-      : HarvestOptions(Options), Kept(Cache, Config), Paths(Paths),
+           const Scope &Wanted, const PythonFiles &Python)
+      : HarvestOptions(Options), Kept(Cache, Config), Wanted(Wanted),
         Python(Python) {}
 
   void addListed(const Database &Sources) {
     add(Sources.files());
     Out.Skipped = Sources.skipped();
+    ListsProjectFile = Sources.listsProjectFile();
     for (const auto &[Reason, Files] : Sources.omissions())
       for (const std::string &File : Files)
-        if (isAskedFor(File))
+        if (Wanted.holds(File))
           Out.Remarks.push_back({{File}, "skipped: " + Reason});
     if (!Sources.files().empty())
       cache::enrol(Sources.files(), Entries, Config, Kept);
@@ -43,10 +56,11 @@ public:
            });
   }
 
-  Survey finish(const std::optional<Location> &Explained, SourceText &Text) {
+  Survey finish(SourceText &Text) {
     const Progress Status;
     Status.show("following values through the project");
-    Results Whole = cache::analyse(Entries, Config, Kept, Jobs, Explained);
+    Results Whole =
+        cache::analyse(Entries, Config, Kept, Jobs, Wanted.Explained);
     Out.Functions = std::move(Whole.Functions);
     Out.Reasons = std::move(Whole.Reasons);
     std::vector<Finding> Quiet;
@@ -55,7 +69,11 @@ public:
     Out.Sinks = Whole.Sinks.size();
     Out.Calls = std::move(Whole.Sinks);
     Out.Calls.merge(Whole.Others);
+    for (const auto &[File, Covered] : Whole.Covered)
+      if (Wanted.holds(File))
+        Out.Covered += Covered;
     append_range(Out.Warnings, Whole.Gaps);
+    addUnread();
     sort(Out.Warnings);
     sort(Out.Errors);
     Out.HasNativeCode = !Entries.empty();
@@ -64,24 +82,20 @@ public:
     append_range(Quiet, Whole.Findings);
     Out.Silenced.merge(dropSuppressed(Whole.Findings, Text));
     copy_if(Text.unpaired(), std::back_inserter(Out.Remarks),
-            [&](const Gap &One) { return isAskedFor(One.Where.File); });
+            [&](const Note &One) { return Wanted.holds(One.Where.File); });
     Out.Findings = narrow(Out.Everywhere = std::move(Whole.Findings));
     Out.Suppressed = narrow(std::move(Quiet)).size() - Out.Findings.size();
-    for (const StringRef File : Seen.keys())
-      if (isAskedFor(File))
-        Out.Seen.push_back(File.str());
-    copy_if(Paths, std::back_inserter(Out.Unseen),
+    Out.Read.assign(Seen.keys().begin(), Seen.keys().end());
+    copy_if(Out.Read, std::back_inserter(Out.Seen),
+            [&](StringRef File) { return Wanted.holds(File); });
+    copy_if(Wanted.Paths, std::back_inserter(Out.Unseen),
             [&](StringRef Path) { return !hasSeen(Path); });
     return std::move(Out);
   }
 
 private:
-  [[nodiscard]] bool isAskedFor(StringRef File) const {
-    return any_of(Paths, [&](StringRef Path) { return isInside(File, Path); });
-  }
-
   [[nodiscard]] std::vector<Finding> narrow(std::vector<Finding> All) const {
-    keepPathsThrough(All, [&](StringRef File) { return isAskedFor(File); });
+    keepPathsThrough(All, [&](StringRef File) { return Wanted.holds(File); });
     return All;
   }
 
@@ -91,43 +105,66 @@ private:
     if (!Parsed.Catalogue.Bytes.empty()) {
       Holds =
           cache::decode<decltype(Holds)>(Parsed.Catalogue.Bytes, Kept.root());
-      Out.Units.push_back({File, Holds, Parsed.Failure.has_value()});
+      Out.Units.push_back({File, Holds, !Parsed.Failures.empty()});
     }
-    Seen.insert(File.Path);
+    std::set<std::string> Read{File.Path};
     for (const cache::Entry *Part : Kept.chainOf(Parsed)) {
       if (Holds)
         noteLibraries(Part->Inputs, *Holds);
-      if (Parts.insert(Part).second)
-        for (const std::string &Input : Part->Inputs)
-          if (Config.isProjectFile(Input))
-            Seen.insert(Input);
+      if (Parts.insert(Part).second || !Parsed.Failures.empty())
+        copy_if(Part->Inputs, std::inserter(Read, Read.end()),
+                [&](StringRef Input) { return Config.isProjectFile(Input); });
     }
-    count(File.Path, Parsed.Failure, File.Doubt);
+    set_union(Seen, Read);
+    count(File.Path, Parsed.Failures.empty(),
+          any_of(Parsed.Failures,
+                 [](const Gap &Failure) { return Failure.Where.Line == 0; }));
+    for (Gap Failure : Parsed.Failures) {
+      Failure.Affected = Read;
+      addFailure(File.Path, std::move(Failure), Parsed.Stubs, File.Doubt);
+    }
   }
 
-  void count(StringRef File, std::optional<Gap> Failure, StringRef Doubt = "") {
-    if (Counted.insert(File).second)
-      ++(Failure ? Out.Failed : Out.Analysed);
-    if (!Failure)
+  void count(StringRef File, bool IsWhole, bool IsLost) {
+    if (!Counted.insert(File).second)
       return;
-    Location &At = Failure->Where;
+    ++(IsLost ? Out.Failed : Out.Analysed);
+    Out.AnalysedInPart += !IsWhole && !IsLost;
+  }
+
+  void addFailure(const std::string &File, Gap Failure,
+                  const std::set<std::string> &Stubs = {},
+                  StringRef Doubt = "") {
+    Location &At = Failure.Where;
     if (At.Line == 0)
       At.Line = At.Column = 1;
-    if (At.File != File)
-      Failure->Reason.insert(Failure->Reason.rfind("; "),
-                             " (while parsing " + displayPath(File) + ")");
-    if (!Doubt.empty())
-      Failure->Reason.insert(0, Doubt.str() +
-                                    ", and only what parsed is checked: ");
     const bool IsAllowed =
         Config.mayFailToParse(File) || Config.mayFailToParse(At.File);
-    if (StringRef Reason = Failure->Reason;
-        IsAllowed && Reason.consume_back(AllowanceAdvice))
-      Failure->Reason =
-          Reason.rsplit("; ").first.str() + "; only what parses is checked";
-    const bool IsError = Doubt.empty() && !IsAllowed &&
-                         (isAskedFor(File) || isAskedFor(At.File));
-    (IsError ? Out.Errors : Out.Warnings).push_back(std::move(*Failure));
+    // What its stubs would declare is opaque, as a library's code is. Each
+    // function that has lost more than that has a gap of its own.
+    if (IsAllowed && !Stubs.empty() && Failure.Kind == GapKind::ParseError) {
+      if (Wanted.holds(File))
+        Out.Remarks.push_back(
+            {{File}, "the names that its stubs would declare are opaque"});
+      return;
+    }
+    Failure.Source = File;
+    Failure.Advice = adviceFor(Failure, Stubs, IsAllowed);
+    if (!Doubt.empty())
+      Failure.Message.insert(0, Doubt.str() +
+                                    ", and only what parsed is checked: ");
+    const bool IsError =
+        Doubt.empty() && !IsAllowed &&
+        (Wanted.holds(File) || Wanted.holds(At.File) ||
+         (!Config.isProjectFile(File) && Wanted.isAffectedBy(Failure)));
+    (IsError ? Out.Errors : Out.Warnings).push_back(std::move(Failure));
+  }
+
+  void addUnread() {
+    for (Gap &Unread : findUnreadFiles(Wanted.Paths, Seen, Config)) {
+      Out.LacksDatabase |= Unread.Kind == GapKind::NoEntry && !ListsProjectFile;
+      Out.Warnings.push_back(std::move(Unread));
+    }
   }
 
   std::string keyOfPython(const std::string &File) {
@@ -139,7 +176,9 @@ private:
     set_union(Seen, Python.Relevant);
     set_union(Seen, Python.Others);
     const auto Add = [&](StringRef File, const PythonResults &Checked) {
-      count(File, Checked.Failure);
+      count(File, !Checked.Failure, Checked.Failure.has_value());
+      if (Checked.Failure)
+        addFailure(File.str(), *Checked.Failure);
       append_range(Suppressed, Checked.Suppressed);
       append_range(Findings, Checked.Findings);
     };
@@ -160,11 +199,12 @@ private:
   }
 
   cache::Shelf Kept;
-  ArrayRef<std::string> Paths;
+  const Scope &Wanted;
   const PythonFiles &Python;
   std::vector<const cache::Entry *> Entries;
   DenseSet<const cache::Entry *> Parts;
   StringSet<> Seen, Counted;
+  bool ListsProjectFile = false;
   Survey Out;
 };
 
@@ -183,7 +223,7 @@ Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
           : Database::open(Config, Wanted.Flags, Wanted.Paths, Wanted.Changed);
   if (!Sources)
     return Sources.takeError();
-  Surveyor Whole(Options, Cache, Wanted.Paths, Python);
+  Surveyor Whole(Options, Cache, Wanted, Python);
   Whole.addListed(*Sources);
   // A header is analysed through the files that include it, if there are any.
   std::vector<SourceFile> Headers;
@@ -193,7 +233,7 @@ Expected<Survey> survey(const Scope &Wanted, const HarvestOptions &Options,
       if (std::optional<SourceFile> Header = Sources->infer(Path))
         Headers.push_back(std::move(*Header));
   Whole.add(Headers);
-  Survey Done = Whole.finish(Wanted.Explained, Text);
+  Survey Done = Whole.finish(Text);
   // A change may delete all that a path held.
   erase_if(Done.Unseen, [&](StringRef Path) {
     return any_of(Wanted.Changed, [&](StringRef File) {

@@ -22,23 +22,29 @@ struct Survey {
   /// @}
   /// Files in the paths that could not be analysed.
   std::vector<Gap> Errors;
-  /// Other files that could not, and spent budgets.
+  /// All else that was not checked.
   std::vector<Gap> Warnings;
-  /// On the paths: listed files that were skipped, and comments that misfire.
-  std::vector<Gap> Remarks;
+  /// On the paths: listed files that were skipped, files that lack only what
+  /// their stubs would declare, and comments that misfire.
+  std::vector<Note> Remarks;
+  Coverage Covered; ///< Of the paths.
   /// The files in the paths that were looked at, and the paths that have none.
   std::vector<std::string> Seen, Unseen;
+  std::vector<std::string> Read; ///< All the project's files that were.
   /// For verification: the calls that rules looked at, and each parsed file.
   CallSites Calls;
   std::vector<verify::Unit> Units;
   size_t Analysed = 0;
+  size_t AnalysedInPart = 0; ///< Among those.
   size_t Skipped = 0;
-  size_t Failed = 0;
+  size_t Failed = 0; ///< Nothing of them was analysed.
   size_t Sinks = 0;
   size_t Suppressed = 0;
   /// Findings that a baseline or an earlier version accounts for.
   size_t Known = 0;
   bool HasNativeCode = false;
+  /// The paths hold C or C++, and the database lists none of the project's.
+  bool LacksDatabase = false;
 };
 
 /// What to survey. All paths are canonical.
@@ -50,6 +56,10 @@ struct Scope {
   /// Whether Python files outside the paths count.
   bool CoversAllPython = false;
   std::optional<Location> Explained = {}; ///< As in SearchOptions.
+
+  [[nodiscard]] bool holds(llvm::StringRef File) const;
+  /// Whether \p One may hide a fault that would be reported for the paths.
+  [[nodiscard]] bool isAffectedBy(const Gap &One) const;
 };
 
 llvm::Expected<Survey> survey(const Scope &Wanted,

@@ -1,8 +1,5 @@
 #include "checks/flow/Adoption.h"
 
-#include "checks/flow/Digest.h"
-#include "checks/flow/Subterms.h"
-
 using namespace llvm;
 
 namespace backend_tidy::flow {
@@ -30,24 +27,6 @@ Term Adoption::operator()(Term Foreign) {
                  ? Into.binary(Foreign->Kind, Copy[0], Copy[1])
                  : Into.make(Copy);
   return Done[Foreign] = Own;
-}
-
-uint64_t Terms::shapeOf(ArrayRef<Term> Roots) const {
-  Digest Shape;
-  DenseMap<Term, unsigned> Numbers;
-  walk(Roots, [&](Term Part) {
-    Shape.add(Part->Kind);
-    if (isNamed(Part))
-      Shape.add(text(Part));
-    else if (Part->is(Op::Parameter))
-      Shape.add(parameterIndex(Part));
-    else if (!isNumbered(Part))
-      Shape.add(Part->Value);
-    for (Term Operand : Part->Operands)
-      Shape.add(Numbers.try_emplace(Operand, Numbers.size()).first->second);
-    return true;
-  });
-  return Shape.value();
 }
 
 } // namespace backend_tidy::flow

@@ -11,8 +11,7 @@ struct Budget {
   unsigned Part = 3'000'000;   ///< The searches for all sinks, in one function.
   unsigned Least = 100'000;    ///< What a search gets once that is spent.
   unsigned Fields = 4'000'000; ///< All searches through fields, for one sink.
-  unsigned FurtherOrigins = 25'000; ///< Through fields, for a known fault.
-  unsigned Trails = 128;            ///< To one sink, from one function.
+  unsigned Trails = 128;       ///< To one sink, from one function.
   unsigned Values = 4'096;   ///< Terms in what one trail observes at its sink.
   unsigned Solver = 500'000; ///< One question, in Z3's own units.
 };

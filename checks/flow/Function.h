@@ -1,6 +1,7 @@
 // The lowered form of a function: all that the flow engine knows of the source.
 #pragma once
 
+#include "checks/flow/GapKind.h"
 #include "checks/flow/Location.h"
 #include "checks/flow/Term.h"
 
@@ -45,6 +46,8 @@ struct Signature {
   bool HasObject = false;
   bool IsConstructor = false;
   bool InProject = false;
+  /// It stands for code that Clang could not resolve, and has no name.
+  bool IsUndeclared = false;
 
   [[nodiscard]] llvm::StringRef baseName() const {
     const llvm::StringRef Last = llvm::StringRef(Name).rsplit("::").second;
@@ -63,9 +66,10 @@ enum class Opcode : uint8_t {
   Global,   ///< The address of Names[Immediate].
   Function, ///< The address of the function with the id Immediate.
   Unknown,
-  Field,   ///< The address of the field Names[Immediate] of *A.
-  Element, ///< The address of element B of the array *A.
-  Offset,  ///< The pointer A, moved by B elements.
+  Undeclared, ///< What undeclared code computes from A and B, if they are set.
+  Field,      ///< The address of the field Names[Immediate] of *A.
+  Element,    ///< The address of element B of the array *A.
+  Offset,     ///< The pointer A, moved by B elements.
   Load,
   Store,   ///< *A = B.
   Convert, ///< A as the integer type Width.
@@ -118,6 +122,8 @@ struct Call {
   bool IsAddressOnly = false;
   /// It stands alone in a `try` whose handlers swallow what it throws.
   bool IsProbe = false;
+  /// The places in the macros around it where a NOLINT comment may cover it.
+  std::vector<Location> InMacros;
 };
 
 /// States that a function can be reached through a slot.
@@ -144,6 +150,9 @@ struct Function {
   bool IsPublic = true;
   /// It failed to parse, and has no code.
   bool IsBroken = false;
+  /// It stands in the source as a function, and is not the compiler's work.
+  bool IsWritten = false;
+  bool UsesUndeclared = false;
   /// Its position in the linked program.
   unsigned Index = 0;
   /// Counts the forms that macros give it in different files.
@@ -164,13 +173,28 @@ inline constexpr llvm::StringLiteral TargetKey = "(target)";
 /// never yields a zero that the program would not.
 inline constexpr int64_t FractionBits = 16;
 
+/// Code of a function that no rule gets to see.
+struct Loss {
+  Location Where;
+  Span::Point End;
+  GapKind Kind;
+  std::string Function;
+  Location Declared;
+  /// Such as "this statement".
+  std::string What;
+  /// The compiler's errors that have caused it, where they are known.
+  std::vector<Note> Errors = {};
+};
+
 /// What one translation unit contributes to a program.
 struct Unit {
   std::vector<Function> Functions;
   /// Identifiers in code that failed to parse, which may call anything so
   /// named.
   std::vector<std::string> UnparsedNames;
-  bool HasErrors = false;
+  std::vector<Loss> Losses;
+  /// Clang gave no AST, so the unit may call anything.
+  bool IsLost = false;
 };
 
 } // namespace backend_tidy::flow

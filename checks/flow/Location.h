@@ -15,6 +15,13 @@ struct Location {
   auto operator<=>(const Location &) const = default;
 };
 
+struct Note {
+  Location Where;
+  std::string Message;
+
+  auto operator<=>(const Note &) const = default;
+};
+
 /// From one line and column to another, both included, in a file that is known.
 struct Span {
   using Point = std::pair<unsigned, unsigned>;

@@ -155,6 +155,11 @@ Term Machine::compute(Frame &In, const Instruction &I) {
     return T.global(In.F.Names[I.Immediate]);
   case Opcode::Function:
     return T.function(I.Immediate);
+  case Opcode::Undeclared: {
+    SmallVector<Term, 2> Operands{A, B};
+    erase(Operands, nullptr);
+    return T.unknown(Ignorance::Undeclared, Operands);
+  }
   case Opcode::Field:
     dereference(A);
     return T.member(A, T.name(In.F.Names[I.Immediate]));

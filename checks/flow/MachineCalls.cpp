@@ -77,6 +77,9 @@ static Ignorance ignoranceOf(const Signature &Callee) {
 }
 
 Term Machine::callDirectly(Invocation &I) {
+  if (I.Callee.IsUndeclared)
+    return callUnknown(I.Callee, I.Arguments, Ignorance::Undeclared,
+                       /*MayStop=*/true);
   const auto Targets = W.Code.targets(I.Made, I.Caller);
   if (callModel(I, !Targets.empty())) {
     for (const Function *Target : Targets)
@@ -161,7 +164,9 @@ Term Machine::enter(const Function &Target, const Call &Made,
   }
   forgetVariadic(*Target.Interface, *Made.Callee, Arguments);
   return callUnknown(*Target.Interface, Arguments,
-                     IsOutOfSight ? Ignorance::Unseen : Ignorance::Skipped,
+                     Target.IsBroken ? Ignorance::Undeclared
+                     : IsOutOfSight  ? Ignorance::Unseen
+                                     : Ignorance::Skipped,
                      W.Code.mayStop(Target));
 }
 
@@ -200,7 +205,7 @@ Term Machine::callUnknown(const Signature &Callee, ArrayRef<Term> Arguments,
   if (MayStop) {
     SmallVector<Term, 8> Tested(Dependencies);
     // It may be called to stop, once a test has failed.
-    if (Why == Ignorance::Unseen && isAlive())
+    if (Why >= Ignorance::Unseen && Why != Ignorance::Skipped && isAlive())
       Tested.push_back(Now.Taken->Last);
     assume(T.truth(T.unknown(Why, Tested)));
   }
@@ -223,7 +228,7 @@ Term Machine::callUnknown(const Signature &Callee, ArrayRef<Term> Arguments,
         Now.Objects.store(Object, T.unknown(Ignorance::Derived));
 
   // Asking the same question twice is taken to give the same answer.
-  if (!Writes && Why != Ignorance::Skipped &&
+  if (!Writes && !isUnread(Why) &&
       (Callee.HasObject || Callee.Result.IsReference ||
        Callee.Result.Kind == Type::Integer))
     return T.apply(Callee.Name, Why, Inputs);

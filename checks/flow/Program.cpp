@@ -34,13 +34,9 @@ uint64_t formOf(const Function &F) {
 void Program::add(Unit Added, std::vector<unsigned> Files) {
   const unsigned Number = FilesOfUnits.size();
   FilesOfUnits.push_back(std::move(Files));
-  HasErrors |= Added.HasErrors;
+  HasLostUnit |= Added.IsLost;
   set_union(UnparsedNames, Added.UnparsedNames);
-  DenseSet<FunctionId> Met;
   for (Function &F : Added.Functions) {
-    // A macro may repeat a lambda, and nothing tells the copies apart.
-    if (!Met.insert(F.Interface->Id).second)
-      continue;
     auto &[Kept, Units] = Pending[{F.Where, F.Interface->Id, formOf(F)}];
     const bool IsFirst =
         Units.empty() || firstFile({Number}) < firstFile(Units);
@@ -105,7 +101,8 @@ void Program::weigh(const Function &F, std::vector<unsigned> &Finished) {
   if (Own.Weight != 0)
     return;
   Own.Weight = MaxWeight; // What a recursive call sees.
-  Own.MayStop = F.IsBroken || any_of(F.Code, [](const Instruction &I) {
+  Own.MayStop = F.IsBroken || F.UsesUndeclared ||
+                any_of(F.Code, [](const Instruction &I) {
                   return I.Code == Opcode::Stop || I.Code == Opcode::Assume;
                 });
   unsigned Weight = F.Code.size() + 1;
@@ -193,6 +190,12 @@ static ArrayRef<const Function *> listed(const Index &In, Key Under) {
 
 ArrayRef<const Function *> Program::definitions(FunctionId Id) const {
   return listed(ById, Id);
+}
+
+ArrayRef<Function> Program::functionsAt(const Location &Declared) const {
+  const auto Found =
+      std::ranges::equal_range(Functions, Declared, {}, &Function::Where);
+  return {std::to_address(Found.begin()), Found.size()};
 }
 
 ArrayRef<const Function *> Program::users(StringRef Key) const {

@@ -21,6 +21,9 @@ public:
   [[nodiscard]] llvm::ArrayRef<Function> functions() const { return Functions; }
   [[nodiscard]] llvm::ArrayRef<const Function *>
   definitions(FunctionId Id) const;
+  /// Several for a template, or where macros give a function several forms.
+  [[nodiscard]] llvm::ArrayRef<Function>
+  functionsAt(const Location &Declared) const;
   /// Where \p Id has several definitions, the one in the file of \p From, or
   /// else the nearest.
   [[nodiscard]] const Function *resolve(FunctionId Id,
@@ -62,7 +65,8 @@ public:
   }
   /// Whether code that failed to parse may call \p F.
   [[nodiscard]] bool mayHaveUnparsedCaller(const Function &F) const;
-  [[nodiscard]] bool isComplete() const { return !HasErrors; }
+  /// Whether each source file has given an AST.
+  [[nodiscard]] bool isComplete() const { return !HasLostUnit; }
   /// Instructions in \p F and in all that it calls, saturating.
   [[nodiscard]] unsigned weight(const Function &F) const {
     return Links[F.Index].Weight;
@@ -105,7 +109,7 @@ private:
   llvm::StringMap<std::vector<const Function *>> ByClass, ByField;
   llvm::DenseSet<FunctionId> AddressTaken;
   llvm::StringSet<> UnparsedNames;
-  bool HasErrors = false;
+  bool HasLostUnit = false;
 };
 
 } // namespace backend_tidy::flow

@@ -45,9 +45,10 @@ const Summary &Search::summary(const Function &F, bool ToTheEnd) {
   return *Known;
 }
 
-bool Search::isOverBudget(Tracing &Run) const {
+bool Search::isOverBudget(Tracing &Run, const Function &In) const {
   const bool IsOver = spent() > Run.Limit;
-  Run.Out.HasGaps |= IsOver;
+  if (IsOver)
+    Run.cut(GapKind::StepBudget, In);
   return IsOver;
 }
 
@@ -61,7 +62,8 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   Run.Limit = Before + std::max<uint64_t>(Left / 2, W.Limits.Least);
   if (const auto [In, Made] = Wanted.From; Within.contains(In)) {
     const Summary &Start = summary(*In, /*ToTheEnd=*/false);
-    Run.Out.HasGaps = Start.CutAt <= Made->Position;
+    if (Start.CutAt <= Made->Position)
+      Run.cut(GapKind::StepBudget, *In);
     for (const Site &At : Start.Sites)
       if (At.Made == Made && !At.Target)
         if (Trail *Way = offer(Run,
@@ -78,13 +80,8 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
   for (const Trail *Way : Wanted.Arriving)
     queueCallers(Run, *Way);
 
-  for (bool IsInFields = false; !Run.Queue.empty() || !Run.Ended.empty();) {
-    IsInFields |= Run.Queue.empty();
-    // Origins that only a field leads to, of a fault that is known.
-    if (IsInFields && (Wanted.IsReported || !Run.Origins.empty()))
-      Run.Limit = std::min(Run.Limit, spent() + W.Limits.FurtherOrigins);
-    if (isOverBudget(Run))
-      break;
+  // Past the budget, each trail that is left still notes its cut.
+  while (!Run.Queue.empty() || !Run.Ended.empty())
     if (Run.Queue.empty()) {
       liftToWriters(Run, *Run.Ended.front());
       Run.Ended.pop_front();
@@ -93,16 +90,35 @@ Traced Search::trace(const Pursuit &Wanted, Suspicion &Suspect) {
       Run.Queue.pop_front();
       liftToCaller(Run, *Way, *Caller);
     }
-  }
   Run.Out.Steps = spent() - Before;
   return std::move(Run.Out);
 }
 
 void Search::noteDeadEnd(Tracing &Run, DeadEnd::Cause Why, const Trail &Way) {
-  if (W.Explains)
+  if (W.Explains && !Way.MergedIn)
     Run.Out.DeadEnds.push_back(
         {Why, Way,
          &summary(*Way.In, /*ToTheEnd=*/!Way.fieldsPassed().empty())});
+}
+
+bool Search::makeRoom(Tracing &Run, Trail &Way) {
+  const Tracing::TermsIn Essence{Way.In, Way.essence(W.T)};
+  unsigned &Count = Run.Count[Way.In];
+  // A trail that says the same of the values as others adds little to them.
+  if (Way.MergedIn ||
+      (!Run.Essences.insert(Essence).second && Count >= MaxAlikeTrails)) {
+    if (!Way.MergedIn)
+      Way.MergedIn = Way.In;
+    Way.Condition = conditionsOn(W.T, Way.Condition, Way.Values);
+    if (Run.Merged.size() < W.Limits.Trails || Run.Merged.contains(Essence))
+      return Run.Merged.insert(Essence).second;
+  } else if (Count < W.Limits.Trails / (Way.LaterRounds.empty() ? 1 : 2)) {
+    // A loop's later rounds mostly repeat its first, and leave room for others.
+    ++Count;
+    return true;
+  }
+  Run.cut(GapKind::PathLimit, *Way.In);
+  return false;
 }
 
 Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
@@ -117,10 +133,12 @@ Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
   }
   if (Way.Settled)
     Key.push_back(W.T.function(Way.Settled->In->Interface->Id));
+  if (Way.MergedIn)
+    Key.push_back(nullptr);
   if (Run.Seen.contains({Way.In, Key}))
     return nullptr;
   if (countParts(Way.Values, W.Limits.Values) > W.Limits.Values) {
-    Run.Out.HasGaps = true;
+    Run.cut(GapKind::PathLimit, *Way.In);
     return nullptr;
   }
   if (!Run.Suspect.isPossible(Way)) {
@@ -128,18 +146,8 @@ Trail *Search::offer(Tracing &Run, Trail Way, const Summary &Of) {
     return nullptr;
   }
   Run.Seen.insert({Way.In, Key});
-  // A trail that says the same of the values as others adds little to them.
-  const bool IsNew = Run.Essences.insert({Way.In, Way.essence(W.T)}).second;
-  // A loop's later rounds mostly repeat its first, and leave room for others.
-  const bool IsFirstRound = Way.LaterRounds.empty();
-  const unsigned Room = !IsNew         ? MaxAlikeTrails
-                        : IsFirstRound ? W.Limits.Trails
-                                       : W.Limits.Trails / 2;
-  if (Run.Count[Way.In] >= Room) {
-    Run.Out.HasGaps |= IsNew && IsFirstRound;
+  if (!makeRoom(Run, Way))
     return nullptr;
-  }
-  ++Run.Count[Way.In];
 
   DenseSet<Term> Sizes;
   forEachPart(Way.Values, [&](Term Part) {
@@ -165,17 +173,50 @@ void Search::visit(Tracing &Run, Trail &Way) {
   const Function &F = *Way.In;
   const bool IsFinal = Way.Settled && !Way.Condition->HasInput;
   const bool IsStart = IsFinal || IsEntry(F);
-  if (!IsStart && W.Code.mayHaveUnparsedCaller(F))
+  if (!IsStart && W.Code.mayHaveUnparsedCaller(F)) {
     noteDeadEnd(Run, DeadEnd::UnparsedCaller, Way);
-  else if (IsStart || (W.Code.isUncalled(F) && isOpenToOthers(W.Code, F)))
+    // Unless callers can change the values, they can only add guards.
+    if (!Way.Settled)
+      Run.cut(GapKind::UnparsedCaller, F);
+    else if (Run.Suspect.judge(Way) != Truth::No)
+      Run.Out.Cuts.insert(
+          {GapKind::UnparsedCaller, F.Where, F.Where, Way.origin().In->Where});
+  } else if (IsStart || (W.Code.isUncalled(F) && isOpenToOthers(W.Code, F))) {
     conclude(Run, Way);
-  else if (W.Code.isUncalled(F))
+  } else if (W.Code.isUncalled(F)) {
     noteDeadEnd(Run, DeadEnd::UnseenCaller, Way);
+  }
   if (IsFinal || (Way.Settled && Run.Origins.contains(Way.Settled->In)))
     return;
   queueCallers(Run, Way);
   if (!W.Code.callers(F).empty())
     Run.Out.Open.push_back(&Way);
+}
+
+/// The last call of undeclared code before a step of \p Way, if it has one.
+static const Call *lastUndeclaredCall(const Trail &Way) {
+  for (const Call &Made : reverse(Way.In->Calls))
+    if (Made.Callee->IsUndeclared &&
+        (!Way.Leaves || Made.Position < Way.Leaves->Position))
+      return &Made;
+  return Way.Rest ? lastUndeclaredCall(*Way.Rest) : nullptr;
+}
+
+/// Why a rule could not decide \p Way.
+static Cut undecided(const Trail &Way) {
+  Cut Made{GapKind::SolverLimit, Way.In->Where, Way.where(),
+           Way.origin().In->Where};
+  SmallVector<Term, 4> Asked = Way.Values;
+  Asked.push_back(Way.Condition);
+  for (Term Unread : unreadIn(Asked)) {
+    if (rootOf(Unread)->Why == Ignorance::Undeclared) {
+      const Call *Last = lastUndeclaredCall(Way);
+      return {GapKind::UndeclaredCode, Made.In, Last ? Last->Where : Made.Where,
+              Made.Suspect};
+    }
+    Made.Kind = GapKind::StepBudget;
+  }
+  return Made;
 }
 
 void Search::conclude(Tracing &Run, const Trail &Way) {
@@ -190,17 +231,19 @@ void Search::conclude(Tracing &Run, const Trail &Way) {
   Trail Final = Way;
   if (!Unsettled.empty())
     Final.Condition = W.T.replace(Way.Condition, std::move(Unsettled));
-  const Truth Found = Run.Suspect.conclude(Final);
-  Run.Out.HasGaps |= Found == Truth::Undecided;
-  if (Found == Truth::No)
+  const Truth Found =
+      Way.MergedIn ? Run.Suspect.judge(Final) : Run.Suspect.conclude(Final);
+  if (Found == Truth::Undecided)
+    Run.Out.Cuts.insert(undecided(Final));
+  else if (Found == Truth::No)
     noteDeadEnd(Run, DeadEnd::NoFault, Final);
-  if (Found != Truth::Yes) {
+  else if (Way.MergedIn)
+    Run.Out.Cuts.insert({GapKind::PathLimit, Way.In->Where, Way.MergedIn->Where,
+                         Origin->Where});
+  else
+    Run.Origins.insert(Origin);
+  if (Found != Truth::Yes)
     Run.Ended.push_back(&Way);
-    return;
-  }
-  Run.Origins.insert(Origin);
-  const SmallVector<StringRef> Passed = Way.fieldsPassed();
-  Run.FaultyFields.insert(Passed.begin(), Passed.end());
 }
 
 void Search::queueCallers(Tracing &Run, const Trail &Way) {
@@ -228,17 +271,18 @@ void Search::liftToCaller(Tracing &Run, const Trail &Way,
                        : Run.Origins.contains(&Caller) &&
                              W.Code.callers(Caller).empty();
   };
-  if (IsSpent())
+  if (IsSpent() || isOverBudget(Run, Caller))
     return;
   // Only what leads to a sink is executed, unless a field was the way here.
   const bool IsPastField = !Way.fieldsPassed().empty();
   if (IsPastField)
     FunctionsRead.insert(&Caller);
   const Summary &Of = summary(Caller, IsPastField);
-  Run.Out.HasGaps |= any_of(Caller.Calls, [&](const Call &Made) {
-    return Of.CutAt <= Made.Position &&
-           is_contained(W.Code.reaches(Made, Caller), Way.In);
-  });
+  if (any_of(Caller.Calls, [&](const Call &Made) {
+        return Of.CutAt <= Made.Position &&
+               is_contained(W.Code.reaches(Made, Caller), Way.In);
+      }))
+    Run.cut(GapKind::StepBudget, Caller);
   // A closure's handover stands for its calls where none is in sight.
   const bool IsCalled = IsEntry(*Way.In) || W.Code.isTarget(*Way.In) ||
                         any_of(Of.Sites, [&](const Site &At) {
@@ -248,7 +292,7 @@ void Search::liftToCaller(Tracing &Run, const Trail &Way,
   for (const Site &At : Of.Sites) {
     if (At.Target != Way.In || (At.IsHandover && IsCalled) || IsSpent())
       continue;
-    if (isOverBudget(Run))
+    if (isOverBudget(Run, Caller))
       return;
     std::unique_ptr<Lifting> &Known = Liftings[&At];
     if (!Known) {

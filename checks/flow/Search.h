@@ -1,6 +1,7 @@
 // Follows a suspected fault from a sink back through its callers.
 #pragma once
 
+#include "checks/flow/Cut.h"
 #include "checks/flow/Machine.h"
 #include "checks/flow/Solver.h"
 #include "checks/flow/Trail.h"
@@ -24,6 +25,8 @@ public:
   /// Judges a trail that no caller can change any more, and keeps the fault if
   /// there is one.
   virtual Truth conclude(const Trail &Way) = 0;
+  /// As conclude(), but keeps nothing.
+  virtual Truth judge(const Trail &Way) = 0;
 };
 
 /// What is asked about one sink, in one component of the call graph.
@@ -36,17 +39,6 @@ struct Pursuit {
   /// The key of a field to follow to its writers, and on through all their
   /// callers. Any other is only noted.
   llvm::StringRef Field = {};
-  /// The sink is reported already, so further origins are worth little work.
-  bool IsReported = false;
-};
-
-/// A field whose writers can leave a faulty value for a trail to find.
-struct FieldLead {
-  std::string Key;
-  /// The same where trails ask the same of the writers.
-  uint64_t Question = 0;
-
-  auto operator<=>(const FieldLead &) const = default;
 };
 
 /// A trail that has come to nothing.
@@ -61,9 +53,10 @@ struct Traced {
   std::vector<DeadEnd> DeadEnds; ///< If the world explains.
   /// The trails that callers outside the component may take further.
   std::vector<Trail *> Open;
-  std::set<FieldLead> Fields;
+  /// The keys of the fields whose writers can leave a faulty value.
+  std::set<std::string> Fields;
   uint64_t Steps = 0;
-  bool HasGaps = false; ///< A budget hid a part of the code.
+  std::set<Cut> Cuts;
 };
 
 class Lifting;
@@ -95,10 +88,12 @@ private:
   [[nodiscard]] uint64_t spent() const {
     return Steps + Solve.spent() + W.T.spent();
   }
-  /// Notes the gap, if so.
-  bool isOverBudget(Tracing &Run) const;
+  /// Notes the cut in \p In, if so.
+  bool isOverBudget(Tracing &Run, const Function &In) const;
   const Summary &summary(const Function &F, bool ToTheEnd);
   Trail *offer(Tracing &Run, Trail Way, const Summary &Of);
+  /// Whether there is room for \p Way, which may be merged to make some.
+  bool makeRoom(Tracing &Run, Trail &Way);
   void noteDeadEnd(Tracing &Run, DeadEnd::Cause Why, const Trail &Way);
   void visit(Tracing &Run, Trail &Way);
   void conclude(Tracing &Run, const Trail &Way);

@@ -10,21 +10,21 @@ using namespace llvm;
 namespace backend_tidy::flow {
 
 /// Fields that one trail may pass through with no call joining its parts.
-constexpr unsigned MaxFieldsPerTrail = 3;
+constexpr unsigned MaxFieldsPerTrail = 5;
 
 void Search::liftToWriters(Tracing &Run, const Trail &Way) {
   const SmallVector<StringRef> Passed = Way.fieldsPassed();
-  if (Passed.size() >= MaxFieldsPerTrail)
-    return;
   const StringRef Followed = Run.Wanted.Field;
   for (Term Field : keptFieldsIn(W, Way.Values)) {
     const StringRef Key = W.T.keyOf(Field);
-    // Another reader of a faulty field would only find the same origins.
-    if (is_contained(Passed, Key) || Run.FaultyFields.contains(Key) ||
+    if (is_contained(Passed, Key) ||
         (Passed.empty() && !Followed.empty() && Key != Followed))
       continue;
-    if (++Run.Readers[Key] > (Run.Origins.empty() ? W.Limits.Trails : 1)) {
-      Run.Out.HasGaps = true;
+    FieldsRead.emplace(Key);
+    if (Passed.size() >= MaxFieldsPerTrail ||
+        ++Run.Readers[Key] > W.Limits.Trails) {
+      if (!writersOf(W.Code, Key).empty())
+        Run.cut(GapKind::FieldLimit, *Way.In);
       continue;
     }
     forEachWriter(Run, Way, Field, [&](Trail Longer, const Summary &Of) {
@@ -34,8 +34,7 @@ void Search::liftToWriters(Tracing &Run, const Trail &Way) {
       if (!mattersByItself(Run, *Kept))
         Run.Ended.push_back(Kept);
       else if (Followed.empty())
-        Run.Out.Fields.insert({(Passed.empty() ? Key : Passed.back()).str(),
-                               W.T.shapeOf(Kept->essence(W.T))});
+        Run.Out.Fields.emplace(Passed.empty() ? Key : Passed.back());
       else
         visit(Run, *Kept);
     });
@@ -46,12 +45,12 @@ void Search::forEachWriter(Tracing &Run, const Trail &Way, Term Field,
                            function_ref<void(Trail, const Summary &)> Visit) {
   Terms &T = W.T;
   const StringRef Key = T.keyOf(Field);
-  FieldsRead.emplace(Key);
   for (const Function *Writer : writersOf(W.Code, Key)) {
-    if (isOverBudget(Run))
+    if (isOverBudget(Run, *Writer))
       return;
     const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
-    Run.Out.HasGaps |= Of.CutAt != NoValue;
+    if (Of.CutAt != NoValue)
+      Run.cut(GapKind::StepBudget, *Writer);
     if (!Of.Exit)
       continue;
     Term Self = T.parameter(Writer->Index, 0);

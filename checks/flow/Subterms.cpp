@@ -73,6 +73,13 @@ SmallVector<Term> variablesIn(ArrayRef<Term> Roots) {
   return Variables;
 }
 
+SmallVector<Term> unreadIn(ArrayRef<Term> Roots) {
+  SmallVector<Term> Unread = variablesIn(Roots);
+  erase_if(Unread,
+           [](Term Variable) { return !isUnread(rootOf(Variable)->Why); });
+  return Unread;
+}
+
 bool hasPart(ArrayRef<Term> Roots, Term Wanted) {
   bool Found = false;
   walk(Roots, [&](Term Part) {

@@ -26,6 +26,8 @@ llvm::SmallVector<Term> armsOf(Term Value);
 void forEachPart(llvm::ArrayRef<Term> Roots,
                  llvm::function_ref<void(Term)> Visit);
 llvm::SmallVector<Term> variablesIn(llvm::ArrayRef<Term> Roots);
+/// The variables that code which was left unread has computed.
+llvm::SmallVector<Term> unreadIn(llvm::ArrayRef<Term> Roots);
 bool hasPart(llvm::ArrayRef<Term> Roots, Term Wanted);
 /// Stops once it is past \p Limit.
 size_t countParts(llvm::ArrayRef<Term> Roots, size_t Limit);

@@ -66,12 +66,16 @@ enum class Op : uint8_t {
 
 /// Why a value is unknown, which decides what may be concluded from it.
 enum class Ignorance : uint8_t {
-  Foreign, ///< It comes from outside, like an input: its sizes may be zero.
-  Derived, ///< A library computed it from values that the analysis follows.
-  Opaque,  ///< As Derived, but a test of it may stand for a test of those.
-  Unseen,  ///< Code out of sight computed it, and may be a guard.
-  Skipped, ///< As Unseen, but only the budget kept the code out of sight.
+  Foreign,    ///< It comes from outside, like an input: its sizes may be zero.
+  Derived,    ///< A library computed it from values that the analysis follows.
+  Opaque,     ///< As Derived, but a test of it may stand for a test of those.
+  Unseen,     ///< Code out of sight computed it, and may be a guard.
+  Skipped,    ///< As Unseen, but only the budget kept the code out of sight.
+  Undeclared, ///< Likewise, but for want of a declaration.
 };
+
+/// Whether a complete run would have known more.
+constexpr bool isUnread(Ignorance Why) { return Why >= Ignorance::Skipped; }
 
 struct IntegerType {
   uint8_t Bits = 0; ///< 0 where a value is not known to be an integer.
@@ -196,10 +200,6 @@ public:
   Term rebuild(Term Original, std::array<Term, 3> Operands);
   /// \p Root with each key of \p Replacements replaced by its value.
   Term replace(Term Root, llvm::DenseMap<Term, Term> Replacements);
-
-  /// A hash that is the same for terms of different worlds, and of different
-  /// functions, that are built alike.
-  [[nodiscard]] uint64_t shapeOf(llvm::ArrayRef<Term> Roots) const;
 
 private:
   friend class Adoption;

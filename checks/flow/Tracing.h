@@ -16,13 +16,17 @@ struct Search::Tracing {
   std::deque<std::pair<const Trail *, const Function *>> Queue = {};
   /// Trails that ended without a fault, for fields to take further.
   std::deque<const Trail *> Ended = {};
-  std::set<std::pair<const Function *, llvm::SmallVector<Term, 8>>> Seen = {};
-  std::set<std::pair<const Function *, llvm::SmallVector<Term, 8>>> Essences =
-      {};
+  using TermsIn = std::pair<const Function *, llvm::SmallVector<Term, 8>>;
+  std::set<TermsIn> Seen = {};
+  std::set<TermsIn> Essences = {};
+  std::set<TermsIn> Merged = {}; ///< The essences that have a merged trail.
   std::map<const Function *, unsigned> Count = {};
   llvm::SmallPtrSet<const Function *, 8> Origins = {};
-  std::set<llvm::StringRef> FaultyFields = {};
   std::map<llvm::StringRef, unsigned> Readers = {};
+
+  void cut(GapKind Kind, const Function &In) {
+    Out.Cuts.insert({Kind, In.Where});
+  }
 };
 
 } // namespace backend_tidy::flow

@@ -27,6 +27,10 @@ struct Trail {
   const Trail *Settled = nullptr;
   /// With no call, the key of the field in question.
   std::string Field = {};
+  /// If it stands for trails that were too many to keep, the function where
+  /// they were merged. It lacks the conditions that told them apart, so a fault
+  /// on it is only a suspicion.
+  const Function *MergedIn = nullptr;
 
   /// The part of the trail that begins where the faulty value starts.
   [[nodiscard]] const Trail &origin() const {

@@ -13,11 +13,10 @@ class Certainty {
 public:
   /// \p Guards are variables that are known to be possible guards.
   Certainty(Terms &T, ArrayRef<Term> Subjects, ArrayRef<Term> Guards,
-            bool DoubtsSkipped)
-      : T(T), DoubtsSkipped(DoubtsSkipped) {
+            bool DoubtsUnread)
+      : T(T), DoubtsUnread(DoubtsUnread) {
     for (Term Guard : Guards)
-      Doubtful[Guard] =
-          DoubtsSkipped || rootOf(Guard)->Why != Ignorance::Skipped;
+      Doubtful[Guard] = DoubtsUnread || !isUnread(rootOf(Guard)->Why);
     // To be handed an object is to be handed its parts, and a size stands for
     // the elements that it indexes.
     for (Term Subject : Subjects)
@@ -86,7 +85,7 @@ private:
     Term Root = rootOf(Variable);
     if (!Root->is(Op::Unknown) || Watched.contains(Root) ||
         Root->Why == Ignorance::Foreign ||
-        (Root->Why == Ignorance::Skipped && !DoubtsSkipped))
+        (isUnread(Root->Why) && !DoubtsUnread))
       return false;
     return Root->Why == Ignorance::Derived ? holdsVerdict((*Root)[0])
                                            : isHanded((*Root)[0]);
@@ -123,7 +122,7 @@ private:
   }
 
   Terms &T;
-  bool DoubtsSkipped;
+  bool DoubtsUnread;
   DenseSet<Term> Watched;
   DenseMap<Term, bool> Doubtful, Handed;
   DenseMap<Term, Term> Computable;
@@ -188,17 +187,17 @@ Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, const Question &Asked,
   constexpr unsigned MaxAttempts = 4;
   Term Condition = T.both(Asked.Fault, Asked.Path);
   SmallVector<Term> Guards;
-  const auto Certain = [&](bool DoubtsSkipped) {
+  const auto Certain = [&](bool DoubtsUnread) {
     return T.both(
-        Certainty(T, Subjects, Guards, DoubtsSkipped).has(Condition, true),
+        Certainty(T, Subjects, Guards, DoubtsUnread).has(Condition, true),
         Asked.Given);
   };
   for (unsigned Attempt = 0; Attempt < MaxAttempts; ++Attempt) {
-    Term Strict = Certain(/*DoubtsSkipped=*/true);
+    Term Strict = Certain(/*DoubtsUnread=*/true);
     Answer Found = Solve.solve(Strict);
     if (Found.Holds == Truth::No) {
-      Term WithMoreBudget = Certain(/*DoubtsSkipped=*/false);
-      return {WithMoreBudget != Strict && Solve.mayHold(WithMoreBudget)
+      Term IfAllWereRead = Certain(/*DoubtsUnread=*/false);
+      return {IfAllWereRead != Strict && Solve.mayHold(IfAllWereRead)
                   ? Truth::Undecided
                   : Truth::No};
     }

@@ -15,7 +15,7 @@ struct Question {
 /// Solves for values that do whatever a possible guard answers. That is unseen
 /// code that was handed one of \p Subjects, or that runs only where they are 0,
 /// as the making of an error does. The answer is undecided where only code
-/// skipped for the budget is in the way.
+/// that was left unread is in the way.
 Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, const Question &Asked,
                                 llvm::ArrayRef<Term> Subjects);
 

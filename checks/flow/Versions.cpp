@@ -21,8 +21,9 @@ static void describe(const Type &Ty, Digest &Into) {
 
 static void describe(const Signature &Declared, Digest &Into) {
   const auto &[Id, Name, Class, Parameters, Result, Index, HasObject,
-               IsConstructor, InProject] = Declared;
-  Into.add(Id, Name, Class, Index, HasObject, IsConstructor, InProject);
+               IsConstructor, InProject, IsUndeclared] = Declared;
+  Into.add(Id, Name, Class, Index, HasObject, IsConstructor, InProject,
+           IsUndeclared);
   describe(Result, Into);
   for (const Parameter &P : Parameters)
     describe(P.Type, Into.add(P.Name));

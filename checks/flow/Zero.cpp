@@ -171,9 +171,22 @@ bool ZeroFinder::isOpen(const Trail &Way, Term Value) const {
   return dependsOnCallers(Value, Way.In) || !keptFieldsIn(W, Value).empty();
 }
 
+bool ZeroFinder::hingesOnUnread(Term Condition, Term Value) {
+  if (unreadIn(Value).empty())
+    return false;
+  const SmallVector<Term> Unread = unreadIn(classify(Value).Unknowns);
+  Term Zero = T.equal(Value, T.False);
+  for (Term Variable : Unread)
+    Zero = T.both(Zero, T.equal(Variable, T.False));
+  return !Unread.empty() &&
+         Solve.mayHold(Zero, conditionsOn(T, Condition, Value));
+}
+
 bool ZeroFinder::isPossible(const Trail &Way, Term Value) {
   if (Value->isTrue())
     return false;
+  if (hingesOnUnread(Way.Condition, Value))
+    return true;
   if (!isOpen(Way, Value))
     return find(conditionsOn(T, Way.Condition, Value), Value, T.True).Holds !=
            Truth::No;
@@ -233,6 +246,13 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value, Term Assumed) {
 
 ZeroAnswer ZeroFinder::find(const Trail &Way, Term Value, Term Given) {
   Term Condition = T.both(Way.Condition, Given);
+  ZeroAnswer Found = findKnown(Way, Value, Condition);
+  if (Found.Holds == Truth::No && hingesOnUnread(Condition, Value))
+    Found.Holds = Truth::Undecided;
+  return Found;
+}
+
+ZeroAnswer ZeroFinder::findKnown(const Trail &Way, Term Value, Term Condition) {
   ZeroAnswer Found = find(Condition, Value, T.True);
   if (Found.Holds != Truth::Yes || !Found.Causes.empty())
     return Found;

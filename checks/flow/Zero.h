@@ -44,6 +44,9 @@ private:
 
   /// \p Assumed is taken as it stands, whatever code out of sight does.
   ZeroAnswer find(Term Condition, Term Value, Term Assumed);
+  ZeroAnswer findKnown(const Trail &Way, Term Value, Term Condition);
+  /// Whether \p Value is zero if code that was left unread gives zeros.
+  bool hingesOnUnread(Term Condition, Term Value);
   bool counts(Term Variable, bool IsMarked) const;
   Operands classify(Term Value, const Assignment *Taken = nullptr) const;
   Term areSmall(llvm::ArrayRef<Term> Sources);

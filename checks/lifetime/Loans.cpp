@@ -40,7 +40,10 @@ public:
     const std::unique_ptr<CFG> Graph =
         CFG::buildCFG(&F, F.getBody(), &Unit.AST, Options);
     if (!Graph)
-      return;
+      return Unit.Lowered.noteLoss(
+          F.getSourceRange(), GapKind::Unsupported, flow::qualifiedName(F),
+          Unit.Files.locate(F.getLocation()),
+          "the lifetime of what '" + flow::qualifiedName(F) + "' borrows");
     std::vector<std::optional<State>> OnEntry(Graph->getNumBlockIDs());
     OnEntry[Graph->getEntry().getBlockID()].emplace();
     // Blocks are numbered from the exit up.
@@ -130,7 +133,7 @@ private:
   }
 
   [[nodiscard]] Loans loansOf(const Expr *E) const {
-    if (!E)
+    if (!E || flow::isUnresolved(*E))
       return {};
     if (const Owner Lender = Rule.borrows(*E))
       return {{E, Lender.Variable}};
@@ -183,10 +186,21 @@ private:
   /// A temporary is gone by the next statement.
   void add(Place Where, const Loans &Stored) {
     for (const auto &[Taken, From, IsDead] : Stored)
-      Now[Where].insert({Taken, From, IsDead || !From});
+      if (!isInDroppedCode(Where.first) && !isInDroppedCode(From))
+        Now[Where].insert({Taken, From, IsDead || !From});
+  }
+
+  /// Such code may give the variable another value, or keep its memory alive.
+  [[nodiscard]] bool isInDroppedCode(const VarDecl *Variable) const {
+    return Variable && Variable->getIdentifier() &&
+           any_of(Unit.Lowered.droppedIn(F), [&](const flow::DroppedCode &One) {
+             return is_contained(One.Names, Variable->getName());
+           });
   }
 
   void initialize(const VarDecl *Variable, const Expr *Value) {
+    if (Value && flow::isUnresolved(*Value))
+      Value = nullptr;
     const auto *Braces = dyn_cast_if_present<InitListExpr>(
         Value ? Value->IgnoreImplicit() : nullptr);
     const RecordDecl *Record =
@@ -256,7 +270,30 @@ private:
     }
   }
 
+  /// Undeclared code reads what it is called with, and may write what it can
+  /// reach.
+  void executeUnresolved(const Expr &E) {
+    if (const auto Call = flow::asUnresolvedCall(E, Unit.AST);
+        Call && Rule.isUsedBy(Call->Name))
+      for (const Expr *Argument : Call->Arguments)
+        use(loansOf(Argument), E.getBeginLoc(), /*Returns=*/false);
+    for (const Stmt *Child : E.children()) {
+      const auto *Operand = dyn_cast_if_present<Expr>(Child);
+      if (const auto *Address = dyn_cast_if_present<UnaryOperator>(Operand))
+        Operand = Address->getSubExpr();
+      if (!Operand || flow::isUnresolved(*Operand) || !Operand->isGLValue() ||
+          Operand->getType().isConstQualified() || !holderOf(Operand))
+        continue;
+      // A number that is written leaves the pointers beside it alone.
+      if (!Operand->getType()->isArithmeticType() &&
+          !Operand->getType()->isEnumeralType())
+        initialize(holderOf(Operand), nullptr);
+    }
+  }
+
   void execute(const Stmt &S) {
+    if (const auto *E = dyn_cast<Expr>(&S); E && flow::isUnresolved(*E))
+      return executeUnresolved(*E);
     if (const auto *E = dyn_cast<Expr>(&S))
       for (const Expr *Used : Rule.uses(*E))
         use(loansOf(Used), E->getExprLoc(), /*Returns=*/false);
@@ -399,16 +436,12 @@ private:
 
 void checkLoans(Inspection &Unit, const FunctionDecl &F,
                 const Borrowing &Rule) {
-  bool HasErrors = false;
-  bool Borrows = false;
-  model::forEach<Expr>(
-      F.getBody(),
-      [&](const Expr &E) {
-        HasErrors |= E.containsErrors();
-        Borrows = Borrows || (!HasErrors && Rule.borrows(E));
-      },
-      /*EntersLambdas=*/false);
-  if (Borrows && !HasErrors)
+  if (model::findFirst<Expr>(
+          F.getBody(),
+          [&](const Expr &E) {
+            return !flow::isUnresolved(E) && Rule.borrows(E);
+          },
+          /*EntersLambdas=*/false))
     Tracker(Unit, F, Rule).run();
 }
 

@@ -18,6 +18,10 @@ public:
   /// The operands of \p E whose targets it needs.
   [[nodiscard]] virtual llvm::SmallVector<const clang::Expr *>
   uses(const clang::Expr &E) const = 0;
+  /// Whether a call that did not resolve needs the targets of its arguments.
+  [[nodiscard]] virtual bool isUsedBy(llvm::StringRef /*Callee*/) const {
+    return true;
+  }
   /// \p Whose is such as "'workspace'" or "a temporary".
   [[nodiscard]] virtual std::string message(llvm::StringRef Whose) const = 0;
 };

@@ -59,6 +59,12 @@ bool LibraryNames::isModelled(StringRef Name) const {
   return startsWithAny((Name + "::").str(), ModelledPrefixes);
 }
 
+bool LibraryNames::isLibrary(StringRef Name) const {
+  return is_contained({"VkDevice", "at", "at::Tensor", "c10", "c10::TensorImpl",
+                       "std", "std::vector", "vk"},
+                      Name);
+}
+
 bool LibraryNames::constructs(StringRef Name) const {
   const StringRef Base = Name.rsplit("::").second;
   return Base.starts_with("emplace") ||
@@ -69,6 +75,20 @@ bool LibraryNames::constructs(StringRef Name) const {
 
 bool LibraryNames::isSourceField(StringRef Name) const {
   return matchesAny(Configured.Sources, Name);
+}
+
+bool LibraryNames::isSink(StringRef Name) const {
+  const StringRef Base = Name.substr(Name.rfind(':') + 1);
+  return Base.ends_with("data_ptr") || Base == "storage" ||
+         Base == "is_alias_of" || Base == "as_strided" ||
+         any_of(Configured.Sinks,
+                [&](const Sink &One) {
+                  return One.Function.matches(Name) ||
+                         One.Function.text().rsplit("::").second == Name;
+                }) ||
+         any_of(Configured.Commands, [&](const Command &One) {
+           return is_contained(One.Names, Name);
+         });
 }
 
 bool LibraryNames::hasGuards() const { return !Configured.Guards.empty(); }

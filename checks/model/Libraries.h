@@ -13,8 +13,10 @@ public:
   explicit LibraryNames(const Settings &Configured) : Configured(Configured) {}
 
   [[nodiscard]] bool isModelled(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isLibrary(llvm::StringRef Name) const override;
   [[nodiscard]] bool constructs(llvm::StringRef Name) const override;
   [[nodiscard]] bool isSourceField(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isSink(llvm::StringRef Name) const override;
   [[nodiscard]] bool hasGuards() const override;
   [[nodiscard]] bool isGuardMacro(llvm::StringRef Name) const override;
 

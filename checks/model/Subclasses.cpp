@@ -44,8 +44,8 @@ std::vector<const CXXRecordDecl *> tensorImplsIn(ASTContext &AST,
   std::vector<const CXXRecordDecl *> Found;
   const auto Add = [&](const CXXRecordDecl *Class) {
     if (Class && Class->isThisDeclarationADefinition() &&
-        Class->getNumBases() != 0 && !Class->isInvalidDecl() &&
-        isTensorImpl(*Class) && Lowered.isProjects(*Class))
+        Class->getNumBases() != 0 && isTensorImpl(*Class) &&
+        Lowered.isProjects(*Class))
       Found.push_back(Class);
   };
   forEachClass(*AST.getTranslationUnitDecl(), Lowered, Add);

@@ -62,6 +62,7 @@ static bool isPassedOn(flow::Lowering &Lowered, const FunctionDecl &F,
                        unsigned Index, unsigned Depth) {
   const FunctionDecl *Defined = Lowered.definitionOf(F);
   return !Defined || Depth > MaxDepth || Index >= Defined->getNumParams() ||
+         !Lowered.droppedIn(*Defined).empty() ||
          isPassedOn(Lowered, Defined->getBody(), *Defined->getParamDecl(Index),
                     Depth);
 }
@@ -154,6 +155,7 @@ void Reach::enter(const FunctionDecl &Callee) {
                Callee.isPureVirtual();
     return;
   }
+  IsWhole &= Lowered.droppedIn(*Defined).empty();
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Defined)) {
     Built.insert(Constructor->getParent()->getCanonicalDecl());
     for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
@@ -170,9 +172,27 @@ void Reach::enter(const FunctionDecl &Callee) {
   visit(Defined->getBody());
 }
 
+/// Whether \p S names a TensorImpl or its class, other than to use a field.
+static bool exposesImpl(const Stmt *S) {
+  const auto *E = dyn_cast_if_present<Expr>(S);
+  if (const auto *Member = dyn_cast_if_present<MemberExpr>(S);
+      !S || (Member && isa<FieldDecl>(Member->getMemberDecl())))
+    return false;
+  if (const auto *Overloads = dyn_cast<OverloadExpr>(S);
+      Overloads &&
+      (isa<UnresolvedMemberExpr>(S) ||
+       any_of(Overloads->template_arguments(), [](const auto &One) {
+         return One.getArgument().getKind() == TemplateArgument::Type &&
+                implIn(One.getArgument().getAsType());
+       })))
+    return true;
+  return (E && !E->getType().isNull() && implIn(E->getType())) ||
+         any_of(S->children(), exposesImpl);
+}
+
 void Reach::visit(const Stmt *S) {
   model::forEach<Expr>(S, [&](const Expr &E) {
-    IsWhole &= !E.containsErrors();
+    IsWhole &= !flow::isUnresolved(E) || !exposesImpl(&E);
     if (const auto *Member = dyn_cast<MemberExpr>(&E);
         Member && isa<FieldDecl>(Member->getMemberDecl()))
       Fields.insert(cast<FieldDecl>(Member->getMemberDecl()));

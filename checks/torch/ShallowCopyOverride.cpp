@@ -33,10 +33,12 @@ static bool holdsAttachments(const FieldDecl &Field) {
 static bool isState(const FieldDecl &Field) {
   static const llvm::Regex Exempt(
       "cache|mutex|(^|[^a-z]|spin|rw)lock|once_flag|condition_variable");
+  const TagDecl *Tag = Field.getType().getNonReferenceType()->getAsTagDecl();
   return !Field.isMutable() && !Field.getName().empty() &&
-         !holdsAttachments(Field) &&
+         !Field.isInvalidDecl() && !holdsAttachments(Field) &&
          !Exempt.match(llvm::convertToSnakeFromCamelCase(
-             Field.getName().str() + " " + model::className(Field.getType())));
+             Field.getName().str() + " " +
+             (Tag ? flow::qualifiedName(*Tag) : "")));
 }
 
 static SmallVector<const FieldDecl *> stateOf(const CXXRecordDecl &Class) {
@@ -216,7 +218,8 @@ void checkShallowCopyOverride(Inspection &Unit) {
     return;
   for (const CXXRecordDecl *Class :
        model::tensorImplsIn(Unit.AST, Unit.Lowered)) {
-    if (!Class->isAbstract())
+    // One that is invalid may have lost the very method that it seems to lack.
+    if (!Class->isAbstract() && !Class->isInvalidDecl())
       checkClass(Unit, *Class);
     for (const CXXMethodDecl *Method : Class->methods())
       if (const FunctionDecl *Defined = Method->getDefinition();

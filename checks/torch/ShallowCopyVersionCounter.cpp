@@ -141,6 +141,18 @@ private:
                 Whole.size() - Before.size() - After.size(), "");
   }
 
+  /// Code that moves past one may no longer compile under other macros, or mean
+  /// something else.
+  [[nodiscard]] bool crossesDirective(SourceLocation From,
+                                      SourceLocation To) const {
+    static const llvm::Regex Directive("^[[:blank:]]*#", llvm::Regex::Newline);
+    bool IsInvalid = false; // As where the two are in different files.
+    const StringRef Between =
+        Lexer::getSourceText(Manager.getExpansionRange({From, To}), Manager,
+                             AST.getLangOpts(), &IsInvalid);
+    return IsInvalid || Directive.match(Between);
+  }
+
   [[nodiscard]] std::optional<Fix> shareCounter() const {
     if (Copy.Name.isMacroID() || (Copy.Object && !onlyReads(Copy.Object, AST)))
       return std::nullopt;
@@ -199,11 +211,11 @@ private:
                             CounterComment + "0 for a separate one");
     if (std::optional<Fix> Shared = shareCounter())
       Found.Fixes.push_back(std::move(*Shared));
+    // This changes no behaviour, but it would silence the fault and leave it.
     if (Kind == Counter::Literal && textOf(*Copy.Arguments.front()))
       Found.Fixes.push_back(
-          {"state that the copy has a counter of its own",
-           {edit(Copy.Arguments.front()->getBeginLoc(), 0, CounterComment)},
-           /*KeepsBehaviour=*/true});
+          {"state that the copy has a counter of its own, if that is meant",
+           {edit(Copy.Arguments.front()->getBeginLoc(), 0, CounterComment)}});
   }
 
   void reportPatch(ArrayRef<Patch> Patches) {
@@ -214,7 +226,7 @@ private:
         " and then given another; pass the intended one to the call");
     Found.Origins.front().Trigger.Obstacle =
         "the copy ends up as the code intends, so a run has no fault to show";
-    Fix Folded{"pass the value to the call", {}, /*KeepsBehaviour=*/true};
+    Fix Folded{"pass the value to the call", {}, /*IsSafe=*/true};
     for (const Patch &P : Patches) {
       Found.Origins.front().Notes.push_back(
           {Unit.Files.locate(P.Setter->getExprLoc()), "it is replaced here"});
@@ -225,15 +237,11 @@ private:
       const std::optional<StringRef> NewText = textOf(*P.Value);
       const std::optional<Edit> Removed = removal(*P.Setter);
       if (!OldText || !NewText || !Removed || !onlyReads(&Old, AST) ||
-          !onlyReads(P.Value, AST))
+          !onlyReads(P.Value, AST) ||
+          crossesDirective(Copy.Call->getBeginLoc(), P.Setter->getEndLoc()))
         continue;
-      const bool NeedsComment =
-          P.Argument == 0 &&
-          isa<IntegerLiteral>(P.Value->IgnoreUnlessSpelledInSource()) &&
-          !hasArgumentComment();
       Folded.Edits.push_back(
-          edit(Old.getBeginLoc(), OldText->size(),
-               (NeedsComment ? CounterComment : "") + *NewText));
+          edit(Old.getBeginLoc(), OldText->size(), *NewText));
       Folded.Edits.push_back(*Removed);
     }
     if (!Folded.Edits.empty())

@@ -8,8 +8,10 @@ using namespace backend_tidy::flow;
 
 namespace backend_tidy {
 
-/// Of the first array on a field's path; of any further one, the first element.
-constexpr int64_t ElementsRead = 4;
+/// Of the first array on a field's path, if its length is not a constant; of
+/// any further one, the first element.
+constexpr int64_t UsualElements = 4;
+constexpr int64_t MaxElements = 1024;
 
 CommandCase::CommandCase(Inquiry &Whole, const model::Command &Called,
                          std::vector<const model::Requirement *> Needs)
@@ -82,8 +84,10 @@ Term CommandCase::parametersOf(const Site &AtSink) const {
 }
 
 /// The value of \p Need's field in element \p Index, or 1 where there is none.
+/// Raises \p Elements to the array's length, if that is a constant.
 static Term read(Terms &T, const Memory &Objects, Term Value,
-                 const model::Requirement &Need, int64_t Index) {
+                 const model::Requirement &Need, int64_t Index,
+                 int64_t &Elements) {
   Term Exists = T.True;
   for (StringRef Rest = Need.Field; !Rest.empty();) {
     const auto [Step, Further] = Rest.split('.');
@@ -93,9 +97,12 @@ static Term read(Terms &T, const Memory &Objects, Term Value,
     if (Count.empty())
       continue;
     Term At = T.constant(Count == "1" ? 0 : std::exchange(Index, 0));
-    if (Count != "1")
-      Exists = T.both(
-          Exists, T.less(At, T.convert(T.select(Holder, Count), Int64Type)));
+    if (Count != "1") {
+      Term Length = T.convert(T.select(Holder, Count), Int64Type);
+      Exists = T.both(Exists, T.less(At, Length));
+      if (Length->isConstant())
+        Elements = std::clamp(Length->Value, Elements, MaxElements);
+    }
     if (!Need.DescriptorTypes.empty() && !Rest.contains('[')) {
       Term IsRead = T.False;
       for (const int64_t Type : Need.DescriptorTypes)
@@ -113,10 +120,10 @@ static Term read(Terms &T, const Memory &Objects, Term Value,
 SmallVector<Term, 4> CommandCase::observe(const Site &AtSink) {
   Term Parameters = parametersOf(AtSink);
   SmallVector<Term, 4> Values;
-  for (const model::Requirement *Need : Needs)
-    for (int64_t Index = 0; Index < ElementsRead; ++Index)
-      Values.push_back(
-          read(Whole.W.T, AtSink.Before.Objects, Parameters, *Need, Index));
+  for (int64_t Index = 0, Elements = UsualElements; Index < Elements; ++Index)
+    for (const model::Requirement *Need : Needs)
+      Values.push_back(read(Whole.W.T, AtSink.Before.Objects, Parameters, *Need,
+                            Index, Elements));
   return Values;
 }
 
@@ -128,16 +135,18 @@ bool CommandCase::isPossible(const Trail &Way) {
 
 Truth CommandCase::conclude(const Trail &Way) {
   Truth Result = Truth::No;
-  for (const auto [Slot, Value] : enumerate(Way.Values)) {
-    const ZeroAnswer Found = Value->isTrue() ? ZeroAnswer() : find(Way, Value);
-    if (Found.Holds == Truth::Yes) {
-      const model::Requirement &Need = *Needs[Slot / ElementsRead];
-      Origins.push_back(originOfZero(Whole, Way, Need, Value, Found,
-                                     messageFor(Need, Value)));
-      return Truth::Yes;
+  for (const auto [First, Need] : enumerate(Needs))
+    for (size_t Slot = First; Slot < Way.Values.size(); Slot += Needs.size()) {
+      Term Value = Way.Values[Slot];
+      const ZeroAnswer Found =
+          Value->isTrue() ? ZeroAnswer() : find(Way, Value);
+      if (Found.Holds == Truth::Yes) {
+        Origins.push_back(originOfZero(Whole, Way, *Need, Value, Found,
+                                       messageFor(*Need, Value)));
+        return Truth::Yes;
+      }
+      Result = std::max(Result, Found.Holds);
     }
-    Result = std::max(Result, Found.Holds);
-  }
   return Result;
 }
 

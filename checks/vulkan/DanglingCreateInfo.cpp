@@ -94,6 +94,11 @@ public:
     return Used;
   }
 
+  /// Any other may be what fills the structure in.
+  [[nodiscard]] bool isUsedBy(StringRef Callee) const override {
+    return Callee.starts_with("vk");
+  }
+
   [[nodiscard]] std::string message(StringRef Whose) const override {
     return "a Vulkan structure keeps this pointer into " + Whose.str() +
            ", which dies before the structure is used; declare it beside the "

@@ -115,11 +115,11 @@ static CaseMaker openArgument(Investigation &Whole, const model::Sink &Sink,
       (!Sink.Needs.Field.empty() ||
        Callee.Parameters[Index].Type.Kind == Type::Integer))
     return caseOf<Allocation>(Index, ArrayRef(Sink.Needs));
-  Whole.noteGap(Made.Where, "the configured sink '" +
-                                Sink.Function.text().str() +
-                                "' has no integer as argument " +
-                                utostr(Sink.Argument.value_or(0)) +
-                                " here; arguments count from 0");
+  Whole.noteMisfit(Made.Where, "the configured sink '" +
+                                   Sink.Function.text().str() +
+                                   "' has no integer as argument " +
+                                   utostr(Sink.Argument.value_or(0)) +
+                                   " here; arguments count from 0");
   return nullptr;
 }
 

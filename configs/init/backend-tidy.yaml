@@ -1,6 +1,9 @@
 # Settings for backend-tidy. Every key is optional; remove a # to use one.
 version: 1
 
+# Exit with 2 if some code was not checked, so that a clean run means all of it.
+fail-on-incomplete: true
+
 # Rules to run. `backend-tidy rules` lists them.
 # checks: "*,-torch-as-strided-support"
 

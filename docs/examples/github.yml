@@ -6,6 +6,7 @@ on:
     branches: [main]
 
 permissions:
+  actions: read # upload-sarif reads the workflow's run.
   contents: read
   security-events: write
 
@@ -21,7 +22,9 @@ jobs:
       - run: cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
       - uses: OWNER/backend-tidy@v0.1.0
         with:
-          since: ${{ github.event.pull_request.base.sha || github.sha }}
+          # A pull request is checked out as a merge, whose first parent is the base's tip.
+          since: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
+          fail-on-incomplete: true
           sarif-file: backend-tidy.sarif
       - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() && hashFiles('backend-tidy.sarif') != '' }}

@@ -16,8 +16,10 @@ backend-tidy:
     - curl -fsSLo /tmp/backend-tidy.deb "$BACKEND_TIDY_DEB" && apt-get install -y /tmp/backend-tidy.deb
     - cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
   script:
+    # The first is set where the pipeline runs on a merge with the target branch.
     - >-
-      backend-tidy check --since "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}"
+      backend-tidy check --fail-on-incomplete
+      --since "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}}"
       --cache-dir .cache/backend-tidy --format gitlab -o gl-code-quality-report.json
   artifacts:
     when: always

@@ -18,15 +18,18 @@ DESCRIBE(flow::Type, Kind, Width, IsReference, IsMutable, Name, Element, Extent,
          Alias);
 DESCRIBE(flow::Parameter, Name, Type);
 DESCRIBE(flow::Signature, Id, Name, Class, Parameters, Result, Index, HasObject,
-         IsConstructor, InProject);
+         IsConstructor, InProject, IsUndeclared);
 DESCRIBE(flow::Instruction, Code, Operator, Width, A, B, Immediate);
 DESCRIBE(flow::Callback, Argument, Id);
 DESCRIBE(flow::Call, Callee, Arguments, Where, Extent, Position, Target, Slot,
-         IsAnyInSlot, Callbacks, Constructed, IsAddressOnly, IsProbe);
+         IsAnyInSlot, Callbacks, Constructed, IsAddressOnly, IsProbe, InMacros);
 DESCRIBE(flow::Binding, Slot, Id);
 DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Statements, Bindings,
-         SlotCopies, IsOverride, IsPublic, IsBroken, Index, Variant);
-DESCRIBE(flow::Unit, Functions, UnparsedNames, HasErrors);
+         SlotCopies, IsOverride, IsPublic, IsBroken, IsWritten, UsesUndeclared,
+         Index, Variant);
+DESCRIBE(Note, Where, Message);
+DESCRIBE(flow::Loss, Where, End, Kind, Function, Declared, What, Errors);
+DESCRIBE(flow::Unit, Functions, UnparsedNames, Losses, IsLost);
 DESCRIBE(model::Kernel, Id, Operator, DispatchKey);
 DESCRIBE(model::TorchFacts, Kernels, Enumerators);
 DESCRIBE(model::Requirement, Field, Label, Vuid, DescriptorTypes,
@@ -36,11 +39,10 @@ DESCRIBE(Datum, Number, Kind, Parts);
 DESCRIBE(PlannedCall, Id, Function, Declared, Arguments);
 DESCRIBE(Trigger, Shows, Vuid, Faulty, Control, Device, Destination, Element,
          Method, Field, Obstacle);
-DESCRIBE(Note, Where, Message);
 DESCRIBE(Edit, File, Offset, Replaces, Text);
-DESCRIBE(Fix, Description, Edits, KeepsBehaviour);
+DESCRIBE(Fix, Description, Edits, IsSafe);
 DESCRIBE(Origin, Function, Declared, Steps, Message, Input, Notes, Fingerprint,
-         Conditions, Planned);
+         Conditions, Planned, InMacros);
 DESCRIBE(CallSite, Extent, Callee, Function);
 
 DESCRIBE(verify::Variable, Name, Ty, IsReference, IsRvalueReference, IsConst,
@@ -78,10 +80,15 @@ template <> struct Fields<verify::Catalogue> {
 };
 
 DESCRIBE(Facts, Code, Torch, Findings, Reported);
-DESCRIBE(Gap, Where, Reason);
-DESCRIBE(Results, Findings, Gaps, Sinks, Others, Functions, Reasons);
+DESCRIBE(Gap, Where, Kind, Message, Advice, Cause, Rule, Function, Source,
+         Affected, Version);
+DESCRIBE(Coverage, Functions, FunctionsSkipped, FunctionsOpaque, Sinks,
+         SinksUnfinished);
+DESCRIBE(Results, Findings, Gaps, Covered, Sinks, Others, Functions, Reasons);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
-DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, HasGaps, IsOpen, Reasons);
+DESCRIBE(flow::Cut, Kind, In, Where, Suspect);
+DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, Cuts, FieldsCut, IsOpen,
+         Reasons);
 DESCRIBE(Record, Conclusions, Places, FunctionsRead, FieldsRead, Age);
 
 DESCRIBE(Layer, Spellings, Roots);
@@ -97,7 +104,7 @@ template <> struct Fields<Blob> {
 
 DESCRIBE(Link, Key, Stamp);
 DESCRIBE(Entry, Name, Consulted, Source, Preamble, Base, Suited, Headers, Views,
-         Inputs, Failure, Facts, Catalogue);
+         Inputs, Failures, Stubs, Facts, Catalogue);
 DESCRIBE(Roster, Stamp, Rules, Files);
 
 template <class Value> std::string encode(const Value &Whole, StringRef Root) {

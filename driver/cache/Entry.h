@@ -1,7 +1,7 @@
 // What parsing a file or a layer of headers gave, and when that still holds.
 #pragma once
 
-#include "checks/Finding.h"
+#include "checks/Gap.h"
 #include "driver/parse/Sharing.h"
 
 namespace backend_tidy::cache {
@@ -33,7 +33,11 @@ struct Entry {
   /// As in Preamble, with those of its base.
   std::vector<uint64_t> Views;
   std::vector<std::string> Inputs;
-  std::optional<Gap> Failure;
+  /// As in ParsedFile.
+  /// @{
+  std::vector<Gap> Failures;
+  std::set<std::string> Stubs;
+  /// @}
   Blob Facts, Catalogue;
 };
 

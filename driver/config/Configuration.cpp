@@ -60,8 +60,12 @@ Expected<Configuration> loadConfiguration(StringRef Start, StringRef File,
   Configuration Loaded = builtIn();
   Loaded.Tree = std::move(Tree);
   const std::string From = canonicalPath(Start);
+  SmallVector<std::string, 2> Found;
   const auto IsConfigured = [&](StringRef Folder) {
-    return Loaded.Tree.holds(joinPath(Folder, ConfigurationName));
+    for (const StringRef Name : ConfigurationNames)
+      if (Loaded.Tree.holds(joinPath(Folder, Name)))
+        Found.push_back(displayPath(joinPath(Folder, Name)));
+    return !Found.empty();
   };
   std::string Root =
       File.empty() ? findUpwards(From, IsConfigured)
@@ -72,9 +76,11 @@ Expected<Configuration> loadConfiguration(StringRef Start, StringRef File,
     return Loaded;
   }
   Loaded.Roots.push_back(Root);
-  const std::string Path = File.empty()
-                               ? displayPath(joinPath(Root, ConfigurationName))
-                               : File.str();
+  if (Found.size() > 1)
+    return createStringError("both '" + Found[0] + "' and '" + Found[1] +
+                             "' are there; join them, and remove one");
+  const std::string Path = File.empty() ? Found.front() : File.str();
+  Loaded.File = canonicalPath(Path);
   const auto Text = MemoryBuffer::getFile(Loaded.Tree.locate(Path));
   if (!Text)
     return createStringError("cannot read the configuration '" + Path +

@@ -9,18 +9,18 @@
 
 namespace backend_tidy {
 
-inline constexpr llvm::StringLiteral ConfigurationName = ".backend-tidy.yaml";
-
-/// Ends the message of a parse error, unless its file is listed already.
-inline constexpr llvm::StringLiteral AllowanceAdvice =
-    ", or list the file under 'allow-parse-errors'";
+/// The first is the usual one.
+inline constexpr std::array<llvm::StringLiteral, 2> ConfigurationNames{
+    ".backend-tidy.yaml", ".backend-tidy.yml"};
 
 struct Configuration {
   /// The project's code lies under these; patterns start from the first.
   std::vector<std::string> Roots;
   /// The version of the project's files that is analysed.
   Overlay Tree;
-  std::string Text; ///< Of the user's file.
+  std::string File; ///< The user's; empty if there is none.
+  std::string Text; ///< Of that file.
+  bool FailsOnIncomplete = false;
   std::vector<const Rule *> Rules;
   model::Settings Settings;
   std::vector<PathPattern> Excluded;

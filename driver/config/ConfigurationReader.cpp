@@ -281,6 +281,7 @@ static void readDocument(const Node &Map, Configuration &Into) {
       {{"version", readVersion},
        {"checks", ReadChecks},
        {"strict", into(S.IsStrict)},
+       {"fail-on-incomplete", into(Into.FailsOnIncomplete)},
        {"exclude", into(Into.Excluded)},
        {"allow-parse-errors", into(Into.MayFailToParse)},
        {"compile", ReadCompile},

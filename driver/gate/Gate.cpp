@@ -2,6 +2,7 @@
 
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Stale.h"
+#include "driver/project/FileKinds.h"
 #include "driver/system/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,20 +12,31 @@ using namespace llvm;
 
 namespace backend_tidy {
 
+static void moveIf(std::vector<Gap> &From, std::vector<Gap> &To,
+                   function_ref<bool(const Gap &)> Goes) {
+  const auto Moved = std::ranges::stable_partition(From, std::not_fn(Goes));
+  append_range(To, Moved);
+  From.erase(Moved.begin(), Moved.end());
+}
+
 Expected<Overlay> Gate::openVersions() {
   Overlay Judged;
-  if (!Options.Since && !Options.JudgesStaged)
+  if (!Options.Since && !Options.JudgesStaged && Options.Revision.empty())
     return Judged;
   if (Error Failed = Repository::open(Wanted.Paths.front()).moveInto(History))
     return Failed;
-  if (Error Failed =
-          Options.Since
-              ? History->forkPoint(*Options.Since)
-                    .moveInto(EarlierTrees.emplace_back())
-              : joinErrors(History->staged(canonicalPath(Options.BaselineFile))
-                               .moveInto(Judged),
-                           History->parents().moveInto(EarlierTrees)))
-    return Failed;
+  const std::string Baseline = canonicalPath(Options.BaselineFile);
+  if (Options.JudgesStaged)
+    if (Error Failed = joinErrors(History->staged(Baseline).moveInto(Judged),
+                                  History->parents().moveInto(EarlierTrees)))
+      return Failed;
+  if (!Options.Revision.empty())
+    if (Error Failed = History->at(Options.Revision, Baseline).moveInto(Judged))
+      return Failed;
+  if (Options.Since)
+    if (Error Failed = History->forkPoint(*Options.Since, Options.Revision)
+                           .moveInto(EarlierTrees.emplace_back()))
+      return Failed;
   std::set<std::string> Changed;
   for (const Overlay &Before : EarlierTrees)
     for (const Overlay *Version : {&std::as_const(Judged), &Before})
@@ -34,6 +46,10 @@ Expected<Overlay> Gate::openVersions() {
              // It is not in the work tree to be found.
              (Judged.holds(Path) && !sys::fs::exists(Path))))
           Changed.insert(std::move(Path));
+  if (EarlierTrees.empty())
+    for (std::string &Path : Judged.replacedPaths())
+      if (Judged.holds(Path) && !sys::fs::exists(Path))
+        Changed.insert(std::move(Path));
   Wanted.Changed.assign(Changed.begin(), Changed.end());
   return Judged;
 }
@@ -65,6 +81,33 @@ Expected<Overlay> Gate::open() {
   return Judged;
 }
 
+/// What is left of a gap when other code moves.
+static Gap withoutLines(const Gap &One) {
+  return {.Where = {One.Where.File},
+          .Kind = One.Kind,
+          .Message = One.Message,
+          .Rule = One.Rule,
+          .Function = One.Function,
+          .Source = One.Source,
+          .Version = One.Version};
+}
+
+bool Gate::isChanged(StringRef File) const {
+  return is_contained(Wanted.Changed, File);
+}
+
+bool Gate::isUntouched(const Gap &One) const {
+  if (!OldGaps.contains(withoutLines(One)))
+    return false;
+  // The version of a sink covers all that its search would read.
+  if (!One.Rule.empty())
+    return true;
+  return !isChanged(One.Where.File) &&
+         (!One.Function.empty() || none_of(One.Affected, [&](StringRef File) {
+           return isChanged(File);
+         }));
+}
+
 Error Gate::surveyEarlier(const HarvestOptions &Parsing, cache::Store *Cache) {
   // Today's configuration, so that turning on a rule introduces nothing.
   Configuration Config = Parsing.Config;
@@ -79,20 +122,17 @@ Error Gate::surveyEarlier(const HarvestOptions &Parsing, cache::Store *Cache) {
     if (!Before)
       return Before.takeError();
     Earlier.push_back(marksOf(Before->Everywhere, Text));
-    for (const Gap &Old : Before->Errors) {
-      OldFailures.insert(Old);
-      // With nothing analysed, it is the set-up that is at fault.
-      if (Before->Analysed != 0 &&
-          !is_contained(Wanted.Changed, Old.Where.File))
-        OldErrors.insert(Old);
-    }
+    append_range(OldFailures, Before->Errors);
+    HasParsedBefore |= Before->Analysed > Before->AnalysedInPart;
+    for (const Gap &Old : concat<Gap>(Before->Errors, Before->Warnings))
+      OldGaps.insert(withoutLines(Old));
   }
   return Error::success();
 }
 
 bool Gate::sawAll(const Survey &Whole, const Configuration &Config) const {
   return is_contained(Wanted.Paths, Config.Roots.front()) ||
-         (!Wanted.Flags.Flags && Whole.Failed == 0);
+         (!Wanted.Flags.Flags && Whole.Failed + Whole.AnalysedInPart == 0);
 }
 
 Expected<size_t> Gate::writeBaseline(const Survey &Whole,
@@ -113,7 +153,7 @@ Expected<size_t> Gate::writeBaseline(const Survey &Whole,
   copy_if(Old.Stale, std::back_inserter(All), [&](const Mark &Entry) {
     return !sawAll(Whole, Config) || !Config.enables(Entry.Rule);
   });
-  if (Error Failed = writeFile(canonicalPath(File), formatBaseline(All)))
+  if (Error Failed = rewriteFile(canonicalPath(File), formatBaseline(All)))
     return createStringError("cannot write to '" + File +
                              "': " + toString(std::move(Failed)));
   return All.size();
@@ -133,17 +173,28 @@ void Gate::dropKnown(Survey &Whole, SourceText &Text) {
       });
   if (!Whole.Findings.empty())
     for (const Gap &Old : OldFailures)
-      if (!is_contained(Whole.Errors, Old))
-        Whole.Warnings.push_back(
+      if (none_of(Whole.Errors, [&](const Gap &Now) {
+            return withoutLines(Now) == withoutLines(Old);
+          }))
+        Whole.Remarks.push_back(
             {Old.Where, "a finding may only seem new, as the earlier "
                         "version fails to parse here: " +
-                            StringRef(Old.Reason).rsplit("; ").first.str()});
-  const auto Demoted =
-      std::ranges::stable_partition(Whole.Errors, [&](const Gap &Error) {
-        return !OldErrors.contains(Error);
-      });
-  append_range(Whole.Warnings, Demoted);
-  Whole.Errors.erase(Demoted.begin(), Demoted.end());
+                            Old.Message});
+  moveIf(Whole.Errors, Whole.Warnings, [&](const Gap &Error) {
+    return HasParsedBefore && OldGaps.contains(withoutLines(Error)) &&
+           !isChanged(Error.Where.File) && !isChanged(Error.Source) &&
+           // A unity file stands for the sources in it.
+           none_of(Error.Affected, [&](StringRef File) {
+             return isSource(File) && isChanged(File);
+           });
+  });
+}
+
+void Gate::failOnIncomplete(Survey &Whole) const {
+  moveIf(Whole.Warnings, Whole.Errors, [&](const Gap &One) {
+    return Wanted.isAffectedBy(One) && !isUntouched(One);
+  });
+  sort(Whole.Errors);
 }
 
 void Gate::addStale(Survey &Whole, const Configuration &Config,

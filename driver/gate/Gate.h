@@ -13,6 +13,8 @@ struct GateOptions {
   std::string BaselineFile = {};
   std::string NewBaselineFile = {};
   bool ReportsStale = false;
+  /// A commit to judge instead of the work tree.
+  std::string Revision = {};
 };
 
 /// Its methods are called in their order here.
@@ -30,11 +32,15 @@ public:
                                        const Configuration &Config,
                                        SourceText &Text) const;
   void dropKnown(Survey &Whole, SourceText &Text);
+  /// Makes an error of each gap in the paths that the change adds or touches.
+  void failOnIncomplete(Survey &Whole) const;
   void addStale(Survey &Whole, const Configuration &Config,
                 SourceText &Text) const;
 
 private:
   llvm::Expected<Overlay> openVersions();
+  [[nodiscard]] bool isChanged(llvm::StringRef File) const;
+  [[nodiscard]] bool isUntouched(const Gap &One) const;
   /// If not, an entry that matches nothing may be for code that was left out.
   [[nodiscard]] bool sawAll(const Survey &Whole,
                             const Configuration &Config) const;
@@ -46,9 +52,12 @@ private:
   std::vector<Mark> Accepted, Unused;
   std::vector<std::vector<Mark>> Earlier;
   /// Where an earlier version did not parse.
-  std::set<Gap> OldFailures;
-  /// The files with an error that the change has left as they were.
-  std::set<Gap> OldErrors;
+  std::vector<Gap> OldFailures;
+  /// Whether any of its files parsed. If not, it is the set-up that is at
+  /// fault.
+  bool HasParsedBefore = false;
+  /// All that the earlier versions have left unchecked, without lines.
+  std::set<Gap> OldGaps;
 };
 
 } // namespace backend_tidy

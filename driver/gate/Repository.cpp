@@ -9,6 +9,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace backend_tidy {
@@ -85,21 +87,13 @@ Error Repository::hideUntracked(Overlay &In, const std::string &Absent,
   // A header may be generated, and matters only to a version that includes it.
   for (const StringRef Name : split(*Names, '\0'))
     if (const std::string Path = joinPath(Root, Name);
-        Path == Baseline || sys::path::filename(Path) == ConfigurationName ||
+        Path == Baseline ||
+        is_contained(ConfigurationNames, sys::path::filename(Path)) ||
         (isCode(Path) && !isHeader(Path) && !isForeign(Path) &&
          findUpwards(Path, IsBuilt).empty()))
       In.replace(Path, Absent);
   return Error::success();
 }
-
-namespace {
-
-/// One record of `git diff --raw -z`, from a version to the work tree.
-struct Change {
-  StringRef OldMode, OldBlob, Status, OldName, NewName;
-};
-
-} // namespace
 
 static std::vector<Change> parseChanges(StringRef Rest) {
   const auto Next = [&] {
@@ -115,6 +109,43 @@ static std::vector<Change> parseChanges(StringRef Rest) {
                    Fields[4].starts_with("R") ? Next() : Name});
   }
   return All;
+}
+
+/// Adds the files that git is told to take for unchanged, whether they are or
+/// not.
+/// \p Listing is from `git ls-files --stage -v -z`.
+static void addAssumedUnchanged(StringRef Listing, StringRef Root,
+                                std::vector<Change> &All) {
+  StringSet<> Listed;
+  for (const Change &One : All)
+    Listed.insert(One.NewName);
+  for (const StringRef Record : split(Listing, '\0')) {
+    // TAG MODE BLOB STAGE, a tab, and the name
+    const auto [Head, Name] = Record.split('\t');
+    SmallVector<StringRef, 4> Fields;
+    Head.split(Fields, ' ');
+    // A sparse checkout lacks some of them on purpose.
+    if (Fields.size() == 4 && (isLower(Fields[0][0]) || Fields[0] == "S") &&
+        !Listed.contains(Name) &&
+        sys::fs::is_regular_file(joinPath(Root, Name)))
+      All.push_back({Fields[1], Fields[2], "M", Name, Name});
+  }
+}
+
+/// \p Listing is from `git check-attr -z`.
+static StringSet<> filesWithAttributes(StringRef Listing) {
+  SmallVector<StringRef> Fields;
+  Listing.split(Fields, '\0');
+  StringSet<> Names;
+  for (ArrayRef<StringRef> Rest = Fields; Rest.size() >= 3;
+       Rest = Rest.drop_front(3))
+    if (Rest[2] != "unspecified" && Rest[2] != "unset")
+      Names.insert(Rest[0]);
+  return Names;
+}
+
+Expected<std::string> Repository::filtered(StringRef Name, StringRef Blob) {
+  return git({"cat-file", "--filters", ("--path=" + Name).str(), Blob.str()});
 }
 
 static Error standIn(Overlay &In, const std::string &Path,
@@ -142,25 +173,48 @@ Expected<Overlay> Repository::undo(Words Diff, StringRef Baseline) {
   const std::string Folder = Folders->folder();
   const std::string Absent = Folder + "/absent";
   std::string Records;
-  if (Error Failed = joinErrors(git(std::move(Diff)).moveInto(Records),
-                                hideUntracked(Made, Absent, Baseline)))
+  std::string Index;
+  if (Error Failed = joinErrors(
+          joinErrors(git(std::move(Diff)).moveInto(Records),
+                     git({"ls-files", "--stage", "-v", "-z"}).moveInto(Index)),
+          hideUntracked(Made, Absent, Baseline)))
     return Failed;
+  std::vector<Change> Changes = parseChanges(Records);
+  addAssumedUnchanged(Index, Root, Changes);
 
-  std::string Wanted;
   std::vector<Change> Restored;
-  for (const Change &One : parseChanges(Records)) {
+  for (const Change &One : Changes) {
     if (One.Status == "U")
       return createStringError("'" + displayPath(joinPath(Root, One.OldName)) +
                                "' has a conflict; resolve it, and stage it");
     if (One.Status == "A" ||
         (One.NewName != One.OldName && !isHeader(One.NewName)))
       Made.replace(joinPath(Root, One.NewName), Absent);
-    if (One.OldMode.starts_with("100") || One.OldMode == "120000") {
-      Wanted += (One.OldBlob + "\n").str();
+    if (One.OldMode.starts_with("100") || One.OldMode == "120000")
       Restored.push_back(One);
-    }
   }
+  if (Error Failed = restore(Restored, Folder + "/tree", Made))
+    return Failed;
+  return Made;
+}
 
+Error Repository::restore(ArrayRef<Change> Restored, const std::string &Folder,
+                          Overlay &Made) {
+  std::string Wanted;
+  std::string Inputs;
+  for (const Change &One : Restored) {
+    Wanted += (One.OldBlob + "\n").str();
+    // A filter may have to download what else it stands for, such as a model.
+    if (isBuildInput(One.OldName))
+      Inputs += One.OldName.str() + '\0';
+  }
+  Expected<std::string> Attributes =
+      git({"check-attr", "--stdin", "-z", "filter", "ident",
+           "working-tree-encoding"},
+          Inputs);
+  if (!Attributes)
+    return Attributes.takeError();
+  const StringSet<> Filtered = filesWithAttributes(*Attributes);
   Expected<std::string> Blobs =
       git({"cat-file", "--batch=%(objectsize)"}, Wanted);
   if (!Blobs)
@@ -171,8 +225,11 @@ Expected<Overlay> Repository::undo(Words Diff, StringRef Baseline) {
     if (Rest.consumeInteger(10, Size) || !Rest.consume_front("\n"))
       return createStringError("git lacks the earlier contents of '" +
                                One.OldName + "'; 'git fsck' says more");
-    const StringRef Contents =
-        std::exchange(Rest, Rest.substr(Size + 1)).take_front(Size);
+    std::string Contents =
+        std::exchange(Rest, Rest.substr(Size + 1)).take_front(Size).str();
+    if (Filtered.contains(One.OldName) && One.OldMode != "120000")
+      if (Error Failed = filtered(One.OldName, One.OldBlob).moveInto(Contents))
+        return Failed;
     SmallVector<StringRef, 2> Names{One.OldName};
     // Today's flags look for a moved header at its new place.
     if (One.NewName != One.OldName && isHeader(One.NewName))
@@ -180,12 +237,11 @@ Expected<Overlay> Repository::undo(Words Diff, StringRef Baseline) {
     for (const StringRef Name : Names)
       if (One.OldMode == "120000")
         Made.link(joinPath(Root, Name), Contents);
-      else if (Error Failed =
-                   standIn(Made, joinPath(Root, Name),
-                           joinPath(Folder + "/tree", Name), Contents))
+      else if (Error Failed = standIn(Made, joinPath(Root, Name),
+                                      joinPath(Folder, Name), Contents))
         return Failed;
   }
-  return Made;
+  return Error::success();
 }
 
 Expected<Overlay> Repository::staged(const std::string &Baseline) {
@@ -193,7 +249,19 @@ Expected<Overlay> Repository::staged(const std::string &Baseline) {
 }
 
 Words Repository::heads() {
-  Words Commits{commitOf("HEAD"), commitOf("MERGE_HEAD")};
+  Words Commits{commitOf("HEAD")};
+  const std::string Merged =
+      readFile(
+          absolutePath(ask({"rev-parse", "--git-path", "MERGE_HEAD"}), Root))
+          .value_or("");
+  for (const StringRef Line : split(Merged, '\n'))
+    if (!Line.empty())
+      Commits.push_back(commitOf(Line));
+  // `git merge` runs its hook before it writes that file, but names each commit
+  // in the environment.
+  for (char **Variable = environ; Merged.empty() && *Variable; ++Variable)
+    if (StringRef Name = *Variable; Name.consume_front("GITHEAD_"))
+      Commits.push_back(commitOf(Name.split('=').first));
   std::erase(Commits, "");
   return Commits;
 }
@@ -229,10 +297,18 @@ Error Repository::explainMissing(StringRef Revision, bool IsKnown) {
                            " '+refs/heads/*:refs/remotes/" + Remote + "/*'");
 }
 
-Expected<Overlay> Repository::forkPoint(StringRef Revision) {
+Expected<Overlay> Repository::at(StringRef Revision,
+                                 const std::string &Baseline) {
+  const std::string Commit = commitOf(Revision);
+  if (Commit.empty())
+    return explainMissing(Revision, /*IsKnown=*/false);
+  return undo({"diff-index", Commit, "--"}, Baseline);
+}
+
+Expected<Overlay> Repository::forkPoint(StringRef Revision, StringRef Tip) {
   const std::string Commit = commitOf(Revision);
   Words Question{"merge-base", Commit};
-  append_range(Question, heads());
+  append_range(Question, Tip.empty() ? heads() : Words{commitOf(Tip)});
   const std::string Common = Commit.empty() ? "" : ask(std::move(Question));
   if (Common.empty())
     return explainMissing(Revision, !Commit.empty());

@@ -7,6 +7,11 @@
 
 namespace backend_tidy {
 
+/// One record of `git diff --raw -z`, from a version to the work tree.
+struct Change {
+  llvm::StringRef OldMode, OldBlob, Status, OldName, NewName;
+};
+
 /// Its overlays last as long as it does.
 class Repository {
 public:
@@ -19,8 +24,13 @@ public:
   llvm::Expected<std::vector<Overlay>> parents();
   /// Whether \p Path lies in a build folder or the like.
   [[nodiscard]] bool isForeign(llvm::StringRef Path) const;
-  /// The last commit that HEAD and \p Revision have in common.
-  llvm::Expected<Overlay> forkPoint(llvm::StringRef Revision);
+  /// As staged(), for a commit.
+  llvm::Expected<Overlay> at(llvm::StringRef Revision,
+                             const std::string &Baseline);
+  /// The last commit that \p Revision has in common with \p Tip, or with HEAD
+  /// if that is empty.
+  llvm::Expected<Overlay> forkPoint(llvm::StringRef Revision,
+                                    llvm::StringRef Tip);
 
 private:
   Repository() = default;
@@ -34,6 +44,12 @@ private:
   Words heads();
   llvm::Error hideUntracked(Overlay &In, const std::string &Absent,
                             llvm::StringRef Baseline);
+  /// As a checkout would write it, through filters such as Git LFS.
+  llvm::Expected<std::string> filtered(llvm::StringRef Name,
+                                       llvm::StringRef Blob);
+  /// Writes the old contents into \p Folder, and shows them in \p Made.
+  llvm::Error restore(llvm::ArrayRef<Change> Restored,
+                      const std::string &Folder, Overlay &Made);
   llvm::Expected<Overlay> undo(Words Diff, llvm::StringRef Baseline = "");
 
   std::string Program;

@@ -1,8 +1,10 @@
 #include "driver/parse/Compilation.h"
 
-#include "checks/flow/lower/Sources.h"
+#include "checks/flow/lower/Recovery.h"
 #include "driver/parse/WatchedDisk.h"
 
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -18,39 +20,65 @@ using namespace clang;
 namespace backend_tidy {
 namespace {
 
-/// Keeps the first error in the source, and the first in the command line.
 class ErrorCollector final : public DiagnosticConsumer {
 public:
   explicit ErrorCollector(const SourceFile &File) : File(File) {}
 
-  std::optional<Gap> SourceError;
-  std::string CommandError;
+  std::vector<Gap> InSource;
+  std::vector<std::string> InCommand;
+
+  void BeginSourceFile(const LangOptions & /*Language*/,
+                       const Preprocessor *Lexer) override {
+    HasStarted |= Lexer != nullptr;
+  }
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Found) override {
-    if (Level < DiagnosticsEngine::Error || SourceError)
+    if (Level < DiagnosticsEngine::Error)
       return;
-    SmallString<128> Message;
-    Found.FormatDiagnostic(Message);
-    if (Found.getLocation().isInvalid()) {
-      if (CommandError.empty())
-        CommandError = Message.str();
-      return;
+    SmallString<128> Text;
+    Found.FormatDiagnostic(Text);
+    Gap Made{{File.Path}, kindOf(Found.getID()), withoutStandIns(Text)};
+    if (Found.getLocation().isValid()) {
+      Made.Where = flow::Sources(Found.getSourceManager(), [](FileEntryRef) {
+                     return false;
+                   }).locate(Found.getLocation());
+      if (Made.Where.File.empty())
+        Made.Where = {File.Path, 1, 1};
+    } else if (!HasStarted && Made.Kind == GapKind::ParseError) {
+      return InCommand.push_back(std::move(Made.Message));
     }
-    Location Where = flow::Sources(Found.getSourceManager(), [](FileEntryRef) {
-                       return false;
-                     }).locate(Found.getLocation());
-    if (Where.File.empty())
-      Where = {File.Path, 1, 1};
-    if (Found.getID() == diag::err_pp_file_not_found)
-      Message += "; generate or install it, add -IFOLDER under 'compile: "
-                 "add', or list it under 'compile: stub-includes'";
-    else
-      Message.append({"; mend the code or its flags", AllowanceAdvice});
-    SourceError = {std::move(Where), Message.str().str()};
+    InSource.push_back(std::move(Made));
   }
 
+  bool HasStarted = false;
+
 private:
+  static GapKind kindOf(unsigned Id) {
+    switch (Id) {
+    case diag::err_pp_file_not_found:
+      return GapKind::MissingHeader;
+    case diag::err_unsupported_bom:
+      return GapKind::Encoding;
+    case diag::err_cannot_open_file:
+    case diag::err_pp_error_opening_file:
+    case diag::err_fe_error_reading:
+      return GapKind::Unreadable;
+    default:
+      return GapKind::ParseError;
+    }
+  }
+
+  /// The user has not written their names, and means none of them.
+  static std::string withoutStandIns(StringRef Message) {
+    std::string Plain;
+    for (const char C : Message.split("; did you mean").first)
+      if (C != flow::StandInMark || Plain.empty() ||
+          !isAsciiIdentifierContinue(Plain.back()))
+        Plain += C;
+    return Plain;
+  }
+
   const SourceFile &File;
 };
 
@@ -132,34 +160,64 @@ const std::set<std::string> &Compilation::consulted() const {
   return Disk->Consulted;
 }
 
-std::optional<Gap>
+/// Takes out of \p Command the options for code generation that \p Errors name,
+/// as with `-mtune=intel`. Returns whether there were any.
+static bool dropRefusedFlags(std::vector<std::string> &Command,
+                             ArrayRef<std::string> Errors) {
+  return std::erase_if(Command, [&](StringRef Flag) {
+           const std::string Value = ("'" + Flag.split('=').second + "'").str();
+           return Flag.size() > 2 && Flag[0] == '-' &&
+                  StringRef("fgmO").contains(Flag[1]) &&
+                  any_of(Errors, [&](StringRef Error) {
+                    return Error.contains(("'" + Flag + "'").str()) ||
+                           (Flag.contains('=') && Error.contains(Value));
+                  });
+         }) != 0;
+}
+
+static Gap commandFailure(const SourceFile &File, const Twine &Cause) {
+  return {{File.Path},
+          GapKind::Command,
+          ("cannot parse this file: " + Cause).str()};
+}
+
+std::vector<Gap>
 Compilation::run(const SourceFile &File,
                  llvm::function_ref<void(CompilerInvocation &)> Adjust,
-                 std::unique_ptr<FrontendAction> Action) {
-  ErrorCollector Errors(File);
-  Launcher Launch(Adjust, std::move(Action));
-  if (!HasDirectory) {
-    Errors.CommandError = "its folder '" + File.Directory + "' does not exist";
-  } else {
+                 ActionMaker MakeAction) {
+  if (!HasDirectory)
+    return {commandFailure(File, "its folder '" + File.Directory +
+                                     "' does not exist")};
+  std::vector<std::string> Command = tooling::getInsertArgumentAdjuster(
+      {"-Wno-everything", "-fno-caret-diagnostics", "-fno-spell-checking",
+       "-ferror-limit=0",
+       // In that omp.h, the attribute has an argument.
+       "-D__malloc__(...)=__malloc__", "-resource-dir=" CLANG_RESOURCE_FOLDER},
+      tooling::ArgumentInsertPosition::END)(withoutOutputs(File), File.Path);
+  while (true) {
+    ErrorCollector Errors(File);
+    Launcher Launch(Adjust, MakeAction());
     tooling::ToolInvocation Invocation(
-        tooling::getInsertArgumentAdjuster(
-            {"-Wno-everything", "-fno-caret-diagnostics", "-fno-spell-checking",
-             "-ferror-limit=0",
-             // In that omp.h, the attribute has an argument.
-             "-D__malloc__(...)=__malloc__",
-             "-resource-dir=" CLANG_RESOURCE_FOLDER},
-            tooling::ArgumentInsertPosition::END)(withoutOutputs(File),
-                                                  File.Path),
-        &Launch, Files.get(), std::make_shared<PCHContainerOperations>());
+        Command, &Launch, Files.get(),
+        std::make_shared<PCHContainerOperations>());
     Invocation.setDiagnosticConsumer(&Errors);
     Invocation.run();
+    if (!Errors.HasStarted && Errors.InSource.empty()) {
+      if (dropRefusedFlags(Command, Errors.InCommand))
+        continue;
+      return {commandFailure(File, Errors.InCommand.empty()
+                                       ? "Clang does not take its command"
+                                       : Errors.InCommand.back())};
+    }
+    // Its macros may choose other code. A map of modules has none.
+    for (const StringRef Flag : Command)
+      if (Flag.starts_with("@") && !Flag.ends_with(".modmap"))
+        Errors.InSource.insert(Errors.InSource.begin(),
+                               commandFailure(File, "the response file '" +
+                                                        Flag.drop_front() +
+                                                        "' does not exist"));
+    return std::move(Errors.InSource);
   }
-  if (Errors.SourceError || Errors.CommandError.empty())
-    return Errors.SourceError;
-  return Gap{{File.Path},
-             "cannot parse this file: " + Errors.CommandError +
-                 "; generate the compilation database again, or change its "
-                 "flags under 'compile'"};
 }
 
 } // namespace backend_tidy

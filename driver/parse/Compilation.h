@@ -1,7 +1,7 @@
 // Runs Clang's front end with one file's flags.
 #pragma once
 
-#include "checks/Finding.h"
+#include "checks/Gap.h"
 #include "driver/project/Database.h"
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
@@ -27,11 +27,14 @@ public:
   Compilation(llvm::StringRef Directory, const Overlay &Tree);
   ~Compilation();
 
-  /// The first error, with its cure. One without a line is in the flags.
-  std::optional<Gap>
+  using ActionMaker =
+      llvm::function_ref<std::unique_ptr<clang::FrontendAction>()>;
+  /// Returns the errors in their order. One without a line is about the whole
+  /// file. A flag that only GCC knows is no error, and is left out.
+  std::vector<Gap>
   run(const SourceFile &File,
       llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
-      std::unique_ptr<clang::FrontendAction> Action);
+      ActionMaker MakeAction);
   /// Every path that Clang has looked at, those that it did not find too.
   [[nodiscard]] const std::set<std::string> &consulted() const;
 

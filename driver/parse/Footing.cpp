@@ -29,6 +29,7 @@ std::string parseOnto(const Footing &On, Entry Draft, const SourceFile &File,
   const bool IsLayer = !Draft.Headers.Roots.empty();
   ParsedFile Parsed =
       parse({File, Options.Config, On.Precompiled, textOf(Draft.Headers),
+             On.Top ? On.Top->Stubs : std::set<std::string>(),
              Options.WantsCatalogues && !IsLayer, Options.SkipsLibraryBodies});
   copy_if(Parsed.Consulted, std::back_inserter(Draft.Consulted),
           [&](StringRef Path) {
@@ -44,11 +45,12 @@ std::string parseOnto(const Footing &On, Entry Draft, const SourceFile &File,
   if (On.Top)
     Draft.Base = On.Top->Name;
   Draft.Inputs = std::move(Parsed.Inputs);
-  Draft.Failure = std::move(Parsed.Failure);
+  Draft.Failures = std::move(Parsed.Failures);
+  Draft.Stubs = std::move(Parsed.Stubs);
   Draft.Facts = {encode(Parsed.Gathered, Kept.root())};
   if (Parsed.Catalogue)
     Draft.Catalogue = {encode(Parsed.Catalogue, Kept.root())};
-  if (IsLayer && !Draft.Failure)
+  if (IsLayer && Draft.Failures.empty())
     Kept.savePrecompiled(
         Draft.Name, On.Precompiled,
         {Parsed.Precompiled.data(), Parsed.Precompiled.size()});

@@ -147,6 +147,13 @@ private:
                      });
   }
 
+  /// With a header missing, a file would fail by itself too.
+  static bool failsUnexplained(const Entry &Made) {
+    return !Made.Failures.empty() &&
+           Made.Failures.front().Kind != GapKind::MissingHeader &&
+           (Made.Stubs.empty() || Made.Failures.front().Where.Line == 0);
+  }
+
   void parseOn(Task &One, const Footing &Offered) {
     const Footing *On = &Offered;
     while (On->Top && !std::ranges::includes(One.Draft.Views, On->Top->Views))
@@ -164,7 +171,7 @@ private:
             Made = decode<Entry>(*Bytes, Kept.root());
           const std::string Ending = toString(Bytes.takeError());
           // The shared headers may be the cause of either.
-          if (On->Top && (!Made || Made->Failure))
+          if (On->Top && (!Made || failsUnexplained(*Made)))
             return parseOn(One, Layers.Ground);
           if (On->Top && Made->Views != One.Draft.Views) {
             One.Draft.Suited = {};
@@ -173,7 +180,9 @@ private:
           if (!Made)
             Made = lost(One, Ending);
           // Where Clang did not finish, nothing says when to try again.
-          const bool Lasts = !Made->Failure || Made->Failure->Where.Line != 0;
+          const bool Lasts = all_of(Made->Failures, [](const Gap &Failure) {
+            return Failure.Where.Line != 0;
+          });
           One.Result = Lasts ? &Kept.add(std::move(*Made))
                              : &Kept.hold(std::move(*Made));
           Status.show("[" + Twine(++Parsed) + "/" + Twine(Tasks.size()) + "] " +
@@ -183,13 +192,10 @@ private:
 
   [[nodiscard]] Entry lost(const Task &One, StringRef Ending) const {
     Facts None;
-    None.Code.HasErrors = true;
-    return {.Failure = Gap{{One.Source.Of.Path},
-                           ("the parser " + Ending +
-                            " on this file; if Clang can compile it, please "
-                            "report this" +
-                            AllowanceAdvice)
-                               .str()},
+    None.Code.IsLost = true;
+    return {.Failures = {{{One.Source.Of.Path},
+                          GapKind::Crash,
+                          ("the parser " + Ending + " on this file").str()}},
             .Facts = {encode(None, Kept.root())}};
   }
 

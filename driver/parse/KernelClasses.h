@@ -48,7 +48,7 @@ public:
       Main.Classes[llvm::StringRef(Main.Text).substr(At).ltrim().take_while(
           [](char C) { return llvm::isAlnum(C) || C == '_'; })] = Class;
     }
-    return true;
+    return false; // IncludeStubs answers for it.
   }
 
 private:

@@ -9,10 +9,10 @@ namespace backend_tidy {
 
 bool LayerBuilder::take(const Entry *Made, Footing &Into) {
   Into.Top = Made;
-  if (Made && !Made->Failure)
+  if (Made && Made->Failures.empty())
     Into.Precompiled =
         Kept.findPrecompiled(Made->Name, Into.Below->Precompiled);
-  return Made && (Made->Failure || !Into.Precompiled.empty());
+  return Made && (!Made->Failures.empty() || !Into.Precompiled.empty());
 }
 
 void LayerBuilder::release(Building &Work) {

@@ -5,6 +5,8 @@
 #include "driver/parse/HeaderLog.h"
 #include "driver/parse/Instantiations.h"
 #include "driver/parse/KernelClasses.h"
+#include "driver/parse/ParseErrors.h"
+#include "driver/parse/StandIns.h"
 #include "driver/project/IncludeStubs.h"
 #include "driver/project/ProjectFiles.h"
 
@@ -31,13 +33,15 @@ struct Job : ParseJob {
   Preamble Log = Preamble();
   std::shared_ptr<PCHBuffer> Precompiled = std::make_shared<PCHBuffer>();
   bool HasAST = false;
+  /// The first use of a library whose headers are not there.
+  std::optional<Location> LackingLibrary = {};
 };
 
 class Gatherer final : public SemaConsumer, ASTMutationListener {
 public:
-  Gatherer(Job &Current, const Preprocessor &Lexer)
-      : Current(Current), IsProjectFile(projectTest(Current.Config, Lexer)),
-        Files(Lexer.getSourceManager(), IsProjectFile) {}
+  Gatherer(Job &Current, Preprocessor &Lexer)
+      : Current(Current), Files(Lexer, projectTest(Current.Config, Lexer),
+                                Current.Config.Roots.front()) {}
 
   /// Libraries are modelled by name. A body stays where it may be all that
   /// instantiates a template of the project's.
@@ -55,6 +59,7 @@ public:
   }
 
   void InitializeSema(Sema &Actions) override {
+    addStandIns(Actions, Words, Lacking);
     if (Current.SkipsLibraryBodies)
       Filter.emplace(Actions,
                      Names.emplace(Actions.getASTContext(), Files, Words));
@@ -82,10 +87,15 @@ public:
 
   void HandleTranslationUnit(ASTContext &AST) override {
     Current.HasAST = true;
+    if (Lacking.isValid())
+      Current.LackingLibrary = Files.locate(Lacking);
+    // A layer with an error is of no use.
+    if (!Current.Headers.empty() && AST.getDiagnostics().hasErrorOccurred())
+      return;
     const bool IsWhole = Current.Base.empty() || Current.WantsCatalogue;
     Current.Result.Gathered =
         Analysis(Current.Config.Settings, Current.Config.Rules)
-            .gather(AST, IsProjectFile, IsWhole ? nullptr : &Completed,
+            .gather(AST, Files, IsWhole ? nullptr : &Completed,
                     [&](const Inspection &Unit) {
                       if (!Current.WantsCatalogue)
                         return;
@@ -98,8 +108,8 @@ public:
 
 private:
   Job &Current;
-  flow::Sources::FileTest IsProjectFile;
   flow::Sources Files;
+  SourceLocation Lacking;
   flow::Completions Completed;
   model::LibraryNames Words{Current.Config.Settings};
   std::optional<flow::Lowering> Names;
@@ -117,9 +127,13 @@ protected:
     // After a fatal error, Clang would instantiate no more templates.
     Compiler.getDiagnostics().setFatalsAsError(true);
     Preprocessor &PP = Compiler.getPreprocessor();
-    PP.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes));
-    PP.addPPCallbacks(
-        std::make_unique<KernelClasses>(Config.StubbedIncludes, Current.Main));
+    PP.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes,
+                                                     &Current.Result.Stubs));
+    auto Kernels =
+        std::make_unique<KernelClasses>(Config.StubbedIncludes, Current.Main);
+    for (const std::string &InBase : Current.Stubs)
+      Kernels->FileNotFound(InBase);
+    PP.addPPCallbacks(std::move(Kernels));
     PP.addPPCallbacks(logHeaders(PP, Config, Current.Texts, Current.Log));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<Gatherer>(Current, PP));
@@ -183,16 +197,19 @@ ParsedFile parse(const ParseJob &Wanted) {
   Job Current{Wanted};
   ParsedFile &Result = Current.Result;
   Compilation Clang(Wanted.File.Directory, Wanted.Config.Tree);
-  Result.Failure = Clang.run(
+  Result.Stubs = Wanted.Stubs;
+  const std::vector<Gap> Errors = Clang.run(
       Wanted.File,
       [&](CompilerInvocation &Invocation) { adjust(Invocation, Current); },
-      std::make_unique<GatherAction>(Current));
+      [&] { return std::make_unique<GatherAction>(Current); });
   Current.Main.registerIn(Result.Gathered);
-  Result.Gathered.Code.HasErrors |= !Current.HasAST;
-  // A flag that only GCC knows is no failure, so long as Clang parses without
-  // it.
-  if (Current.HasAST && Result.Failure && Result.Failure->Where.Line == 0)
-    Result.Failure.reset();
+  attachErrors(Result.Gathered.Code.Losses, Errors);
+  Result.Failures =
+      rootCauses(Errors, Current.LackingLibrary, Wanted.Config.Tree);
+  Result.Gathered.Code.IsLost =
+      !Current.HasAST || llvm::any_of(Result.Failures, [](const Gap &Failure) {
+        return Failure.Kind == GapKind::Encoding;
+      });
   for (const Header &Read : Current.Log.Headers)
     if (!Read.Path.empty())
       Result.Inputs.push_back(Read.Path);

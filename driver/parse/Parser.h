@@ -15,6 +15,8 @@ struct ParseJob {
   std::string Base = {};
   /// If not empty, it is parsed instead of the file, and precompiled.
   std::string Headers = {};
+  /// The missing headers that have counted as empty in the base.
+  std::set<std::string> Stubs = {};
   bool WantsCatalogue = false;
   bool SkipsLibraryBodies = true;
 };
@@ -23,8 +25,9 @@ struct ParsedFile {
   Facts Gathered;
   /// Only if it was asked for, and Clang could start on the file.
   std::shared_ptr<verify::Catalogue> Catalogue;
-  /// The first error, with its cure; none if the file parsed.
-  std::optional<Gap> Failure;
+  /// The errors that the others follow from; none if the file parsed.
+  std::vector<Gap> Failures;
+  std::set<std::string> Stubs; ///< With those of the base.
   /// The files that were read.
   std::vector<std::string> Inputs;
   /// Every path that Clang looked at, those that it did not find too.

@@ -39,6 +39,8 @@ private:
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
     const Configuration &Config = Owner.Config;
+    // As in the parse, a missing header does not end it.
+    PP.getDiagnostics().setFatalsAsError(true);
     // Otherwise each scan would read them from the disk again.
     for (const Directives &Read : llvm::make_second_range(Owner.Known))
       if (Read.Text)
@@ -107,9 +109,11 @@ Preamble Scanner::scan(const SourceFile &File) {
   // The parse reports any error.
   Clang.run(
       File, [](CompilerInvocation &) {},
-      std::make_unique<Action>(
-          *this, Found,
-          std::make_unique<IncludeStubs>(Config.StubbedIncludes)));
+      [&] {
+        return std::make_unique<Action>(
+            *this, Found,
+            std::make_unique<IncludeStubs>(Config.StubbedIncludes));
+      });
   return Found;
 }
 
@@ -118,8 +122,10 @@ std::set<std::string> Scanner::missingHeaders(const SourceFile &File) {
   std::set<std::string> Names;
   Clang.run(
       File, [](CompilerInvocation &) {},
-      std::make_unique<Action>(*this, Found,
-                               std::make_unique<MissingHeaders>(Names)));
+      [&] {
+        return std::make_unique<Action>(
+            *this, Found, std::make_unique<MissingHeaders>(Names));
+      });
   return Names;
 }
 

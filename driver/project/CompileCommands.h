@@ -5,7 +5,17 @@
 
 namespace backend_tidy {
 
-/// Without launchers such as ccache, and with nvcc's flags in Clang's words.
+/// The same entries without launchers such as ccache, and with the header in
+/// the place of a precompiled one. A relative folder starts at \p Folder.
+std::unique_ptr<clang::tooling::CompilationDatabase>
+normalize(const clang::tooling::CompilationDatabase &Listed,
+          llvm::StringRef Folder);
+
+/// The words of a line that should hold one flag, but may hold several.
+std::vector<std::string> splitFlags(llvm::StringRef Line,
+                                    llvm::StringRef Folder);
+
+/// With nvcc's flags in Clang's words.
 std::vector<std::string>
 commandForClang(const clang::tooling::CompileCommand &Entry);
 

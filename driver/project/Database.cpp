@@ -6,6 +6,7 @@
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -68,9 +69,14 @@ Error Database::load(StringRef File, StringRef Start) {
   const StringRef Folder = sys::path::parent_path(File);
   std::string Reason;
   if (sys::path::extension(File) != ".json") {
-    Commands = expandResponseFiles(FixedCompilationDatabase::loadFromBuffer(
-                                       Folder, plainText(Text), Reason),
-                                   vfs::getRealFileSystem());
+    const std::string Lines = plainText(Text);
+    std::vector<std::string> Flags;
+    for (const StringRef Line : split(Lines, '\n'))
+      if (!Line.trim().empty())
+        append_range(Flags, splitFlags(Line.trim(), Folder));
+    Commands = expandResponseFiles(
+        std::make_unique<FixedCompilationDatabase>(Folder, Flags),
+        vfs::getRealFileSystem());
     // The flags speak for their own folder, unless that is a build folder.
     addSourcesUnder(isInside(Start, Folder) ? Folder
                                             : StringRef(Config->Roots.front()));
@@ -83,12 +89,33 @@ Error Database::load(StringRef File, StringRef Start) {
       Text, Reason, JSONCommandLineSyntax::AutoDetect);
   if (!Commands)
     return Invalid(StringRef(Reason).rtrim('.'));
-  Commands = inferMissingCompileCommands(
-      expandResponseFiles(std::move(Commands), vfs::getRealFileSystem()));
-  for (CompileCommand &Entry : Commands->getAllCompileCommands()) {
-    Entry.Directory = canonicalPath(Entry.Directory, Folder);
+  Commands = inferMissingCompileCommands(expandResponseFiles(
+      normalize(*Commands, Folder), vfs::getRealFileSystem()));
+  for (const CompileCommand &Entry : Commands->getAllCompileCommands())
     add(Entry);
-  }
+  return requireOwnTree(File, Start);
+}
+
+Error Database::requireOwnTree(StringRef File, StringRef Start) const {
+  // A worktree may lie inside the checkout that the database is for.
+  std::string Home = findRepository(Start);
+  if (!isInside(Home, Config->Roots.front()))
+    Home = Config->Roots.front();
+  const std::vector<std::string> Entries = Commands->getAllFiles();
+  if (any_of(Entries,
+             [&](StringRef Entry) {
+               return isInside(Entry, Home) && Config->Tree.holds(Entry);
+             }) ||
+      any_of(Files, [&](const SourceFile &One) { return One.IsUnity; }))
+    return Error::success();
+  for (const StringRef Entry : Entries)
+    for (StringRef Other = sys::path::parent_path(Entry); !Other.empty();
+         Other = sys::path::parent_path(Other))
+      if (Config->Tree.holds(joinPath(Home, Entry.drop_front(Other.size()))))
+        return createStringError(
+            "'" + displayPath(File) + "' is for the tree in '" + Other +
+            "', and not for the one in '" + Home +
+            "'; generate it again here, or name this tree's with -p");
   return Error::success();
 }
 
@@ -110,9 +137,25 @@ SourceFile Database::adjust(const CompileCommand &Entry) const {
   copy_if(
       drop_begin(Command), std::back_inserter(File.Command),
       [&](StringRef Flag) { return !matchesAny(Config->RemovedFlags, Flag); });
-  File.Command.insert(find(File.Command, "--"), Config->AddedFlags.begin(),
-                      Config->AddedFlags.end());
+  for (const std::string &Item : Config->AddedFlags) {
+    const std::vector<std::string> Flags = splitFlags(Item, Entry.Directory);
+    File.Command.insert(find(File.Command, "--"), Flags.begin(), Flags.end());
+  }
   return File;
+}
+
+/// Whether the file at \p Path includes source files of the project's, as those
+/// of a unity build do.
+static bool includesSources(const std::string &Path,
+                            const Configuration &Config) {
+  const std::string Text = Config.Tree.read(Path).value_or("");
+  return any_of(split(Text, '\n'), [&](StringRef Line) {
+    if (!Line.consume_front("#include"))
+      return false;
+    const StringRef Name = Line.trim().trim("\"<>");
+    return isSource(Name) && Config.isProjectFile(canonicalPath(
+                                 Name, sys::path::parent_path(Path)));
+  });
 }
 
 void Database::add(const CompileCommand &Entry) {
@@ -120,6 +163,11 @@ void Database::add(const CompileCommand &Entry) {
   const bool Exists = Config->Tree.holds(Path);
   if (!Exists && Config->Tree.replaces(Path))
     return;
+  if (!Config->isProjectFile(Path) && isSource(Path) &&
+      !Entry.CommandLine.empty() && includesSources(Path, *Config)) {
+    Files.emplace_back(adjust(Entry)).IsUnity = true;
+    return;
+  }
   StringRef Reason;
   if (!Config->isProjectFile(Path) || isHeader(Path))
     ; // Left out on purpose, or read where it is included.
@@ -194,6 +242,7 @@ Expected<Database> Database::open(const Configuration &Config,
             File ? Opened.load(*File, Paths.front()) : File.takeError())
       return Failed;
   }
+  Opened.Listed = Opened.Files.size();
   for (const std::string &Path : Paths)
     Opened.addUnlisted(Path, "");
   for (const std::string &Path : Changed)

@@ -16,6 +16,8 @@ struct SourceFile {
   std::vector<std::string> Command;
   /// Why it may well fail to parse here. Such a failure only warns.
   std::string Doubt = {};
+  /// It is no project file itself, but includes the project's source files.
+  bool IsUnity = false;
 };
 
 /// Where flags come from, as the command line says.
@@ -51,6 +53,8 @@ public:
   omissions() const {
     return Omissions;
   }
+  /// Whether any of the project's files has an entry of its own.
+  [[nodiscard]] bool listsProjectFile() const { return Listed != 0; }
   /// For a file without an entry, flags taken from a similar file.
   [[nodiscard]] std::optional<SourceFile> infer(llvm::StringRef Path) const;
 
@@ -60,12 +64,15 @@ private:
   void add(const clang::tooling::CompileCommand &Entry);
   void addUnlisted(const std::string &Path, llvm::StringRef Doubt);
   void dropRepeats();
+  /// Fails if the entries are for another copy of the tree that holds \p Start.
+  llvm::Error requireOwnTree(llvm::StringRef File, llvm::StringRef Start) const;
   [[nodiscard]] SourceFile
   adjust(const clang::tooling::CompileCommand &Entry) const;
 
   const Configuration *Config;
   std::unique_ptr<clang::tooling::CompilationDatabase> Commands;
   std::vector<SourceFile> Files;
+  size_t Listed = 0;
   unsigned Skipped = 0;
   std::map<std::string, std::set<std::string>> Omissions;
 };

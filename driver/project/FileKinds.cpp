@@ -28,6 +28,16 @@ bool isHeader(StringRef Path) {
 
 bool isPython(StringRef Path) { return endsInOneOf(Path, {".py"}); }
 
+bool isBuildInput(StringRef Path) {
+  return isCode(Path) ||
+         endsInOneOf(Path, {".cmake", ".comp", ".cuh", ".def", ".glsl", ".in",
+                            ".inc", ".inl", ".ipp", ".rsp", ".tcc"}) ||
+         is_contained({".backend-tidy.yaml", ".backend-tidy.yml",
+                       "CMakeLists.txt", "Makefile", "compile_commands.json",
+                       "compile_flags.txt", "meson.build"},
+                      sys::path::filename(Path));
+}
+
 bool isForeignFolder(StringRef Path) {
   const StringRef Name = sys::path::filename(Path);
   return Name.starts_with(".") || Name == "site-packages" ||

@@ -20,9 +20,13 @@ inline bool isCode(llvm::StringRef Path) {
   return isSource(Path) || isDialect(Path) || isHeader(Path) || isPython(Path);
 }
 
+/// Code, or another kind of text that a build reads, such as a shader.
+bool isBuildInput(llvm::StringRef Path);
+
 /// A hidden folder, a build folder, or installed packages.
 bool isForeignFolder(llvm::StringRef Path);
-/// Leaves out foreign folders and hidden files.
+/// Leaves out foreign folders and hidden files. Visits folders too, and links
+/// without following them.
 void forEachFileIn(llvm::StringRef Path,
                    llvm::function_ref<void(const std::string &)> Visit);
 

@@ -5,19 +5,27 @@
 
 #include "clang/Lex/PPCallbacks.h"
 
+#include <set>
+
 namespace backend_tidy {
 
 class IncludeStubs final : public clang::PPCallbacks {
 public:
-  explicit IncludeStubs(std::vector<PathPattern> Patterns)
-      : Patterns(std::move(Patterns)) {}
+  /// \p Used, if it is given, gets their names.
+  explicit IncludeStubs(std::vector<PathPattern> Patterns,
+                        std::set<std::string> *Used = nullptr)
+      : Patterns(std::move(Patterns)), Used(Used) {}
 
   bool FileNotFound(llvm::StringRef Name) override {
-    return matchesAny(Patterns, Name);
+    const bool IsStubbed = matchesAny(Patterns, Name);
+    if (IsStubbed && Used)
+      Used->emplace(Name);
+    return IsStubbed;
   }
 
 private:
   std::vector<PathPattern> Patterns;
+  std::set<std::string> *Used;
 };
 
 } // namespace backend_tidy

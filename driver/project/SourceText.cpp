@@ -99,6 +99,7 @@ Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text) {
     // An origin is named by its call that leads on, or by its declaration.
     if (From.Steps.size() > 1)
       Places.push_back(From.Declared);
+    append_range(Places, From.InMacros);
     erase_if(Places, [&](const Location &Where) {
       return !Text.isSuppressed(Where, Found.Rule);
     });

@@ -35,7 +35,7 @@ public:
   bool isSuppressed(const Location &Where, llvm::StringRef Rule);
   /// Each start or end of a silenced block that lacks its partner, in the files
   /// that isSuppressed() was asked about.
-  [[nodiscard]] const std::set<Gap> &unpaired() const { return Unpaired; }
+  [[nodiscard]] const std::set<Note> &unpaired() const { return Unpaired; }
 
 private:
   struct File;
@@ -43,7 +43,7 @@ private:
 
   const Overlay &Tree;
   llvm::StringMap<std::unique_ptr<File>> Files;
-  std::set<Gap> Unpaired;
+  std::set<Note> Unpaired;
 };
 
 /// One use of a NOLINT or noqa comment.

@@ -54,14 +54,17 @@ static std::string summaryOf(const Report &Whole) {
                    utostr(Where.Line) + " | " + cell(Kind) + " | " +
                    cell(Message) + " |\n");
   };
+  // Those that fail the run come first, where there is surely room.
   for (const Gap &Failure : Whole.Errors)
-    Add(Failure.Where, "not analysed", Failure.Reason);
+    Add(Failure.Where, "not analysed", describe(Failure, Whole.Root));
   for (const Finding &Found : Whole.Findings)
     Add(Found.Where, Found.Rule, describe(Found, Whole.Root));
+  for (const Gap &Unchecked : Whole.Warnings)
+    Add(Unchecked.Where, "not checked", describe(Unchecked, Whole.Root));
 
   std::string Text =
       "\n### backend-tidy: " + countOf(Whole.Findings.size(), "finding") +
-      "\n\n";
+      "\n\n" + describe(Whole.Covered) + ".\n\n";
   if (!Rows.empty())
     Text += "| Where | Rule | What |\n| --- | --- | --- |\n";
   for (const auto [Index, Row] : enumerate(Rows)) {
@@ -75,10 +78,14 @@ static std::string summaryOf(const Report &Whole) {
 void writeGitHub(raw_ostream &Out, const Report &Whole) {
   for (const Gap &Failure : Whole.Errors)
     annotate(Out, Whole, "error", Failure.Where, "backend-tidy",
-             Failure.Reason);
+             describe(Failure, Whole.Root));
   for (const Finding &Found : Whole.Findings)
     annotate(Out, Whole, isConfirmed(Found) ? "error" : "warning", Found.Where,
              Found.Rule, describe(Found, Whole.Root));
+  // GitHub shows ten of each level, and these must not crowd out a finding.
+  for (const Gap &Unchecked : Whole.Warnings)
+    annotate(Out, Whole, "notice", Unchecked.Where, "backend-tidy: not checked",
+             describe(Unchecked, Whole.Root));
 
   const std::string Path =
       sys::Process::GetEnv("GITHUB_STEP_SUMMARY").value_or("");

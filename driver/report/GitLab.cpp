@@ -38,9 +38,15 @@ void writeGitLab(raw_ostream &Out, const Report &Whole) {
              {"path", json::fixUTF8(relativePath(Where.File, Whole.Root))},
              {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
   };
-  for (const auto &[Where, Reason] : Whole.Errors)
-    Add(Where, "not-analysed", "major", Reason,
-        cache::hashOf(relativePath(Where.File, Whole.Root) + Reason));
+  StringMap<unsigned> Uses;
+  Whole.forEachGap([&](const Gap &One, bool IsError) {
+    std::string Key =
+        relativePath(One.Where.File, Whole.Root) + describe(One) + One.Function;
+    if (const unsigned Earlier = Uses[Key]++)
+      Key += "\n" + utostr(Earlier);
+    Add(One.Where, "not-analysed", IsError ? "major" : "info",
+        describe(One, Whole.Root), cache::hashOf(Key));
+  });
   for (const Finding &Found : Whole.Findings)
     Add(Found.Where, Found.Rule, isConfirmed(Found) ? "critical" : "major",
         describe(Found, Whole.Root), fingerprintOf(Found));

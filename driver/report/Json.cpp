@@ -33,7 +33,11 @@ static void writeNote(json::OStream &Out, const Note &N) {
 }
 
 static void writeGap(json::OStream &Out, const Gap &G) {
-  writeNote(Out, {G.Where, G.Reason});
+  writeNote(Out, {G.Where, describe(G)});
+  Out.attribute("reason", nameOf(G.Kind));
+  Out.attributeObject("cause", [&] { writeLocation(Out, G.cause()); });
+  writeString(Out, "rule", G.Rule);
+  writeString(Out, "function", G.Function);
 }
 
 static void writeOrigin(json::OStream &Out, const Origin &From) {
@@ -54,7 +58,7 @@ static void writeEdit(json::OStream &Out, const Edit &Change) {
 
 static void writeFix(json::OStream &Out, const Fix &Offered) {
   writeString(Out, "message", Offered.Description);
-  Out.attribute("safe", Offered.KeepsBehaviour);
+  Out.attribute("safe", Offered.IsSafe);
   writeObjects(Out, "edits", Offered.Edits, writeEdit);
 }
 
@@ -92,10 +96,19 @@ static void writeFinding(json::OStream &Out, const Finding &Found) {
     writeEvidence(Out, *Found.Verified);
 }
 
+json::Value toJSON(const Coverage &Covered) {
+  return json::Object{{"functions", Covered.Functions},
+                      {"functions_skipped", Covered.FunctionsSkipped},
+                      {"functions_opaque", Covered.FunctionsOpaque},
+                      {"sinks", Covered.Sinks},
+                      {"sinks_unfinished", Covered.SinksUnfinished}};
+}
+
 void writeJson(raw_ostream &Out, const Report &Whole) {
   json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {
     Json.attribute("version", 1);
+    Json.attribute("coverage", toJSON(Whole.Covered));
     writeObjects(Json, "incomplete",
                  concat<const Gap>(Whole.Errors, Whole.Warnings), writeGap);
     writeObjects(Json, "findings", Whole.Findings, writeFinding);

@@ -39,9 +39,12 @@ void writeLintrunnerFailure(raw_ostream &Out, StringRef Message) {
 }
 
 void writeLintrunner(raw_ostream &Out, const Report &Whole) {
-  for (const Gap &Failure : Whole.Errors)
-    writeAt(Out, lintMessage("error", "not-analysed", Failure.Reason),
-            Failure.Where, Whole.Text);
+  Whole.forEachGap([&](const Gap &One, bool IsError) {
+    writeAt(Out,
+            lintMessage(IsError ? "error" : "advice", "not-analysed",
+                        describe(One, Whole.Root)),
+            One.Where, Whole.Text);
+  });
   // lintrunner takes one patch for a file.
   SafeFixes Unsent = safeFixesOf(Whole.Findings);
   for (const Finding &Found : Whole.Findings) {
@@ -49,7 +52,7 @@ void writeLintrunner(raw_ostream &Out, const Report &Whole) {
                                        Found.Rule, describe(Found, Whole.Root));
     if (const auto Fixes = Unsent.find(Found.Where.File);
         Fixes != Unsent.end() && any_of(Found.Fixes, [](const Fix &Offered) {
-          return Offered.KeepsBehaviour;
+          return Offered.IsSafe;
         })) {
       // A patch is the whole file as UTF-8, which would damage any other.
       if (const StringRef Old = Whole.Text.whole(Found.Where.File);

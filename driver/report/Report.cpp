@@ -62,4 +62,37 @@ std::string describe(const Finding &Found, StringRef Root) {
   return join(Lines, "\n");
 }
 
+std::string describe(const Gap &Unchecked) {
+  std::string Text = Unchecked.Message;
+  if (!Unchecked.Source.empty() && Unchecked.Source != Unchecked.Where.File)
+    Text += " (while parsing " + displayPath(Unchecked.Source) + ")";
+  if (!Unchecked.Advice.empty())
+    Text += "; " + Unchecked.Advice;
+  return Unchecked.Rule.empty() ? Text : Text + " [" + Unchecked.Rule + "]";
+}
+
+std::string describe(const Gap &Unchecked, StringRef Root) {
+  const Location &Cause = Unchecked.cause();
+  return describe(Unchecked) +
+         (Cause == Unchecked.Where
+              ? ""
+              : "\n" + relativePath(Cause.File, Root) + ":" +
+                    utostr(Cause.Line) + ": the cause is here");
+}
+
+std::string describe(const Coverage &Covered) {
+  const auto &[Functions, Skipped, Opaque, Sinks, Unfinished] = Covered;
+  return utostr(Functions - Skipped) + " of " + countOf(Functions, "function") +
+         (Opaque == 0 ? "" : " (" + utostr(Opaque) + " with opaque code)") +
+         " and " + utostr(Sinks - Unfinished) + " of " +
+         countOf(Sinks, "sink") + " checked";
+}
+
+void Report::forEachGap(function_ref<void(const Gap &, bool)> Visit) const {
+  for (const Gap &One : Errors)
+    Visit(One, true);
+  for (const Gap &One : Warnings)
+    Visit(One, false);
+}
+
 } // namespace backend_tidy

@@ -7,6 +7,10 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 
+namespace llvm::json {
+class Value;
+} // namespace llvm::json
+
 namespace backend_tidy {
 
 class SourceText;
@@ -19,6 +23,11 @@ struct Report {
   SourceText &Text;
   /// The repository's, from which code hosts count paths.
   std::string Root;
+  Coverage Covered = {};
+
+  /// Visits the errors, then the warnings.
+  void
+  forEachGap(llvm::function_ref<void(const Gap &, bool IsError)> Visit) const;
 };
 
 using Format = void (*)(llvm::raw_ostream &, const Report &);
@@ -43,6 +52,13 @@ std::vector<std::string> evidenceOf(const Finding &Found);
 /// The message, then a line for each note and for the evidence. Paths count
 /// from \p Root.
 std::string describe(const Finding &Found, llvm::StringRef Root);
+/// The message, with what to do and the rule.
+std::string describe(const Gap &Unchecked);
+/// As that, with a line for its cause. Paths count from \p Root.
+std::string describe(const Gap &Unchecked, llvm::StringRef Root);
+/// Such as "9 of 10 functions and 2 of 2 sinks checked".
+std::string describe(const Coverage &Covered);
+llvm::json::Value toJSON(const Coverage &Covered);
 bool isConfirmed(const Finding &Found);
 
 /// "1 file", "2 files".

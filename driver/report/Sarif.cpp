@@ -74,12 +74,13 @@ public:
     for (const Finding &Found : Findings)
       Results.push_back(result(Found));
     Array Notifications;
-    for (const auto &[Gaps, Level] :
-         {std::pair(Errors, "error"), std::pair(Warnings, "warning")})
-      for (const Gap &One : Gaps)
-        Notifications.push_back(Object{{"level", Level},
-                                       {"message", message(One.Reason)},
-                                       {"locations", Array{place(One.Where)}}});
+    forEachGap([&](const Gap &One, bool IsError) {
+      Notifications.push_back(
+          Object{{"level", IsError ? "error" : "warning"},
+                 {"message", message(describe(One, Root))},
+                 {"locations", Array{place(One.Where)}},
+                 {"properties", Object{{"reason", nameOf(One.Kind)}}}});
+    });
     return Object{
         {"tool",
          Object{{"driver",
@@ -90,6 +91,7 @@ public:
         {"invocations", Array{Object{{"executionSuccessful", Errors.empty()},
                                      {"toolExecutionNotifications",
                                       std::move(Notifications)}}}},
+        {"properties", Object{{"coverage", toJSON(Covered)}}},
         {"results", std::move(Results)}};
   }
 
@@ -149,7 +151,7 @@ private:
                    Array{Object{{"artifactLocation",
                                  artifact(Offered.Edits.front().File)},
                                 {"replacements", std::move(Replacements)}}}},
-                  {"properties", Object{{"safe", Offered.KeepsBehaviour}}}};
+                  {"properties", Object{{"safe", Offered.IsSafe}}}};
   }
 
   Object result(const Finding &Found) {
@@ -157,15 +159,14 @@ private:
     if (!Found.lead().Input.empty())
       Said.insert(Said.begin(), "with " + Found.lead().Input);
     Said.insert(Said.begin(), Found.lead().Message);
-    Object Made{{"ruleId", Found.Rule},
-                {"ruleIndex", find(Names, Found.Rule) - Names.begin()},
-                {"level", isConfirmed(Found) ? "error" : "warning"},
-                {"message", message(join(Said, "\n"))},
-                {"locations", Array{place(Found.Where)}},
-                // The first is the only one that GitHub reads.
-                {"partialFingerprints",
-                 Object{{"primaryLocationLineHash", Found.Fingerprint + ":1"},
-                        {"backendTidy/v1", Found.Fingerprint}}}};
+    Object Made{
+        {"ruleId", Found.Rule},
+        {"ruleIndex", find(Names, Found.Rule) - Names.begin()},
+        {"level", isConfirmed(Found) ? "error" : "warning"},
+        {"message", message(join(Said, "\n"))},
+        {"locations", Array{place(Found.Where)}},
+        // GitHub's upload adds its own, and warns about any other.
+        {"partialFingerprints", Object{{"backendTidy/v1", Found.Fingerprint}}}};
     Array Flows;
     for (const Origin &From : ArrayRef(Found.Origins).take_front(MaxCodeFlows))
       if (!From.Notes.empty())

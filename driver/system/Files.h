@@ -15,7 +15,10 @@ inline constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 std::string plainText(llvm::StringRef Text);
 
 /// Replaces the file in one step, or not at all.
-llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text,
-                      std::optional<llvm::sys::fs::perms> Permissions = {});
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);
+
+/// As writeFile(), for a file of the user's, which keeps its owner, permissions
+/// and hard links. Where a new file cannot have those, it is written in place.
+llvm::Error rewriteFile(llvm::StringRef Path, llvm::StringRef Text);
 
 } // namespace backend_tidy

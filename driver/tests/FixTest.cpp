@@ -39,7 +39,7 @@ protected:
   Project P;
 };
 
-TEST_F(Fix, AppliesOnlyWhatKeepsBehaviour) {
+TEST_F(Fix, AppliesOnlyWhatIsSafe) {
   fs::permissions(P.path("a.cpp"), fs::perms::owner_all);
   EXPECT_THAT(P.check({"--fix"}).Err, HasSubstr("4 findings, 2 fixed"));
   EXPECT_EQ(P.read("a.cpp"), (Head + After).str());

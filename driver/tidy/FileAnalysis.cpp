@@ -21,6 +21,7 @@ FileAnalysis::FileAnalysis(Preprocessor &Lexer, Host In) : In(In) {
     Fault = toString(std::move(Invalid));
   Config.include(MainFile);
   IsProjectFile = projectTest(Config, Lexer);
+  Files.emplace(Lexer, IsProjectFile, Config.Roots.front());
   Lexer.addPPCallbacks(std::make_unique<IncludeStubs>(Config.StubbedIncludes));
 }
 
@@ -45,9 +46,8 @@ Results FileAnalysis::analyse(ASTContext &AST) {
   const StringRef Text = Manager.getBufferData(Manager.getMainFileID());
   // Reading clangd's preamble back would take longer than the parse.
   const flow::Completions None;
-  Facts Own =
-      Analysis(Config.Settings, Enabled)
-          .gather(AST, IsProjectFile, In == Host::Clangd ? &None : nullptr);
+  Facts Own = Analysis(Config.Settings, Enabled)
+                  .gather(AST, *Files, In == Host::Clangd ? &None : nullptr);
   Results Whole = Workspace::analyse({MainFile, Text, std::move(Own),
                                       AST.getDiagnostics().getNumErrors(),
                                       In == Host::ClangTidy},
@@ -106,7 +106,8 @@ const Results &FileAnalysis::results(ASTContext &AST) {
   for (const Finding &Found : Whole.Findings)
     llvm::append_range(Out.Findings, byPlaceInFile(Found));
   for (const Gap &Unfinished : Whole.Gaps)
-    if (Read.contains(Unfinished.Where.File))
+    // The host shows parse errors itself.
+    if (!Unfinished.Rule.empty() && Read.contains(Unfinished.Where.File))
       Out.Gaps.insert(Unfinished);
   return Out;
 }

@@ -37,6 +37,7 @@ private:
   llvm::StringSet<> Read;
   Configuration Config;
   flow::Sources::FileTest IsProjectFile;
+  std::optional<flow::Sources> Files;
   std::vector<const Rule *> Enabled;
   std::optional<Results> Shown;
 };

@@ -40,9 +40,9 @@ public:
       if (Found.Rule == Own.Name)
         report(Found);
     for (const Gap &Unfinished : Whole.Gaps)
-      if (StringRef Reason = Unfinished.Reason;
-          Reason.consume_back((" [" + Own.Name + "]").str()))
-        diag(locate(Unfinished.Where), "%0", DiagnosticIDs::Remark) << Reason;
+      if (Unfinished.Rule == Own.Name)
+        diag(locate(Unfinished.Where), "%0", DiagnosticIDs::Remark)
+            << Unfinished.Message;
   }
 
 private:
@@ -80,13 +80,13 @@ private:
       const DiagnosticBuilder Warning = diag(Where, "%0");
       Warning << Found.lead().Message;
       for (const Fix &Offered : Found.Fixes)
-        if (Offered.KeepsBehaviour)
+        if (Offered.IsSafe)
           attach(Warning, Offered);
     }
     for (const Note &N : notesOf(Found))
       diag(locate(N.Where), "%0", DiagnosticIDs::Note) << N.Message;
     for (const Fix &Offered : Found.Fixes)
-      if (!Offered.KeepsBehaviour)
+      if (!Offered.IsSafe)
         attach(diag(Where, "%0", DiagnosticIDs::Note) << Offered.Description,
                Offered);
   }

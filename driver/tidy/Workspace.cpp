@@ -126,7 +126,7 @@ Results Workspace::search(OpenFile File, const Configuration &Config) {
              [&](const Finding &F) { return Outdated.contains(F.Where.File); });
     if (Outdated.contains(Source))
       Valid = {{.Functions = std::move(Valid.Code.Functions),
-                .HasErrors = Valid.Code.HasErrors}};
+                .IsLost = Valid.Code.IsLost}};
     Rules.add(std::move(Valid), Numbers);
   }
   Rules.add(std::move(File.Own), {numberOf(File.Path)});
@@ -137,8 +137,6 @@ Results Workspace::recheck(OpenFile File, const Configuration &Config) {
   const uint64_t Surroundings = surroundingsOf(File.Path, Config);
   if (File.IsWhole)
     return search(std::move(File), Config);
-  // An error that is about to be mended must not void every earlier search.
-  File.Own.Code.HasErrors = false;
   Watched &Own = Files[File.Path];
   Own.Latest = {cache::hashOf(File.Text), File.Own};
   if (Own.Searched)

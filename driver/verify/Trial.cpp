@@ -24,6 +24,7 @@ struct Trial::Observation {
   std::vector<KernelCounts> Kernels;
   bool HasBegun = false;
   bool HasReturned = false;
+  bool HitBreakpoint = false; ///< On the finding's line.
   /// Such as "returned", or "threw ...".
   std::string End;
 };
@@ -94,12 +95,15 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
                Log,
                {{trace::TraceVariable, Traces}},
                &Within};
-  // A fault in a result has no stack. A breakpoint shows that its line has run,
-  // unless the line is a declaration, with no code.
+  // These leave no record of a sound call, and a fault in a result has no
+  // stack. A breakpoint shows that the line has run, unless it has no code.
   const Symptom Shows = One.From->Trigger.Shows;
-  const std::string Watched = Shows == Symptom::ChangedStrides
-                                  ? addressesOf(Built.Path, One.Of->Where)
-                                  : "";
+  const std::string Watched =
+      is_contained({Symptom::ChangedStrides, Symptom::MissingStorage,
+                    Symptom::UnsupportedStrides},
+                   Shows)
+          ? addressesOf(Built.Path, One.Of->Where)
+          : "";
   bool ResultCounts = Shows == Symptom::FaultyCopy ||
                       (Shows == Symptom::ChangedStrides && Watched.empty());
   if (!Watched.empty())
@@ -139,7 +143,8 @@ Trial::Observation Trial::observe(const Program &Built, const Witness &One,
         Seen.Kernels.push_back(countsIn(Next));
       break;
     case Event::Line:
-      ResultCounts = true;
+      Seen.HitBreakpoint = true;
+      ResultCounts |= Shows == Symptom::ChangedStrides;
       break;
     case Event::Crash:
       Seen.CrashPlace = Blamed.Path.empty()
@@ -176,33 +181,27 @@ void Trial::compareWithControl(const Program &Built, const Witness &One,
         "with " + Input + ", the fault did not show, and it " + Control.End;
     return;
   }
-  Seen.Reached = Verdict::NotReproduced;
+  Seen.Reached = Verdict::NotRun;
   Seen.Control = "with " + Input + ", " + Control.Fault;
   Seen.Observed = "the line fails for a harmless input too, so the witness may "
                   "be to blame, and not this input";
 }
 
-/// What a run that returned without any fault has shown.
-static std::string describeQuietRun(Symptom Shows, bool ReachedTheLine) {
+/// What a run has shown that passed the line, and returned without any fault.
+static std::string describeSoundRun(Symptom Shows) {
   switch (Shows) {
-  case Symptom::None:
-  case Symptom::InvalidCall:
-    return "it returned without making this call";
   case Symptom::UnsupportedStrides:
-    return "it returned without asking the device for strides at this line";
+    return "the line ran, and did not ask the device for strides";
   case Symptom::ChangedStrides:
-    return "it returned, and either kept the strides or did not pass this line";
+    return "the line ran, and the result kept the strides";
   case Symptom::FaultyCopy:
     return "the copy has its source's class, counter and state";
-  case Symptom::MissingStorage:
-    return "it returned, and the line did not throw";
   case Symptom::MissedWrite:
-    return ReachedTheLine
-               ? "the copy was made, and no tensor that is still alive missed "
-                 "a write through it"
-               : "it returned without copying a probe tensor at this line";
+    return "the copy was made, and no tensor that is still alive missed a "
+           "write through it";
+  default:
+    return "the line ran, and did not throw";
   }
-  llvm_unreachable("every symptom has its words");
 }
 
 /// The fault has not shown.
@@ -223,10 +222,19 @@ void Trial::explainAbsence(const Observation &Run, const Witness &One,
                One.From->Trigger.Faulty[One.Calls].Function +
                "', which the file of the first call cannot call; cover both "
                "with a test, and use --run";
-  } else if (WasValid || Run.HasReturned) {
+  } else if (WasValid ||
+             (Run.HasReturned && (Out.ReachedTheLine || Run.HitBreakpoint ||
+                                  Shows == Symptom::FaultyCopy))) {
     Out.Seen.Reached = Verdict::NotReproduced;
-    Observed = WasValid ? Run.ValidCall + ", which is valid"
-                        : describeQuietRun(Shows, Out.ReachedTheLine);
+    Observed =
+        WasValid ? Run.ValidCall + ", which is valid" : describeSoundRun(Shows);
+  } else if (Run.HasReturned) {
+    Observed = Shows == Symptom::MissedWrite
+                   ? "it returned without copying a probe tensor at this line"
+                   : "it returned without reaching this line";
+    Observed +=
+        "; a guard out of sight or missing set-up may be why, and --run "
+        "watches your own tests";
   } else {
     Observed = (Run.HasBegun ? "before any fault showed, it "
                              : "before it could make the call, the witness ") +

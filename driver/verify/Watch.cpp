@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using backend_tidy::trace::Event;
@@ -171,6 +172,9 @@ Expected<Shortfalls> watchCommand(Survey &Whole, const Configuration &Config,
   Shortfalls Lacking;
   if (!Ended.Succeeded)
     Lacking.push_back("the command given with --run " + Ended.How);
+  if (Records.empty() &&
+      !sys::Process::GetEnv("VK_LOADER_LAYERS_DISABLE").value_or("").empty())
+    Lacking.emplace_back(layer::NotInserted);
   return Lacking;
 }
 

@@ -12,6 +12,10 @@ inline constexpr const char *Name = "VK_LAYER_BACKENDTIDY_shim";
 /// From the prefix of an installation, or from the build folder.
 inline constexpr const char *ManifestFolder = "/share/backend-tidy/layer";
 
+inline constexpr const char *NotInserted =
+    "Vulkan's loader did not insert the layer, so no call was seen; unset "
+    "VK_LOADER_LAYERS_DISABLE, or allow the layer in the loader's settings";
+
 /// The variables to set, which keep the layers that the user has asked for.
 inline std::vector<std::pair<std::string, std::string>>
 environment(const std::string &Prefix) {

@@ -37,5 +37,8 @@ bool inspect(std::string_view Function, std::string_view Type,
 
 bool refusesInvalidCalls();
 
+/// Whether the loader has put the layer into an instance of this process.
+bool isInserted();
+
 } // namespace backend_tidy::layer
 #pragma GCC visibility pop

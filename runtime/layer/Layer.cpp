@@ -62,6 +62,8 @@ private:
   std::unordered_map<void *, Next> ByTable;
 };
 
+std::atomic<bool> IsInserted;
+
 /// Set once any device has that feature.
 std::atomic<bool> HasNullDescriptors;
 
@@ -114,6 +116,8 @@ struct Hook<Id, Result(VKAPI_PTR *)(Handle, Arguments...)> {
 
 } // namespace
 
+bool isInserted() { return IsInserted; }
+
 template <class Pointer> static PFN_vkVoidFunction erase(Pointer Function) {
   return reinterpret_cast<PFN_vkVoidFunction>(Function);
 }
@@ -144,6 +148,7 @@ static VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *Info,
       takeLink<VkLayerInstanceCreateInfo>(
           Info, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
           ->pfnNextGetInstanceProcAddr;
+  IsInserted = true;
   const VkResult Result = reinterpret_cast<PFN_vkCreateInstance>(
       Lookup(nullptr, "vkCreateInstance"))(Info, Memory, Made);
   if (Result == VK_SUCCESS)

@@ -1,4 +1,5 @@
 // Runs one witness, and says what it saw.
+#include "runtime/layer/Environment.h"
 #include "runtime/layer/Inspection.h"
 #include "runtime/trace/Trace.h"
 
@@ -7,7 +8,7 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <exception>
+#include <stdexcept>
 #include <string>
 
 using namespace backend_tidy;
@@ -52,6 +53,8 @@ int witnessMain(int Count, char **Arguments, const WitnessEntry *All) {
   std::set_terminate(onUncaught);
   try {
     shim::Device::shared();
+    if (!layer::isInserted())
+      throw std::runtime_error(layer::NotInserted);
   } catch (const std::exception &Missing) {
     // Not every witness needs one.
     trace::record(Event::NoDevice, 0, {}, {}, Missing.what());

@@ -27,6 +27,8 @@ Function FunctionLowering::lowerBroken(const FunctionDecl &F) {
   Out.Where = Whole.Files.locate(F.getLocation());
   Out.IsBroken = true;
   describe(F);
+  noteLoss(F.getTemplateInstantiationPattern()->getSourceRange(),
+           GapKind::ParseError, "an instantiation of '" + Out.name() + "'");
   return std::move(Out);
 }
 
@@ -40,6 +42,7 @@ FunctionLowering::initializerOf(const VarDecl &Global) {
 
 void FunctionLowering::describe(const FunctionDecl &F) {
   Out.Interface = Whole.signatureOf(F);
+  Out.IsWritten = !F.isImplicit() && !F.isDefaulted();
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
   if (!Method)
     return;
@@ -56,6 +59,13 @@ void FunctionLowering::describe(const FunctionDecl &F) {
 
 void FunctionLowering::lowerFunction(const FunctionDecl &F) {
   describe(F);
+  Dropped = Whole.droppedIn(F);
+  for (const DroppedCode &One : Dropped)
+    if (One.HasCall) {
+      noteLoss(One.Range, GapKind::ParseError,
+               "a statement of '" + Out.name() + "'");
+      Whole.UnparsedNames.insert(One.Names.begin(), One.Names.end());
+    }
   ResultType = F.getReturnType();
   int64_t Next = 0;
   if (Out.Interface->HasObject) {
@@ -98,7 +108,10 @@ void FunctionLowering::lowerInitializers(
       continue;
     // Bases share one object with the class, so an empty one must not reset it.
     const Expr *Init = Initializer->getInit();
-    const CXXRecordDecl *Base = Init->getType()->getAsCXXRecordDecl();
+    const CXXRecordDecl *Base =
+        Initializer->getTypeSourceInfo()->getType()->getAsCXXRecordDecl();
+    if (isUnresolved(*Init))
+      noteUnresolvedConstructor(Initializer->getTypeSourceInfo()->getType());
     initialize(Base && Base->isEmpty() ? add(Opcode::Allocate) : Self, Init);
   }
   fillVirtualSlots(*Constructor.getParent());

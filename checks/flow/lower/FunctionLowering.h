@@ -5,6 +5,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace backend_tidy::flow {
 
@@ -15,6 +16,7 @@ public:
   /// Lowers a function; a variable, as a function that returns its initial
   /// value; or a class, as its default constructor.
   Function lower(const clang::NamedDecl &Defined);
+  /// For an instantiation that has failed.
   Function lowerBroken(const clang::FunctionDecl &F);
 
 private:
@@ -104,7 +106,8 @@ private:
   Value lowerBinary(const clang::BinaryOperator &E);
   Value lowerAssignment(const clang::BinaryOperator &E);
   Value lowerThreeWay(const clang::BinaryOperator &E);
-  Value lowerLogical(const clang::BinaryOperator &E);
+  Value lowerLogical(bool IsOr, const clang::Expr &Left,
+                     const clang::Expr &Right);
   Value arithmetic(clang::BinaryOperatorKind Kind, Value Left, Value Right,
                    clang::QualType LeftType, clang::QualType RightType);
   Value realArithmetic(clang::BinaryOperatorKind Kind, Value Left, Value Right);
@@ -149,9 +152,33 @@ private:
   void bindToField(const clang::Expr *Callable, const clang::FieldDecl &Field);
   SlotId slotOf(clang::QualType Callable) const;
 
+  // In LowerUndeclared.cpp.
+  Value lowerUnresolved(const clang::Expr &E);
+  Value computeUnresolved(const clang::Expr &E);
+  Value lowerUnresolvedChoice(const clang::ConditionalOperator &E);
+  Value lowerUnresolvedCall(const UnresolvedCall &Called, const clang::Expr &E);
+  void initializeUnresolved(Value Object, clang::QualType Ty,
+                            const clang::Expr &Init);
+  void noteUnresolvedConstructor(clang::QualType Ty);
+  /// The value of an operand that may lack its conversion to \p Ty. That may be
+  /// null.
+  Value valueAs(const clang::Expr &E, clang::QualType Ty);
+  /// A value that undeclared code computes, and no more.
+  Value undeclaredFrom(llvm::ArrayRef<const clang::Expr *> Operands);
+  Value callDeclared(const clang::FunctionDecl &F, const UnresolvedCall &Called,
+                     const clang::Expr &E);
+  Value callUndeclared(llvm::ArrayRef<const clang::Expr *> Operands,
+                       bool IsOnThis, clang::SourceRange Where);
+  void lowerDroppedBefore(clang::SourceLocation Anchor);
+  void noteLoss(clang::SourceRange Range, GapKind Kind,
+                const llvm::Twine &What);
+
   Lowering &Whole;
   clang::ASTContext &AST;
   Function Out;
+  llvm::ArrayRef<DroppedCode> Dropped;
+  llvm::SmallPtrSet<const DroppedCode *, 4> DroppedLowered;
+  const clang::Stmt *CurrentStatement = nullptr;
   Value Self = NoValue;
   clang::QualType ResultType;
   /// The address of each variable; for a reference, of where its target's is.

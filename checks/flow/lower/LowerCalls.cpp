@@ -130,6 +130,7 @@ Value FunctionLowering::addCall(Call Made, SourceRange Where) {
     Where = OnBehalfOf;
   Made.Where = Whole.Files.locate(Where.getBegin());
   Made.Extent = Whole.Files.span(Where);
+  Made.InMacros = Whole.Files.commentedExpansions(Where.getBegin());
   Made.IsProbe = IsProbing;
   Made.Position =
       addImmediate(Opcode::Call, static_cast<int64_t>(Out.Calls.size()));

@@ -12,6 +12,8 @@ using namespace clang;
 namespace backend_tidy::flow {
 
 Value FunctionLowering::emit(const Expr *E) {
+  if (isUnresolved(*E))
+    return lowerUnresolved(*E);
   const Value Result = dispatch(E);
   if (isGuardMacroCondition(*E))
     add(Opcode::Assume, Result);
@@ -125,6 +127,10 @@ Value FunctionLowering::dispatch(const Expr *E) {
         forget(Given);
     }
     return unknown(E->getType());
+  case Stmt::CoawaitExprClass:
+  case Stmt::CoyieldExprClass:
+    emit(cast<CoroutineSuspendExpr>(E)->getOperand());
+    return E->isGLValue() ? add(Opcode::Allocate) : unknown(E->getType());
   case Stmt::CXXThrowExprClass:
     lowerThrow();
     return add(Opcode::Unknown);

@@ -32,6 +32,8 @@ static const Expr *skipWrappers(const Expr *E) {
 }
 
 void FunctionLowering::initialize(Value Object, const Expr *Init) {
+  if (isUnresolved(*Init))
+    return store(Object, value(Init));
   const QualType Ty = Init->getType();
   const bool IsTemporary =
       isa<CXXBindTemporaryExpr, CXXFunctionalCastExpr>(Init);
@@ -70,6 +72,8 @@ void FunctionLowering::initializeAs(Value Object, QualType Ty,
                                     const Expr *Init) {
   if (Ty->isReferenceType())
     store(Object, address(Init));
+  else if (isUnresolved(*Init))
+    initializeUnresolved(Object, Ty, *Init);
   else
     initialize(Object, Init);
 }

@@ -69,7 +69,7 @@ Value FunctionLowering::lowerBinary(const BinaryOperator &E) {
   if (E.isAssignmentOp())
     return lowerAssignment(E);
   if (E.isLogicalOp())
-    return lowerLogical(E);
+    return lowerLogical(E.getOpcode() == BO_LOr, *E.getLHS(), *E.getRHS());
   if (E.isCommaOp()) {
     emit(E.getLHS());
     return emit(E.getRHS());
@@ -122,13 +122,13 @@ Value FunctionLowering::lowerAssignment(const BinaryOperator &E) {
   return E.isGLValue() ? Object : New;
 }
 
-Value FunctionLowering::lowerLogical(const BinaryOperator &E) {
-  const bool IsOr = E.getOpcode() == BO_LOr;
+Value FunctionLowering::lowerLogical(bool IsOr, const Expr &Left,
+                                     const Expr &Right) {
   const Value Result = temporary(constant(IsOr));
   const Label End = newLabel();
-  const Value Left = value(E.getLHS());
-  jumpUnless(IsOr ? isZero(Left) : Left, End);
-  store(Result, isZero(isZero(value(E.getRHS()))));
+  const Value First = valueAs(Left, AST.BoolTy);
+  jumpUnless(IsOr ? isZero(First) : First, End);
+  store(Result, isZero(isZero(valueAs(Right, AST.BoolTy))));
   place(End);
   return add(Opcode::Load, Result);
 }

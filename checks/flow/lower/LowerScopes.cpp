@@ -44,6 +44,7 @@ void FunctionLowering::lowerBlock(const CompoundStmt &Block,
             Variable && cleanupOf(*Variable))
           ScopeGuards.push_back(Variable);
   }
+  lowerDroppedBefore(Block.getRBracLoc());
   runScopeGuards(Outer);
   ScopeGuards.truncate(Outer);
 }

@@ -20,6 +20,8 @@ static bool traps(const GCCAsmStmt &Assembly, const ASTContext &AST) {
 void FunctionLowering::statement(const Stmt *S) {
   if (!S)
     return;
+  lowerDroppedBefore(S->getBeginLoc());
+  CurrentStatement = S;
   if (const Location At = Whole.Files.locate(S->getBeginLoc());
       !isa<CompoundStmt>(S) && At.File == Out.Where.File)
     Out.Statements.emplace_back(Out.Code.size(),
@@ -121,7 +123,22 @@ void FunctionLowering::statement(const Stmt *S) {
     lowerTry(*cast<CXXTryStmt>(S));
     break;
   case Stmt::IndirectGotoStmtClass:
-  case Stmt::CoroutineBodyStmtClass:
+    noteLoss(S->getSourceRange(), GapKind::Unsupported,
+             "the code that this computed 'goto' leads to");
+    add(Opcode::Stop);
+    break;
+  case Stmt::CoroutineBodyStmtClass: {
+    // It may be suspended at once, so its callers learn nothing from it.
+    const Label Suspended = newLabel();
+    jumpUnless(add(Opcode::Unknown), Suspended);
+    statement(cast<CoroutineBodyStmt>(S)->getBody());
+    add(Opcode::Stop);
+    place(Suspended);
+    add(Opcode::Return, add(Opcode::Unknown));
+    break;
+  }
+  case Stmt::CoreturnStmtClass:
+    statement(cast<CoreturnStmt>(S)->getOperand());
     add(Opcode::Stop);
     break;
   case Stmt::GCCAsmStmtClass:
@@ -253,7 +270,7 @@ void FunctionLowering::lowerBody(const Stmt *Body, Label Break,
 
 void FunctionLowering::lowerDo(const DoStmt &Do) {
   bool Repeats = true;
-  if (Do.getCond()->HasSideEffects(AST) ||
+  if (Do.getCond()->containsErrors() || Do.getCond()->HasSideEffects(AST) ||
       !Do.getCond()->EvaluateAsBooleanCondition(Repeats, AST) || Repeats) {
     lowerLoop({.Body = Do.getBody(), .TestAfter = Do.getCond()});
     return;

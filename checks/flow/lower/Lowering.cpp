@@ -1,11 +1,11 @@
 #include "checks/flow/lower/Lowering.h"
 
 #include "checks/flow/lower/FunctionLowering.h"
-#include "checks/flow/lower/Recovery.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -35,6 +35,10 @@ void Lowering::collect(const DeclContext &Scope) {
 }
 
 void Lowering::collect(const Decl &Declared) {
+  if (HasErrors &&
+      isa<DeclaratorDecl, FunctionTemplateDecl, VarTemplateDecl, FriendDecl>(
+          Declared))
+    Parsed.push_back(&Declared);
   if (const auto *F = dyn_cast<FunctionDecl>(&Declared)) {
     require(*F);
   } else if (const auto *Variable = dyn_cast<VarDecl>(&Declared)) {
@@ -65,8 +69,10 @@ void Lowering::collect(const Decl &Declared) {
 }
 
 void Lowering::require(const FunctionDecl &Used) {
-  const FunctionDecl *Definition = nullptr;
-  if (Used.hasBody(Definition) &&
+  const FunctionDecl *Definition = &Used;
+  const bool HasFailed =
+      Used.isInvalidDecl() && Used.getTemplateInstantiationPattern();
+  if ((Used.hasBody(Definition) || HasFailed) &&
       (!Completed || !Definition->isFromASTFile() ||
        Completed->contains(Definition)) &&
       Files.isInProject(Definition->getLocation()))
@@ -82,8 +88,41 @@ const FunctionDecl *Lowering::definitionOf(const FunctionDecl &F) {
              : nullptr;
 }
 
+ArrayRef<DroppedCode> Lowering::droppedIn(const FunctionDecl &F) {
+  if (!HasErrors)
+    return {};
+  const auto [Entry, IsNew] = Dropped.try_emplace(&F);
+  if (IsNew)
+    Entry->second = findDroppedStatements(F, Files);
+  return Entry->second;
+}
+
+void Lowering::noteLoss(SourceRange Range, GapKind Kind, std::string Function,
+                        Location Declared, const Twine &What) {
+  const Location End = Files.locate(Range.getEnd());
+  Losses.push_back({Files.locate(Range.getBegin()),
+                    {End.Line, End.Column},
+                    Kind,
+                    std::move(Function),
+                    std::move(Declared),
+                    What.str()});
+}
+
+void Lowering::noteDroppedFunctions() {
+  for (const DroppedCode &One : findDroppedFunctions(AST, Parsed, Files)) {
+    const std::string Name =
+        Lexer::getSourceText(CharSourceRange::getTokenRange(One.Anchor),
+                             Files.manager(), AST.getLangOpts())
+            .str();
+    noteLoss(One.Range, GapKind::ParseError, Name, Files.locate(One.Anchor),
+             "'" + Name + "'");
+    UnparsedNames.insert(One.Names.begin(), One.Names.end());
+  }
+}
+
 Unit Lowering::run(const Completions *Added) {
   Completed = Added;
+  HasErrors = AST.getDiagnostics().hasUncompilableErrorOccurred();
   collect(*cast<DeclContext>(AST.getTranslationUnitDecl()));
   // What a function declares is found through that function.
   for (const Decl *Declared :
@@ -92,24 +131,21 @@ Unit Lowering::run(const Completions *Added) {
         Files.isInProject(Declared->getLocation()))
       collect(*Declared);
   Unit Lowered;
-  Lowered.HasErrors = AST.getDiagnostics().hasUncompilableErrorOccurred();
-  std::vector<const FunctionDecl *> Sound;
-  std::vector<const FunctionDecl *> Broken;
   // NOLINTNEXTLINE(modernize-loop-convert): lowering finds more definitions.
   for (size_t Next = 0; Next < Definitions.size(); ++Next) {
     const auto &Defined = *cast<NamedDecl>(Definitions[Next]);
-    const auto *F = dyn_cast<FunctionDecl>(&Defined);
-    const bool IsBroken = Lowered.HasErrors && holdsError(Defined);
-    if (F)
-      (IsBroken ? Broken : Sound).push_back(F);
-    if (Defined.isTemplated() || !isProjects(Defined) || (IsBroken && !F))
+    if (Defined.isTemplated() || !isProjects(Defined))
       continue;
+    const auto *F = dyn_cast<FunctionDecl>(&Defined);
     FunctionLowering Body(*this);
-    Lowered.Functions.push_back(IsBroken ? Body.lowerBroken(*F)
-                                         : Body.lower(Defined));
+    Lowered.Functions.push_back(F && F->isInvalidDecl() && !F->getBody() &&
+                                        F->getTemplateInstantiationPattern()
+                                    ? Body.lowerBroken(*F)
+                                    : Body.lower(Defined));
   }
-  if (Lowered.HasErrors)
-    Lowered.UnparsedNames = unparsedNames(AST, Sound, Broken);
+  if (HasErrors)
+    noteDroppedFunctions();
+  Lowered.UnparsedNames.assign(UnparsedNames.begin(), UnparsedNames.end());
   return Lowered;
 }
 

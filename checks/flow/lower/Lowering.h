@@ -2,11 +2,12 @@
 #pragma once
 
 #include "checks/flow/Function.h"
-#include "checks/flow/lower/Sources.h"
+#include "checks/flow/lower/Recovery.h"
 
 #include "llvm/ADT/SetVector.h"
 
 #include <map>
+#include <set>
 
 namespace clang {
 class ASTContext;
@@ -18,6 +19,7 @@ class FunctionDecl;
 class FunctionProtoType;
 class NamedDecl;
 class QualType;
+class TemplateArgument;
 } // namespace clang
 
 namespace backend_tidy::flow {
@@ -30,9 +32,13 @@ public:
 
   /// A class or function that counts as a library's, wherever it is defined.
   [[nodiscard]] virtual bool isModelled(llvm::StringRef Name) const = 0;
+  /// A namespace or type of a library without which the rules see nothing.
+  [[nodiscard]] virtual bool isLibrary(llvm::StringRef Name) const = 0;
   /// A library function that builds an object from its last arguments.
   [[nodiscard]] virtual bool constructs(llvm::StringRef Name) const = 0;
   [[nodiscard]] virtual bool isSourceField(llvm::StringRef Name) const = 0;
+  /// Whether a rule may watch a call of this name, which may lack its scope.
+  [[nodiscard]] virtual bool isSink(llvm::StringRef Name) const = 0;
   [[nodiscard]] virtual bool hasGuards() const = 0;
   [[nodiscard]] virtual bool isGuardMacro(llvm::StringRef Name) const = 0;
 };
@@ -68,6 +74,13 @@ public:
   /// function, whose body is not always parsed.
   const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &F);
 
+  /// The statements that errors have cost \p F.
+  llvm::ArrayRef<DroppedCode> droppedIn(const clang::FunctionDecl &F);
+  /// Notes that \p What, which lies in \p Function, is not checked.
+  void noteLoss(clang::SourceRange Range, GapKind Kind, std::string Function,
+                Location Declared, const llvm::Twine &What);
+  std::vector<Loss> takeLosses() { return std::move(Losses); }
+
 private:
   friend class FunctionLowering;
 
@@ -76,10 +89,20 @@ private:
   /// Sees to it that the project's definition of \p Used is lowered.
   void require(const clang::FunctionDecl &Used);
 
+  void noteDroppedFunctions();
+
+  // In Identities.cpp.
   void findBodies(const clang::DeclContext &Scope);
   /// From the start of the function that holds it, if one does.
   std::string stableOffset(unsigned InMainFile);
   std::string withStableOffsets(llvm::StringRef USR);
+  std::string positionOf(clang::SourceLocation Where);
+  /// What tells it from others with its USR. Empty for most.
+  /// @{
+  std::string discriminatorOf(const clang::Decl &Declared);
+  std::string discriminatorOf(clang::QualType Ty);
+  std::string discriminatorOf(llvm::ArrayRef<clang::TemplateArgument> All);
+  /// @}
 
   bool isSourceField(const clang::NamedDecl &Field);
   Type describe(clang::QualType Ty);
@@ -96,6 +119,14 @@ private:
   /// The main file's functions: where each starts, by where it ends.
   std::optional<std::map<unsigned, unsigned>> Bodies;
   llvm::DenseMap<const clang::Decl *, FunctionId> Ids;
+  llvm::DenseSet<FunctionId> IdsTaken;
+  llvm::DenseMap<const clang::Decl *, std::string> Discriminators;
+  bool HasErrors = false;
+  std::map<const clang::Decl *, std::vector<DroppedCode>> Dropped;
+  std::set<std::string> UnparsedNames;
+  std::vector<Loss> Losses;
+  /// Only with errors: all that may hold a function's body, templates too.
+  std::vector<const clang::Decl *> Parsed;
   llvm::DenseMap<const clang::Decl *, bool> Ownership, SourceFields;
   llvm::DenseMap<const clang::Decl *, std::shared_ptr<const Signature>>
       Signatures;

@@ -1,12 +1,8 @@
-// Names, identities and types of declarations, in a form that outlives the AST.
+// Names and types of declarations, in a form that outlives the AST.
 #include "checks/flow/lower/Lowering.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Index/USRGeneration.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -25,7 +21,7 @@ static std::string ownName(const NamedDecl &Declared) {
         Class && Class->isLambda())
       return "(lambda)";
   }
-  return Declared.getNameAsString();
+  return StringRef(Declared.getNameAsString()).rtrim(StandInMark).str();
 }
 
 std::string qualifiedName(const NamedDecl &Declared) {
@@ -43,82 +39,6 @@ std::string qualifiedName(const NamedDecl &Declared) {
       Name.insert(0, Part + "::");
   }
   return Name;
-}
-
-void Lowering::findBodies(const DeclContext &Scope) {
-  const SourceManager &Manager = Files.manager();
-  for (const Decl *Declared : Scope.noload_decls()) {
-    if (Declared->isFromASTFile() ||
-        !Manager.isInMainFile(Declared->getLocation()))
-      continue;
-    if (const auto *Template = dyn_cast<TemplateDecl>(Declared))
-      Declared = Template->getTemplatedDecl();
-    if (const auto *F = dyn_cast_if_present<FunctionDecl>(Declared)) {
-      const CharSourceRange Range =
-          Manager.getExpansionRange(F->getSourceRange());
-      if (Range.isValid())
-        Bodies->emplace(Manager.getFileOffset(Range.getEnd()),
-                        Manager.getFileOffset(Range.getBegin()));
-    } else if (const auto *Inner = dyn_cast_if_present<DeclContext>(Declared)) {
-      // A lambda outside functions has nothing but its offset to go by.
-      if (const auto *Class = dyn_cast<CXXRecordDecl>(Inner);
-          !Class || Class->getIdentifier())
-        findBodies(*Inner);
-    }
-  }
-}
-
-std::string Lowering::stableOffset(unsigned InMainFile) {
-  if (!Bodies) {
-    Bodies.emplace();
-    findBodies(*AST.getTranslationUnitDecl());
-  }
-  const auto Around = Bodies->lower_bound(InMainFile);
-  return Around != Bodies->end() && Around->second <= InMainFile
-             ? "+" + std::to_string(InMainFile - Around->second)
-             : std::to_string(InMainFile);
-}
-
-/// A USR names a lambda or a local class by its file and offset, which any edit
-/// above it would change.
-std::string Lowering::withStableOffsets(StringRef USR) {
-  const SourceManager &Manager = Files.manager();
-  const OptionalFileEntryRef Main =
-      Manager.getFileEntryRefForID(Manager.getMainFileID());
-  const std::string Lead =
-      (llvm::sys::path::filename(Main ? Main->getName() : "none") + "@").str();
-  std::string Key;
-  for (size_t At; (At = USR.find(Lead)) != StringRef::npos;) {
-    Key += USR.take_front(At + Lead.size());
-    USR = USR.drop_front(At + Lead.size());
-    if (unsigned Offset = 0; !USR.consumeInteger(10, Offset))
-      Key += stableOffset(Offset);
-  }
-  return Key + USR.str();
-}
-
-FunctionId Lowering::idOf(const NamedDecl &Declared) {
-  const auto [Entry, IsNew] = Ids.try_emplace(Declared.getCanonicalDecl());
-  if (!IsNew)
-    return Entry->second;
-  SmallString<256> Key;
-  if (index::generateUSRForDecl(Entry->first, Key))
-    Key = qualifiedName(Declared);
-  Key = withStableOffsets(Key);
-  // The lambdas that one macro expands to share their place of expansion.
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(Declared.getDeclContext());
-      Class && Class->isLambda()) {
-    const SourceManager &Manager = Files.manager();
-    for (SourceLocation At = Class->getLocation(); At.isMacroID();
-         At = Manager.getImmediateExpansionRange(At).getBegin())
-      if (const auto [File, Offset] = Manager.getDecomposedSpellingLoc(At);
-          File == Manager.getMainFileID())
-        Key += "@" + stableOffset(Offset);
-      else
-        Key += "@" + std::to_string(Offset);
-  }
-  // The two highest values are reserved as keys of maps.
-  return Entry->second = llvm::xxh3_64bits(Key) >> 1;
 }
 
 bool Lowering::isProjects(const NamedDecl &Declared) {

@@ -1,0 +1,16 @@
+// Finds the source files and folders in the paths that a run has not read.
+#pragma once
+
+#include "checks/Gap.h"
+#include "driver/config/Configuration.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace backend_tidy {
+
+/// \p Seen holds the canonical paths of the files that were read.
+std::vector<Gap> findUnreadFiles(llvm::ArrayRef<std::string> Paths,
+                                 const llvm::StringSet<> &Seen,
+                                 const Configuration &Config);
+
+} // namespace backend_tidy
