@@ -23,15 +23,37 @@ const Versions &Accounting::versions() {
   return *Versions;
 }
 
-void Accounting::addCallers(Gap &Made, Functions Unchecked) {
+Accounting::Functions
+Accounting::withCallers(Functions Callees, std::set<std::string> &Files) const {
   // NOLINTNEXTLINE(modernize-loop-convert): it grows.
-  for (size_t Next = 0; Next < Unchecked.size(); ++Next) {
-    const Function &F = *Unchecked[Next];
-    Unchecked.set_union(Whole.Code.callers(F));
-    Made.Affected.insert(F.Where.File);
-    // A sum does not depend on the order, which moved code changes.
-    Made.Version += versions().of(F);
+  for (size_t Next = 0; Next < Callees.size(); ++Next) {
+    const Function &F = *Callees[Next];
+    Files.insert(F.Where.File);
+    Callees.set_union(Whole.Code.callers(F));
+    for (const Location &Caller : Whole.Code.unparsedCallers(F)) {
+      Files.insert(Caller.File);
+      Callees.set_union(make_pointer_range(Whole.Code.functionsAt(Caller)));
+    }
   }
+  return Callees;
+}
+
+void Accounting::addCallers(Gap &Made, Functions Unchecked) {
+  // A sum does not depend on the order, which moved code changes.
+  for (const Function *F : withCallers(std::move(Unchecked), Made.Affected))
+    Made.Version += versions().of(*F);
+}
+
+void Accounting::listUndefined() {
+  std::map<StringRef, Functions> Callers;
+  for (const Function &F : Whole.Code.functions())
+    for (const Call &Made : F.Calls)
+      if (const Signature &Callee = *Made.Callee;
+          Callee.InProject && !Callee.Name.empty() &&
+          Whole.Code.targets(Made, F).empty())
+        Callers[Callee.baseName()].insert(&F);
+  for (auto &[Name, Direct] : Callers)
+    withCallers(std::move(Direct), Out.CallersOfUndefined[Name.str()]);
 }
 
 void Accounting::addLoss(const Loss &One) {

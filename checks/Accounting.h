@@ -21,9 +21,13 @@ public:
                const std::set<std::string> &Fields);
   /// Call once, after all gaps are added.
   void countCoverage();
+  void listUndefined();
 
 private:
   using Functions = llvm::SetVector<const flow::Function *>;
+  /// \p Callees, and all the code that leads to them. Adds its files to \p
+  /// Files.
+  Functions withCallers(Functions Callees, std::set<std::string> &Files) const;
   /// Notes in \p Made all the code that leads to \p Unchecked.
   void addCallers(Gap &Made, Functions Unchecked);
 

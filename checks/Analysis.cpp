@@ -64,6 +64,8 @@ void Analysis::search(const SearchOptions &Options, Results &Out) {
     Books.addLoss(Lost);
   traceSinks(Linked, Watched, Options, Books, Out);
   Books.countCoverage();
+  if (Options.ListsUndefined)
+    Books.listUndefined();
 
   for (Finding &Found : Out.Findings)
     for (Origin &From : Found.Origins)

@@ -27,6 +27,9 @@ struct Results {
   CallSites Others; ///< Those that syntax rules reported.
   /// The names of all. Left to the caller, as an editor has no use for them.
   std::set<std::string> Functions;
+  /// For the name of each function that the project declares but does not
+  /// define, the files whose code leads to a call of it.
+  std::map<std::string, std::set<std::string>> CallersOfUndefined;
   /// Why paths to the sinks that are to be explained show no fault.
   std::vector<Note> Reasons;
 };
@@ -39,6 +42,7 @@ struct SearchOptions {
   llvm::StringRef Root = {};
   /// Only the sinks on this line are searched, and without a memo.
   std::optional<Location> Explained = {};
+  bool ListsUndefined = false; ///< Whether to fill CallersOfUndefined.
 };
 
 class Analysis {

@@ -160,7 +160,7 @@ static Error requireWorkTree(const CheckOptions &Options,
 static Expected<ExitStatus> acceptAll(const Gate &Judge, const Survey &Whole,
                                       const Configuration &Config,
                                       const Scope &Wanted, SourceText &Text) {
-  writeSummary(Whole, Config, /*Fixed=*/std::nullopt);
+  writeSummary(Whole, /*Fixed=*/std::nullopt);
   if (Error Uncovered = requireCoverage(Whole, Config, Wanted.Paths))
     return Uncovered;
   Expected<size_t> Count = Judge.writeBaseline(Whole, Config, Text);
@@ -202,7 +202,7 @@ static Expected<ExitStatus> conclude(const CheckOptions &Options, Survey &Whole,
   Note(requireCoverage(Whole, Config, Wanted.Paths));
   for (const std::string &Shortfall : Lacking)
     errs() << "backend-tidy: warning: " << Shortfall << '\n';
-  writeSummary(Whole, Config, Fixed);
+  writeSummary(Whole, Fixed);
   if (Failures)
     return Failures;
   return statusOf(Options, Whole, Lacking);

@@ -1,4 +1,4 @@
-// Applies the fixes that keep behaviour.
+// Applies the safe fixes.
 #pragma once
 
 #include "checks/Finding.h"

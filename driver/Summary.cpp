@@ -96,18 +96,14 @@ void writeGaps(StringRef Level, ArrayRef<Gap> Gaps) {
   writeSome(Level, All);
 }
 
-void writeSummary(const Survey &Whole, const Configuration &Config,
-                  std::optional<size_t> Fixed) {
+void writeSummary(const Survey &Whole, std::optional<size_t> Fixed) {
   errs().enable_colors(wantsColour(errs()));
   writeSome("note", map_to_vector(Whole.Remarks, [](const Note &Remark) {
               return Diagnostic{Remark, Remark.Message};
             }));
   writeGaps("warning", Whole.Warnings);
   writeGaps("error", Whole.Errors);
-  if (Whole.HasNativeCode && Whole.Calls.empty() && Whole.Everywhere.empty() &&
-      Whole.Errors.empty() && any_of(Config.Rules, [](const Rule *R) {
-        return R->Name.starts_with("vulkan-zero-");
-      }))
+  if (Whole.LacksSinks && Whole.Errors.empty())
     errs()
         << "backend-tidy: warning: no sink was seen; if the project has Vulkan "
            "or backend code, turn on the build option for it, and generate "

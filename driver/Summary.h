@@ -15,7 +15,6 @@ llvm::Error requireCoverage(const Survey &Whole, const Configuration &Config,
 /// Of many that are alike, it names a few and counts the rest.
 void writeGaps(llvm::StringRef Level, llvm::ArrayRef<Gap> Gaps);
 
-void writeSummary(const Survey &Whole, const Configuration &Config,
-                  std::optional<size_t> Fixed);
+void writeSummary(const Survey &Whole, std::optional<size_t> Fixed);
 
 } // namespace backend_tidy

@@ -74,8 +74,8 @@ public:
         Out.Covered += Covered;
     append_range(Out.Warnings, Whole.Gaps);
     addUnread();
-    sort(Out.Warnings);
-    sort(Out.Errors);
+    for (Gap &One : concat<Gap>(Out.Errors, Out.Warnings))
+      addCallersOfUnread(One, Whole.CallersOfUndefined, Config.Tree);
     Out.HasNativeCode = !Entries.empty();
     for (const Finding &Found : Quiet)
       Out.Silenced.insert({Found.Where, Found.Where, Found.Rule});
@@ -85,6 +85,14 @@ public:
             [&](const Note &One) { return Wanted.holds(One.Where.File); });
     Out.Findings = narrow(Out.Everywhere = std::move(Whole.Findings));
     Out.Suppressed = narrow(std::move(Quiet)).size() - Out.Findings.size();
+    Out.LacksSinks = Out.HasNativeCode && Out.Calls.empty() &&
+                     Out.Everywhere.empty() &&
+                     any_of(Config.Rules, [](const Rule *R) {
+                       return R->Name.starts_with("vulkan-zero-");
+                     });
+    addOpaque();
+    sort(Out.Warnings);
+    sort(Out.Errors);
     Out.Read.assign(Seen.keys().begin(), Seen.keys().end());
     copy_if(Out.Read, std::back_inserter(Out.Seen),
             [&](StringRef File) { return Wanted.holds(File); });
@@ -144,8 +152,7 @@ private:
     // function that has lost more than that has a gap of its own.
     if (IsAllowed && !Stubs.empty() && Failure.Kind == GapKind::ParseError) {
       if (Wanted.holds(File))
-        Out.Remarks.push_back(
-            {{File}, "the names that its stubs would declare are opaque"});
+        OpaqueFiles.insert(File);
       return;
     }
     Failure.Source = File;
@@ -158,6 +165,19 @@ private:
         (Wanted.holds(File) || Wanted.holds(At.File) ||
          (!Config.isProjectFile(File) && Wanted.isAffectedBy(Failure)));
     (IsError ? Out.Errors : Out.Warnings).push_back(std::move(Failure));
+  }
+
+  void addOpaque() {
+    for (const std::string &File : OpaqueFiles)
+      if (Out.LacksSinks)
+        Out.Warnings.push_back(
+            {{File},
+             GapKind::UndeclaredCode,
+             "the project shows no sink, and this file's stubs may hide one",
+             "provide the headers that hold the sinks"});
+      else
+        Out.Remarks.push_back(
+            {{File}, "the names that its stubs would declare are opaque"});
   }
 
   void addUnread() {
@@ -204,6 +224,8 @@ private:
   std::vector<const cache::Entry *> Entries;
   DenseSet<const cache::Entry *> Parts;
   StringSet<> Seen, Counted;
+  /// Those in the paths that lack only what their stubs would declare.
+  std::set<std::string> OpaqueFiles;
   bool ListsProjectFile = false;
   Survey Out;
 };

@@ -43,6 +43,8 @@ struct Survey {
   /// Findings that a baseline or an earlier version accounts for.
   size_t Known = 0;
   bool HasNativeCode = false;
+  /// Rules have looked for sinks, and the whole project has shown nothing.
+  bool LacksSinks = false;
   /// The paths hold C or C++, and the database lists none of the project's.
   bool LacksDatabase = false;
 };

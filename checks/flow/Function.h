@@ -6,6 +6,7 @@
 #include "checks/flow/Term.h"
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -190,8 +191,8 @@ struct Loss {
 struct Unit {
   std::vector<Function> Functions;
   /// Identifiers in code that failed to parse, which may call anything so
-  /// named.
-  std::vector<std::string> UnparsedNames;
+  /// named. Each has the place where the function around it is declared.
+  std::set<std::pair<std::string, Location>> UnparsedNames;
   std::vector<Loss> Losses;
   /// Clang gave no AST, so the unit may call anything.
   bool IsLost = false;

@@ -3,7 +3,6 @@
 #include "checks/flow/Digest.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetOperations.h"
 
 #include <algorithm>
 
@@ -35,7 +34,8 @@ void Program::add(Unit Added, std::vector<unsigned> Files) {
   const unsigned Number = FilesOfUnits.size();
   FilesOfUnits.push_back(std::move(Files));
   HasLostUnit |= Added.IsLost;
-  set_union(UnparsedNames, Added.UnparsedNames);
+  for (const auto &[Name, In] : Added.UnparsedNames)
+    UnparsedCallers[Name].push_back(In);
   for (Function &F : Added.Functions) {
     auto &[Kept, Units] = Pending[{F.Where, F.Interface->Id, formOf(F)}];
     const bool IsFirst =
@@ -206,8 +206,11 @@ ArrayRef<const Function *> Program::methods(StringRef Class) const {
   return listed(ByClass, Class);
 }
 
-bool Program::mayHaveUnparsedCaller(const Function &F) const {
-  return UnparsedNames.contains(F.Interface->baseName());
+ArrayRef<Location> Program::unparsedCallers(const Function &F) const {
+  const auto Found = UnparsedCallers.find(F.Interface->baseName());
+  if (Found == UnparsedCallers.end())
+    return {};
+  return Found->second;
 }
 
 } // namespace backend_tidy::flow

@@ -4,7 +4,7 @@
 #include "checks/flow/Function.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <map>
 
@@ -63,8 +63,10 @@ public:
   [[nodiscard]] bool isAddressTaken(const Function &F) const {
     return AddressTaken.contains(F.Interface->Id);
   }
-  /// Whether code that failed to parse may call \p F.
-  [[nodiscard]] bool mayHaveUnparsedCaller(const Function &F) const;
+  /// Where the functions are declared that name \p F in code that failed to
+  /// parse, and so may call it.
+  [[nodiscard]] llvm::ArrayRef<Location>
+  unparsedCallers(const Function &F) const;
   /// Whether each source file has given an AST.
   [[nodiscard]] bool isComplete() const { return !HasLostUnit; }
   /// Instructions in \p F and in all that it calls, saturating.
@@ -108,7 +110,7 @@ private:
   llvm::DenseMap<SlotId, llvm::SetVector<FunctionId>> BySlot;
   llvm::StringMap<std::vector<const Function *>> ByClass, ByField;
   llvm::DenseSet<FunctionId> AddressTaken;
-  llvm::StringSet<> UnparsedNames;
+  llvm::StringMap<std::vector<Location>> UnparsedCallers;
   bool HasLostUnit = false;
 };
 

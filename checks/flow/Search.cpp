@@ -173,7 +173,7 @@ void Search::visit(Tracing &Run, Trail &Way) {
   const Function &F = *Way.In;
   const bool IsFinal = Way.Settled && !Way.Condition->HasInput;
   const bool IsStart = IsFinal || IsEntry(F);
-  if (!IsStart && W.Code.mayHaveUnparsedCaller(F)) {
+  if (!IsStart && !W.Code.unparsedCallers(F).empty()) {
     noteDeadEnd(Run, DeadEnd::UnparsedCaller, Way);
     // Unless callers can change the values, they can only add guards.
     if (!Way.Settled)

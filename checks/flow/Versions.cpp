@@ -49,7 +49,7 @@ uint64_t meaningOf(const Function &F) {
 uint64_t Versions::ownPart(const Function &F) const {
   Digest Own(meaningOf(F), nameOf(F), Code.weight(F), Code.mayStop(F),
              Code.isUncalled(F), Code.callers(F).empty(), Code.isTarget(F),
-             Code.isAddressTaken(F), Code.mayHaveUnparsedCaller(F));
+             Code.isAddressTaken(F), Code.unparsedCallers(F).empty());
   for (const Call &Made : F.Calls) {
     Own.add(Made.Position);
     for (const Function *Callee : Code.reaches(Made, F))

@@ -84,7 +84,7 @@ bool LibraryNames::isSink(StringRef Name) const {
          any_of(Configured.Sinks,
                 [&](const Sink &One) {
                   return One.Function.matches(Name) ||
-                         One.Function.text().rsplit("::").second == Name;
+                         One.Function.text().ends_with(("::" + Name).str());
                 }) ||
          any_of(Configured.Commands, [&](const Command &One) {
            return is_contained(One.Names, Name);

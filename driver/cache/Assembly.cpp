@@ -33,7 +33,8 @@ Results analyse(ArrayRef<const Entry *> Files, const Configuration &Config,
         Names.insert(F.name());
       Rules.add(std::move(Gathered), Numbers);
     }
-    Results Found = Rules.finish({Jobs, Earlier, Kept.root(), Explained});
+    Results Found = Rules.finish(
+        {Jobs, Earlier, Kept.root(), Explained, /*ListsUndefined=*/true});
     Found.Functions = std::move(Names);
     return Found;
   };

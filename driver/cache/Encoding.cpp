@@ -84,7 +84,8 @@ DESCRIBE(Gap, Where, Kind, Message, Advice, Cause, Rule, Function, Source,
          Affected, Version);
 DESCRIBE(Coverage, Functions, FunctionsSkipped, FunctionsOpaque, Sinks,
          SinksUnfinished);
-DESCRIBE(Results, Findings, Gaps, Covered, Sinks, Others, Functions, Reasons);
+DESCRIBE(Results, Findings, Gaps, Covered, Sinks, Others, Functions,
+         CallersOfUndefined, Reasons);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
 DESCRIBE(flow::Cut, Kind, In, Where, Suspect);
 DESCRIBE(Conclusion, Sink, Origins, Leads, Steps, Cuts, FieldsCut, IsOpen,

@@ -184,9 +184,10 @@ void Gate::dropKnown(Survey &Whole, SourceText &Text) {
     return HasParsedBefore && OldGaps.contains(withoutLines(Error)) &&
            !isChanged(Error.Where.File) && !isChanged(Error.Source) &&
            // A unity file stands for the sources in it.
-           none_of(Error.Affected, [&](StringRef File) {
-             return isSource(File) && isChanged(File);
-           });
+           (Error.Where.File == Error.Source ||
+            none_of(Error.Affected, [&](StringRef File) {
+              return isSource(File) && isChanged(File);
+            }));
   });
 }
 

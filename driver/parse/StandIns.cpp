@@ -66,6 +66,18 @@ public:
            (next(2).is(tok::coloncolon) && next(4).isNot(tok::l_paren));
   }
 
+  [[nodiscard]] bool isInBody() const {
+    return Actions.CurContext->isFunctionOrMethod() &&
+           !before().ends_with("new");
+  }
+
+  /// As in `sdk::check(x);`, which could also declare `x`.
+  [[nodiscard]] bool isCallOfOneName() const {
+    return isInBody() && next().is(tok::l_paren) &&
+           next(2).is(tok::raw_identifier) && next(3).is(tok::r_paren) &&
+           next(4).is(tok::semi);
+  }
+
   [[nodiscard]] bool isTemplateArgument() const {
     return Actions.ExprEvalContexts.back().ExprContext ==
            Sema::ExpressionEvaluationContextRecord::EK_TemplateArgument;
@@ -77,11 +89,15 @@ public:
             before().ends_with("["));
   }
 
+  [[nodiscard]] bool isIndirect() const {
+    return next().isOneOf(tok::star, tok::amp, tok::ampamp);
+  }
+
   [[nodiscard]] bool isType(StringRef Name) const {
     const Token Next = next();
     if (Next.isOneOf(tok::raw_identifier, tok::l_brace))
       return !llvm::is_contained({"and", "or", "xor"}, wordOf(Next));
-    const bool IsIndirect = Next.isOneOf(tok::star, tok::amp, tok::ampamp);
+    const bool IsIndirect = isIndirect();
     if (IsIndirect && next(2).isOneOf(tok::r_paren, tok::comma, tok::greater,
                                       tok::greatergreater, tok::star))
       return true;
@@ -102,7 +118,7 @@ public:
            (Lead.rtrim().ends_with("return") ||
             !isAsciiIdentifierContinue(Lead.rtrim().back())) &&
            next(2).isOneOf(tok::raw_identifier, tok::numeric_constant,
-                           tok::l_paren);
+                           tok::string_literal, tok::l_paren);
   }
 
   static StringRef wordOf(const Token &One) {
@@ -156,14 +172,23 @@ public:
         IsQualified ? Qualifier->getBeginLoc() : Typo.getLoc();
     const Use Here(Actions, Start, Typo.getLoc());
     if (Kind == Sema::LookupOrdinaryName && !IsQualified &&
-        Here.isAttribute(Name))
-      return {&AST.Idents.get("__cdecl")}; // It has no effect here.
+        Here.isAttribute(Name)) {
+      TypoCorrection Harmless(&AST.Idents.get("__cdecl"));
+      Harmless.makeKeyword();
+      Harmless.setCorrectionRange(Qualifier, Typo);
+      return Harmless;
+    }
 
+    // Clang would take `T *` for the start of a product.
+    const bool IsPointee = Here.isIndirect() && Here.isType(Name);
     for (NamedDecl *Candidate :
          candidates(Kind, *Owner, Name, Here, In, EntersScope, Start))
-      if (TypoCorrection Made(Candidate); Filter.ValidateCandidate(Made)) {
+      if (TypoCorrection Made(Candidate);
+          Filter.ValidateCandidate(Made) ||
+          (IsPointee && isa<TypeDecl>(Candidate))) {
         if (Lacking.isInvalid() && isOfLibrary(*Owner, Name, *Candidate))
           Lacking = Typo.getLoc();
+        Made.setCorrectionRange(Qualifier, Typo);
         return Made;
       }
     return {};
@@ -200,7 +225,7 @@ private:
                           Here.isClassOfDefinition();
       auto *Class = cast<CXXRecordDecl>(
           standIn(Role::Class, IsHere ? *Actions.CurContext : Owner, Name));
-      declareMemberType(*Class, Here.next(2), Start);
+      declareMember(*Class, Here.next(2), Start);
       return {Class};
     }
     if (In && In->isClassInheritanceScope())
@@ -212,6 +237,9 @@ private:
     NamedDecl *Value =
         standIn(Here.needsConstant() ? Role::Constant : Role::Value,
                 *AST.getTranslationUnitDecl(), Name);
+    // A call needs no stand-in where none is taken, and is no cast.
+    if (!Here.isType(Name) && Here.next().is(tok::l_paren) && Here.isInBody())
+      return {Value};
     if (!Here.isType(Name))
       return {Value, Type};
     if (Here.isTemplateArgument() && !Owner.isTranslationUnit())
@@ -221,13 +249,17 @@ private:
 
   /// Where a type may stand as well as a value, as in `vector<sdk::Handle>`,
   /// Clang decides between them before it asks about a qualified name.
-  void declareMemberType(CXXRecordDecl &Class, const Token &Member,
-                         SourceLocation Start) {
+  void declareMember(CXXRecordDecl &Class, const Token &Member,
+                     SourceLocation Start) {
     const StringRef Name = Use::wordOf(Member);
-    if (!Name.empty() &&
-        Use(Actions, Start, Member.getLocation()).isType(Name) &&
-        !Actions.getCurScope()->isClassInheritanceScope())
-      declareType(Class, AST.Idents.get(Name));
+    if (Name.empty() || Actions.getCurScope()->isClassInheritanceScope())
+      return;
+    IdentifierInfo &Id = AST.Idents.get(Name);
+    if (const Use There(Actions, Start, Member.getLocation());
+        There.isType(Name))
+      declareType(Class, Id);
+    else if (There.isCallOfOneName() && Class.lookup(&Id).empty())
+      add(Class, make(Role::Value, Class, Id));
   }
 
   void declareType(DeclContext &Owner, IdentifierInfo &Name) {
@@ -284,7 +316,7 @@ private:
       // Each use of an invalid variable is an expression of unknown type, which
       // Clang keeps without checking what is done with it.
       VarDecl *Unknown = VarDecl::Create(AST, &Owner, {}, {}, &Id, AST.IntTy,
-                                         /*TInfo=*/nullptr, SC_Extern);
+                                         /*TInfo=*/nullptr, SC_Static);
       Unknown->setInvalidDecl();
       return Unknown;
     }

@@ -23,7 +23,8 @@ static ArrayRef<std::string> withoutLaunchers(ArrayRef<std::string> Command) {
     const bool IsMsvcFlag = Word.starts_with("/") &&
                             !sys::fs::can_execute(Word) &&
                             !Word.contains("/bin/");
-    return !Word.starts_with("-") && !isCode(Word) && !IsMsvcFlag;
+    return !Word.starts_with("-") && !Word.starts_with("@") && !isCode(Word) &&
+           !IsMsvcFlag;
   };
   while (Command.size() > 1) {
     if (Command.size() > 3 && sys::path::stem(Command[0]) == "cmake" &&

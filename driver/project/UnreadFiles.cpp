@@ -3,6 +3,8 @@
 #include "driver/project/FileKinds.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <unistd.h>
@@ -67,6 +69,27 @@ std::vector<Gap> findUnreadFiles(ArrayRef<std::string> Paths,
   for (const std::string &Path : Paths)
     forEachFileIn(Path, Visit);
   return {Unread.begin(), Unread.end()};
+}
+
+void addCallersOfUnread(
+    Gap &One,
+    const std::map<std::string, std::set<std::string>> &CallersOfUndefined,
+    const Overlay &Tree) {
+  if (!is_contained({GapKind::Encoding, GapKind::Command, GapKind::Crash,
+                     GapKind::NoEntry},
+                    One.Kind) ||
+      CallersOfUndefined.empty())
+    return;
+  std::string Text = Tree.read(One.Where.File).value_or("");
+  erase(Text, '\0'); // As in UTF-16.
+  const auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
+  std::set<StringRef> Names;
+  for (StringRef Rest = Text; !(Rest = Rest.drop_until(IsInName)).empty();
+       Rest = Rest.drop_while(IsInName))
+    Names.insert(Rest.take_while(IsInName));
+  for (const auto &[Name, Callers] : CallersOfUndefined)
+    if (Names.contains(Name))
+      set_union(One.Affected, Callers);
 }
 
 } // namespace backend_tidy

@@ -13,4 +13,11 @@ std::vector<Gap> findUnreadFiles(llvm::ArrayRef<std::string> Paths,
                                  const llvm::StringSet<> &Seen,
                                  const Configuration &Config);
 
+/// If \p One is a file that was not read at all, it may define any function
+/// that it names. The files that call those are then affected by it.
+void addCallersOfUnread(
+    Gap &One,
+    const std::map<std::string, std::set<std::string>> &CallersOfUndefined,
+    const Overlay &Tree);
+
 } // namespace backend_tidy

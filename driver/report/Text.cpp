@@ -65,7 +65,7 @@ void writeText(raw_ostream &Out, const Report &Whole) {
     for (const Fix &Offered : Found.Fixes)
       writeDiagnostic(
           Out, Found.Where, "note",
-          (Offered.IsSafe ? "--fix can " : "a fix that changes behaviour: ") +
+          (Offered.IsSafe ? "--fix can " : "a fix that needs your review: ") +
               Offered.Description + ": '" + Offered.Edits.front().Text + "'");
     for (const std::string &Seen : evidenceOf(Found))
       writeDiagnostic(Out, Found.Where, "note", Seen);

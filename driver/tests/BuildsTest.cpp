@@ -54,6 +54,12 @@ TEST_F(Builds, TakeFlagsThatOnlyGccKnows) {
   EXPECT_EQ(P.prepare("ls"), "a.cpp\ncompile_commands.json\nmy inc\n");
 }
 
+TEST_F(Builds, TakeValuesThatOnlyGccKnows) {
+  for (const std::string Flag : {"-mtune=intel", "-mfpmath=both",
+                                 "-gz=zlib-gnu", "-fcf-protection=check"})
+    expectFindingWith("g++ " + Flag + Flags);
+}
+
 TEST_F(Builds, TakeOpenMpWithoutClangsOwnHeader) {
   P.write("a.cpp",
           Source +
@@ -71,7 +77,9 @@ TEST_F(Builds, TakeWerror) {
 TEST_F(Builds, TakeLaunchers) {
   for (const std::string Start :
        {"ccache g++", "/usr/bin/sccache /usr/bin/c++", "ccache distcc g++-12.2",
-        "env CCACHE_DIR=/tmp icecc clang++", "/usr/lib/ccache/g++"})
+        "env CCACHE_DIR=/tmp icecc clang++", "/usr/lib/ccache/g++",
+        "cmake -E __run_co_compile --tidy='clang-tidy;--quiet' --source=a.cpp "
+        "-- c++"})
     expectFindingWith(Start + Flags);
 }
 
@@ -81,6 +89,50 @@ TEST_F(Builds, TakeResponseFiles) {
   expectFindingWith("g++ @outer.rsp");
   P.write("outer.rsp", "@inner.rsp");
   EXPECT_EQ(P.check().Status, 0);
+  P.remove("outer.rsp");
+  const Outcome Missing = P.check();
+  EXPECT_EQ(Missing.Status, 2);
+  EXPECT_THAT(Missing.Err, HasSubstr("'outer.rsp' does not exist"));
+}
+
+TEST_F(Builds, TakeSeveralFlagsOnALine) {
+  for (const StringRef Lines :
+       {"-Wall -DGPU\n-Imy inc\n", "\xEF\xBB\xBF -D GPU  -I 'my inc' \r\n\r\n",
+        "-DT=long int\n-DGPU\n-I\nmy inc"}) {
+    P.write("compile_flags.txt", Lines);
+    EXPECT_THAT(P.check().places(), ElementsAre("a.cpp:3")) << Lines.str();
+  }
+  P.write("compile_flags.txt", "-Imy inc\n");
+  P.configure("compile: {add: [-Wall -DGPU]}");
+  EXPECT_THAT(P.check().places(), ElementsAre("a.cpp:3"));
+}
+
+TEST_F(Builds, TakeMesonsPrecompiledHeadersBeforeTheyAreBuilt) {
+  P.write("pch/all.h", "#define GPU\n");
+  for (const auto &[Makes, Uses] :
+       {std::pair("g++ -o a.p/all.h.gch",
+                  "g++ -Ia.p -fpch-preprocess -include all.h"),
+        {"clang++ -o a.p/all.h.pch",
+         "clang++ -Ia.p -include-pch a.p/all.h.pch"}}) {
+    build({{"pch/all.h", Makes + std::string(" -c pch/all.h")},
+           {"a.cpp", Uses + std::string(" -I'my inc' -c a.cpp")}});
+    const Outcome Result = P.check();
+    EXPECT_EQ(Result.Status, 1) << Uses << Result.Err;
+    EXPECT_THAT(Result.places(), ElementsAre("a.cpp:3")) << Uses;
+  }
+}
+
+TEST_F(Builds, TakeAUnityBuildOutsideTheTree) {
+  P.write("b.cpp", "int b() { return 1; }\n");
+  P.write("CMakeLists.txt",
+          "cmake_minimum_required(VERSION 3.20)\nproject(p CXX)\n"
+          "add_library(p a.cpp b.cpp)\nadd_compile_definitions(GPU)\n"
+          "include_directories(\"my inc\")\n");
+  P.prepare("cmake -B ../unity -G Ninja -DCMAKE_UNITY_BUILD=ON "
+            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  const Outcome Result = P.check({"-p", "../unity", "--fail-on-incomplete"});
+  EXPECT_EQ(Result.Status, 1) << Result.Err;
+  EXPECT_THAT(Result.places(), ElementsAre("a.cpp:3"));
 }
 
 TEST_F(Builds, TakeAPrecompiledHeaderOfGccs) {
@@ -97,6 +149,7 @@ TEST_F(Builds, TakeNvcc) {
       "--diag_suppress=20012 -ccbin g++ -std c++17 -Xcompiler=-fPIC,-DGPU "
       "--options-file includes.rsp -isystem=/none";
   expectFindingWith(Nvcc);
+  expectFindingWith("nvcc -DOTHER=1,GPU -I'my inc'");
   P.write("k.cu",
           Source +
               "__global__ void kernel(float *x) { x[threadIdx.x] = 1; }\n");

@@ -5,16 +5,20 @@ add_executable(tests
   CasesTest.cpp
   CommandLineTest.cpp
   ConfigurationTest.cpp
+  DamageTest.cpp
   EditSeriesTest.cpp
   ExplainTest.cpp
   FixTest.cpp
   FormatTest.cpp
   GateTest.cpp
+  IncompleteTest.cpp
   InitTest.cpp
   IntegrationTest.cpp
   LimitsTest.cpp
+  MissingSdkTest.cpp
   Project.cpp
   PythonTest.cpp
+  ReleasedTest.cpp
   SharingTest.cpp
   VerifyCasesTest.cpp
   VerifyTest.cpp

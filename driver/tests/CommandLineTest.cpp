@@ -52,8 +52,10 @@ TEST_F(CommandLine, WritesTextLikeClang) {
             "      |                           ^\n"
             "ops/upload.cpp:3:32: note: with v.size() = 0, in 'upload'\n"
             "ops/upload.cpp:3:39: note: buffer size comes from v.size()\n");
-  EXPECT_EQ(Result.Err, "backend-tidy: 1 finding; 2 files analysed, 0 skipped, "
-                        "0 failed; 1 sink seen\n");
+  EXPECT_EQ(Result.Err,
+            "backend-tidy: coverage: 2 of 2 functions and 1 of 1 sink checked\n"
+            "backend-tidy: 1 finding; 2 files analysed, 0 skipped, "
+            "0 failed; 1 sink seen\n");
 }
 
 TEST_F(CommandLine, WritesJsonToAFile) {
@@ -70,6 +72,21 @@ TEST_F(CommandLine, WritesJsonToAFile) {
   EXPECT_EQ(Found.getInteger("line"), 2);
   EXPECT_EQ(Found.getInteger("column"), 27);
   EXPECT_EQ(Found.getArray("notes")->size(), 2U);
+}
+
+TEST_F(CommandLine, NeverWritesTheReportOverAPartOfTheProject) {
+  P.write("gpu/table.txt", "// Included.\n");
+  P.write("gpu/pool.cpp", P.read("gpu/pool.cpp") + "#include \"table.txt\"\n");
+  P.prepare("ln -s ops/upload.cpp link; ln ops/upload.cpp hard; echo old >out");
+  for (const std::string Name : {"ops/upload.cpp", "link", "hard",
+                                 "gpu/table.txt", "compile_flags.txt"}) {
+    const std::string Before = P.read(Name);
+    const Outcome Result = P.check({"-o", Name});
+    EXPECT_EQ(Result.Status, 2) << Name;
+    EXPECT_THAT(Result.Err, HasSubstr("-o would overwrite"));
+    EXPECT_EQ(P.read(Name), Before);
+  }
+  EXPECT_EQ(P.check({"-o", "out"}).Status, 1);
 }
 
 TEST_F(CommandLine, KeepsOddPathsAsText) {
@@ -145,7 +162,7 @@ TEST_F(CommandLine, NamesAnErrorInAHeaderForThreeFilesAndCountsTheRest) {
   P.configure("allow-parse-errors: broken.h\n");
   const std::string Said = P.check().Err;
   EXPECT_EQ(StringRef(Said).count("only what parses is checked"), 3U) << Said;
-  EXPECT_THAT(Said, HasSubstr("likewise for 2 more files"));
+  EXPECT_THAT(Said, HasSubstr("likewise 2 more times"));
   EXPECT_THAT(Said, Not(HasSubstr("allow-parse-errors")));
   EXPECT_EQ(P.check({"--format=JSON"}).json().getArray("incomplete")->size(),
             5U);
@@ -192,6 +209,21 @@ TEST_F(CommandLine, KeepsStaticFunctionsOfOneNameApart) {
   P.write("y/same.cpp",
           Prelude + "static void go(size_t) {}\nvoid y() { go(0); }\n");
   EXPECT_EQ(P.check({"x", "y"}).Status, 0);
+}
+
+TEST_F(CommandLine, KeepsStaticFunctionsInFilesOfOneNameApart) {
+  for (const auto &[Folder, Size] : {std::pair("a", "n + 1"), {"b", "n"}}) {
+    P.write(Folder + std::string("/size.h"),
+            Twine("static size_t bytes(size_t n) { return ") + Size + "; }\n");
+    P.write(
+        Folder + std::string("/use.cpp"),
+        Prelude +
+            "#include \"size.h\"\n"
+            "static void use(const Floats &v) { ALLOCATE(bytes(v.size())); }\n"
+            "void " +
+            Folder + "(const Floats &v) { use(v); }\n");
+  }
+  EXPECT_THAT(P.check({"a", "b"}).places(), ElementsAre("b/use.cpp:3"));
 }
 
 TEST_F(CommandLine, ChoosesRules) {

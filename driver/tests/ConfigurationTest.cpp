@@ -100,6 +100,17 @@ TEST_F(Configured, IsFoundUpwardsOrNamed) {
   EXPECT_EQ(P.check({"--config", "other.yaml"}).Status, 1);
 }
 
+TEST(Configuration, MayEndInYmlButNotBeThereTwice) {
+  const Project P;
+  writeBackend(P);
+  P.write(".backend-tidy.yml", "exclude: [old.cpp]\n");
+  EXPECT_EQ(P.check().Status, 0);
+  P.configure("strict: false\n");
+  const Outcome Result = P.check();
+  EXPECT_EQ(Result.Status, 2);
+  EXPECT_THAT(Result.Err, HasSubstr("'.backend-tidy.yml' are there"));
+}
+
 TEST_F(Configured, Exclude) {
   P.write("third_party/lib/b.cpp", Prelude + Faulty);
   EXPECT_THAT(lines("exclude: [third_party/**]", ""), IsEmpty());

@@ -70,13 +70,18 @@ TEST_F(Explain, TellsAnUnknownSourceFromASafeValue) {
 }
 
 TEST_F(Explain, NamesAnUnparsedCallerAndAnUnparsedFunction) {
-  addCaller("void more(const Floats &v) {\n  vendor::init();\n  "
-            "grow(v.size());\n  ALLOCATE(0);\n}\n");
+  addCaller("void more(const Floats &v) {\n  grow(v.size() 4);\n}\n");
   EXPECT_THAT(
       explain(),
       HasSubstr("unparsed caller: code that failed to parse names 'grow'"));
-  EXPECT_THAT(explain("ops/more.cpp:5"),
-              HasSubstr("ops/more.cpp:2:6: note: parse error: 'more'"));
+  EXPECT_THAT(explain("ops/more.cpp:3"),
+              HasSubstr("note: parse error: a statement of 'more'"));
+}
+
+TEST_F(Explain, NamesUndeclaredCodeThatMayBeAGuard) {
+  addCaller("void more(const Floats &v) {\n  vendor::check(v);\n  "
+            "grow(v.size());\n}\n");
+  EXPECT_THAT(explain(), HasSubstr("ops/more.cpp:3:11: note: undeclared code"));
 }
 
 TEST_F(Explain, NamesAPrivateMethodWithNoCaller) {

@@ -2,6 +2,7 @@
 #include "driver/tests/Project.h"
 
 #include <filesystem>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace testing;
@@ -24,7 +25,7 @@ constexpr StringLiteral Before =
     "  late->set_allow_tensor_metadata_change(known_later);\r\n"
     "}\r\n";
 constexpr StringLiteral After =
-    "  t->shallow_copy_and_detach(/*version_counter=*/0, true); // caf\xE9\r\n"
+    "  t->shallow_copy_and_detach(0, true); // caf\xE9\r\n"
     "  t->shallow_copy_and_detach({}, true);\r\n"
     "  auto copy = t->shallow_copy_and_detach(saved, allow);\r\n"
     "  auto late = t->shallow_copy_and_detach(saved, true);\r\n"
@@ -41,12 +42,38 @@ protected:
 
 TEST_F(Fix, AppliesOnlyWhatIsSafe) {
   fs::permissions(P.path("a.cpp"), fs::perms::owner_all);
-  EXPECT_THAT(P.check({"--fix"}).Err, HasSubstr("4 findings, 2 fixed"));
+  EXPECT_THAT(P.check({"--fix"}).Err, HasSubstr("4 findings, 1 fixed"));
   EXPECT_EQ(P.read("a.cpp"), (Head + After).str());
   EXPECT_EQ(fs::status(P.path("a.cpp")).permissions(), fs::perms::owner_all);
   const Outcome Again = P.check({"--fix"});
-  EXPECT_THAT(Again.Err, HasSubstr("2 findings, 0 fixed"));
+  EXPECT_THAT(Again.Err, HasSubstr("3 findings, 0 fixed"));
+  EXPECT_THAT(Again.Out, HasSubstr("'/*version_counter=*/'"));
   EXPECT_THAT(Again.Out, HasSubstr("'t->version_counter()'"));
+}
+
+TEST_F(Fix, MovesNothingAcrossADirective) {
+  const std::string Text =
+      (Head + "  auto copy = t->shallow_copy_and_detach(0, true);\n"
+              "#ifndef LEAN\n  copy->set_version_counter(saved);\n#endif\n}\n")
+          .str();
+  P.write("a.cpp", Text);
+  EXPECT_THAT(P.check({"--fix"}).Err, HasSubstr("1 finding, 0 fixed"));
+  EXPECT_EQ(P.read("a.cpp"), Text);
+}
+
+TEST_F(Fix, KeepsHardLinks) {
+  fs::create_hard_link(P.path("a.cpp"), P.path("../twin"));
+  EXPECT_EQ(P.check({"--fix"}).Status, 1);
+  EXPECT_EQ(P.read("../twin"), (Head + After).str());
+  EXPECT_EQ(fs::hard_link_count(P.path("a.cpp")), 2U);
+}
+
+TEST_F(Fix, KeepsTheOwner) {
+  if (geteuid() != 0)
+    GTEST_SKIP() << "only root can give a file away";
+  P.prepare("chown 1234:5678 a.cpp");
+  EXPECT_THAT(P.check({"--fix"}).Err, HasSubstr("1 fixed"));
+  EXPECT_EQ(P.prepare("stat -c %u:%g a.cpp"), "1234:5678\n");
 }
 
 TEST_F(Fix, IsTheSameInClangTidy) {

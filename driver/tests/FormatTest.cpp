@@ -63,10 +63,14 @@ protected:
   }
 
   void addFixable() const {
-    P.write("src/copy.cpp",
-            "#include <c10/core/TensorImpl.h>\nvoid g(c10::TensorImpl *t) {\n"
-            "  t->shallow_copy_and_detach(0, true);\n"
-            "  t->shallow_copy_and_detach(0, false);\n}\n");
+    P.write(
+        "src/copy.cpp",
+        "#include <c10/core/TensorImpl.h>\nvoid g(c10::TensorImpl *t, bool "
+        "allow) {\n"
+        "  auto a = t->shallow_copy_and_detach(t->version_counter(), true);\n"
+        "  a->set_allow_tensor_metadata_change(allow);\n"
+        "  auto b = t->shallow_copy_and_detach(t->version_counter(), false);\n"
+        "  b->set_allow_tensor_metadata_change(allow);\n}\n");
   }
 
   Project P;
@@ -102,9 +106,11 @@ TEST_F(Formats, SarifHasWhatCodeScanningShows) {
       textAt(Found,
              "codeFlows.0.threadFlows.0.locations.0.location.message.text"),
       HasSubstr("with v.size() = 0"));
-  EXPECT_THAT(
-      textAt(Found, "partialFingerprints.primaryLocationLineHash"),
-      StartsWith(textAt(parsed(report("json").Out), "findings.0.fingerprint")));
+  EXPECT_THAT(textAt(Found, "partialFingerprints.backendTidy/v1"),
+              textAt(parsed(report("json").Out), "findings.0.fingerprint"));
+  // GitHub's upload warns about one that it has not computed itself.
+  EXPECT_EQ(textAt(Found, "partialFingerprints.primaryLocationLineHash"),
+            "missing");
   const json::Value &Rule =
       at(Log, "runs.0.tool.driver.rules." +
                   itostr(at(Found, "ruleIndex").getAsInteger().value_or(-1)));
@@ -112,7 +118,7 @@ TEST_F(Formats, SarifHasWhatCodeScanningShows) {
   EXPECT_THAT(textAt(Rule, "help.markdown"), HasSubstr("vkCreateBuffer"));
   EXPECT_THAT(textAt(Log, "runs.0.results.1.fixes.0.artifactChanges.0."
                           "replacements.0.insertedContent.text"),
-              HasSubstr("version_counter"));
+              "allow");
 }
 
 TEST_F(Formats, SarifPassesTheOfficialValidator) {

@@ -223,6 +223,53 @@ TEST_F(History, AMergeBringsNoFindingOfItsOwn) {
   EXPECT_EQ(P.check({"--since=main"}).Status, 0);
 }
 
+TEST_F(History, AMergesHookRunsBeforeMergeHeadExists) {
+  P.write("ops/new.cpp", NewCaller);
+  P.write(".git/hooks/pre-merge-commit",
+          "#!/bin/sh\nexec backend-tidy check --staged\n");
+  P.prepare("chmod +x .git/hooks/pre-merge-commit\n"
+            "git branch topic; git add -A; git commit -qm theirs\n"
+            "git checkout -q topic; echo >>ops/safe.cpp; git commit -qam ours");
+  const Outcome Result = P.shell("git merge -qm merge main");
+  EXPECT_EQ(Result.Status, 0) << Result.Err;
+  EXPECT_THAT(Result.Err, HasSubstr("known from before"));
+}
+
+TEST_F(History, StagedAppliesGitsFilters) {
+  P.write("gpu/table.h", "const int table[] = {1};\n");
+  P.edit("gpu/pool.cpp", "void grow", "#include \"table.h\"\nvoid grow");
+  P.prepare("git config filter.pack.clean base64; git config "
+            "filter.pack.smudge 'base64 -d'\n"
+            "echo 'table.h filter=pack' >.gitattributes; git add -A; git "
+            "commit -qm table\n"
+            "sed -i s/1/2/ gpu/table.h; git add -A; sed -i s/2/3/ gpu/table.h");
+  const Outcome Result = P.check({"--staged", "--fail-on-incomplete"});
+  EXPECT_EQ(Result.Status, 0) << Result.Out << Result.Err;
+  EXPECT_THAT(Result.Err, Not(HasSubstr("in part")));
+}
+
+TEST_F(History, StagedSeesPastAFileThatIsAssumedUnchanged) {
+  P.edit("gpu/guard.cpp", "throw 1;", "return;");
+  P.prepare("git add -A; git update-index --assume-unchanged gpu/guard.cpp");
+  P.edit("gpu/guard.cpp", "return;", "throw 1;");
+  EXPECT_THAT(P.check({"--staged", "--format=json"}).origins(),
+              ElementsAre("safe"));
+}
+
+TEST_F(History, TheHookJudgesWhatIsPushedAndNotWhatIsCheckedOut) {
+  P.write("ops/new.cpp", NewCaller);
+  P.prepare("git checkout -qb topic; git add -A; git commit -qm new; git "
+            "checkout -q main");
+  const std::string Hook = " $SOURCE/scripts/pre-commit-hook --format=json";
+  EXPECT_THAT(P.shell("PRE_COMMIT_FROM_REF=main PRE_COMMIT_TO_REF=topic" + Hook)
+                  .origins(),
+              ElementsAre("added"));
+  P.prepare("git checkout -q topic");
+  EXPECT_EQ(
+      P.shell("PRE_COMMIT_FROM_REF=main PRE_COMMIT_TO_REF=main" + Hook).Status,
+      0);
+}
+
 TEST_F(History, PassesDeletedPathsHiddenFoldersAndOtherLineEnds) {
   P.write(".hidden/new.cpp", NewCaller);
   P.prepare("git add -A; git rm -qr ops; git config core.autocrlf true\n"

@@ -21,6 +21,16 @@ protected:
     P.edit("ops/safe.cpp", "require(v);", "/* Unguarded. */");
   }
 
+  /// Checks out a harmless change as CI does: merged with the tip of `main`, to
+  /// which others have added a finding since `old`.
+  void checkOutMerge() const {
+    P.prepare("git branch old; git checkout -qb topic; echo >>ops/old.cpp\n"
+              "git commit -qam harmless; git checkout -q main");
+    deleteGuard();
+    P.prepare("git commit -qam theirs; git checkout -q --detach\n"
+              "git merge -qm merge topic");
+  }
+
   Project P;
 };
 
@@ -34,7 +44,8 @@ cat >.pre-commit-config.yaml <<END
 repos:
   - {repo: "file://$PWD/../tool", rev: $(git -C ../tool rev-parse HEAD), hooks: [id: backend-tidy]}
 END
-pre-commit install; git add -A; git commit -m hook)");
+pre-commit install -t pre-commit -t commit-msg; git add -A)");
+  EXPECT_EQ(StringRef(P.shell("git commit -m hook").Err).count("Passed"), 1U);
   deleteGuard();
   const Outcome Blocked = P.shell("git commit -am bad");
   EXPECT_EQ(Blocked.Status, 1);
@@ -63,21 +74,26 @@ TEST_F(Integration, TheExampleWorkflowPassesActionlint) {
   EXPECT_EQ(P.shell(Lint).Status, 1);
 }
 
-TEST_F(Integration, TheActionsStepsGateAPullRequest) {
-  // Runs the steps that are scripts, as a runner does.
-  const std::string Runner =
-      R"(export GITHUB_ACTION_PATH=$SOURCE GITHUB_OUTPUT=../outputs
+/// Runs the steps that are scripts, as a runner does.
+constexpr const char *Runner =
+    R"(export GITHUB_ACTION_PATH=$SOURCE GITHUB_OUTPUT=../outputs
 export GITHUB_STEP_SUMMARY=../summary; /usr/bin/python3 - <<'END'
 import os, re, subprocess, sys, yaml
 action = yaml.safe_load(open(os.environ["SOURCE"] + "/action.yml"))
 inputs = {name: about["default"] for name, about in action["inputs"].items()}
-inputs |= {"since": "main", "sarif-file": "$(touch hacked) x.sarif"}
+inputs |= {"since": os.environ.get("BASE", "main"), "sarif-file": "$(touch hacked) x.sarif",
+           "fail-on-incomplete": "true"}
+context = {"inputs." + name: value for name, value in inputs.items()}
+context |= {f"github.event.pull_request.{side}.sha": os.environ.get(side.upper(), "")
+            for side in ("base", "head")}
 for step in action["runs"]["steps"]:
-    given = {name: re.sub(r"\$\{\{ inputs.(\S+) }}", lambda m: inputs[m[1]], value)
+    given = {name: re.sub(r"\$\{\{ (\S+) }}", lambda m: context[m[1]], value)
              for name, value in step.get("env", {}).items()}
     if status := subprocess.call(["bash", "-ec", step.get("run", "")], env=os.environ | given):
         sys.exit(status)
 END)";
+
+TEST_F(Integration, TheActionsStepsGateAPullRequest) {
   P.prepare(
       "git checkout -qb topic; echo >>ops/old.cpp; git commit -qam harmless");
   EXPECT_EQ(P.prepare(Runner), "");
@@ -92,11 +108,38 @@ END)";
   EXPECT_THAT(P.read("../summary"), HasSubstr("in 'safe'"));
 }
 
-TEST_F(Integration, TheGitLabJobGatesAMergeRequest) {
-  const std::string Job =
-      R"sh(export CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse main)
+TEST_F(Integration, TheActionBlamesNoPullRequestForItsBase) {
+  checkOutMerge();
+  const Outcome Result = P.shell(
+      Twine("export BASE=$(git rev-parse old) HEAD=$(git rev-parse topic)\n") +
+      Runner);
+  EXPECT_EQ(Result.Status, 0) << Result.Out << Result.Err;
+}
+
+TEST_F(Integration, TheActionCanFailForWhatIsNotChecked) {
+  P.configure("allow-parse-errors: [ops/**]\n");
+  P.write("ops/new.cpp", "void added() { run(1 2); }\n");
+  const Outcome Result = P.shell(Runner);
+  EXPECT_EQ(Result.Status, 2);
+  EXPECT_THAT(Result.Out, StartsWith("::error file=ops/new.cpp,line=1,"));
+}
+
+constexpr const char *GitLabScript = R"sh(
 eval "$(/usr/bin/python3 -c 'import sys, yaml
 print(*yaml.safe_load(sys.stdin)["backend-tidy"]["script"], sep="\n")' <$SOURCE/docs/examples/gitlab.yml)")sh";
+
+TEST_F(Integration, TheGitLabJobBlamesNoMergeRequestForItsTarget) {
+  checkOutMerge();
+  const std::string Job =
+      "CI_MERGE_REQUEST_DIFF_BASE_SHA=old" + std::string(GitLabScript);
+  EXPECT_EQ(P.shell("CI_MERGE_REQUEST_TARGET_BRANCH_SHA=main\n" + Job).Status,
+            0);
+  EXPECT_EQ(P.shell(Job).Status, 1);
+}
+
+TEST_F(Integration, TheGitLabJobGatesAMergeRequest) {
+  const std::string Job =
+      "CI_MERGE_REQUEST_DIFF_BASE_SHA=main" + std::string(GitLabScript);
   P.prepare(Job);
   EXPECT_EQ(P.read("gl-code-quality-report.json"), "[]\n");
   deleteGuard();

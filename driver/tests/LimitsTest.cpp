@@ -7,20 +7,6 @@ using namespace testing;
 namespace backend_tidy::tests {
 namespace {
 
-/// \p Pattern, with its {0} from 0 up, and {1} one further.
-std::string repeated(const char *Pattern, unsigned Count) {
-  std::string All;
-  for (unsigned I = 0; I < Count; ++I)
-    for (StringRef Rest = Pattern; !Rest.empty();)
-      if (Rest.consume_front("{0}"))
-        All += std::to_string(I);
-      else if (Rest.consume_front("{1}"))
-        All += std::to_string(I + 1);
-      else
-        All += std::exchange(Rest, Rest.drop_front()).front();
-  return All;
-}
-
 class Limits : public Test {
 protected:
   [[nodiscard]] Outcome checkCode(const Twine &Code) const {
@@ -80,7 +66,7 @@ TEST_F(Limits, Take5000BranchesOfEachKind) {
     EXPECT_LE(Result.Status, 1) << Result.Err;
     // It finds the fault, or says that it has given up.
     EXPECT_THAT(Result.Out + Result.Err,
-                AnyOf(HasSubstr("can be 0"), HasSubstr("budget")));
+                AnyOf(HasSubstr("can be 0"), HasSubstr("0 of 1 sink checked")));
   }
 }
 
@@ -101,7 +87,7 @@ TEST_F(Limits, SeeTheGuardOfAValueThatIsTooLargeToSolve) {
                 repeated("if (k[{0}] > {0}) n += v.size();\n", 450) +
                 "if (n != 0) ALLOCATE(n); }\n");
   EXPECT_EQ(Result.Status, 0);
-  EXPECT_THAT(Result.Err, Not(HasSubstr("budget")));
+  EXPECT_THAT(Result.Err, HasSubstr("1 of 1 sink checked"));
 }
 
 TEST_F(Limits, SpendNothingOnAHash) {

@@ -45,16 +45,29 @@ Strings Outcome::origins() const {
   return All;
 }
 
-Strings Outcome::verdicts() const {
+/// "path:line value" for each, with the value of \p Key.
+static Strings placesWith(const json::Array &Entries, StringRef Key) {
   Strings All;
-  for (const json::Value &Found : findings()) {
-    const json::Object &Keys = *Found.getAsObject();
+  for (const json::Value &Entry : Entries) {
+    const json::Object &Keys = *Entry.getAsObject();
     All.push_back((*Keys.getString("path") + ":" +
                    Twine(*Keys.getInteger("line")) + " " +
-                   Keys.getString("verdict").value_or("none"))
+                   Keys.getString(Key).value_or("none"))
                       .str());
   }
   return All;
+}
+
+Strings Outcome::verdicts() const { return placesWith(findings(), "verdict"); }
+
+Strings Outcome::incomplete() const {
+  return placesWith(*json().getArray("incomplete"), "reason");
+}
+
+int64_t Outcome::coverage(StringRef Key) const {
+  const json::Object Whole = json();
+  const json::Object *Counts = Whole.getObject("coverage");
+  return Counts ? Counts->getInteger(Key).value_or(-1) : -1;
 }
 
 std::string Outcome::evidence(StringRef Key, size_t Index) const {
@@ -62,6 +75,19 @@ std::string Outcome::evidence(StringRef Key, size_t Index) const {
   if (Index >= All.size())
     return "there is no such finding: " + Err;
   return All[Index].getAsObject()->getObject("evidence")->getString(Key)->str();
+}
+
+std::string repeated(const char *Pattern, unsigned Count) {
+  std::string All;
+  for (unsigned I = 0; I < Count; ++I)
+    for (StringRef Rest = Pattern; !Rest.empty();)
+      if (Rest.consume_front("{0}"))
+        All += std::to_string(I);
+      else if (Rest.consume_front("{1}"))
+        All += std::to_string(I + 1);
+      else
+        All += std::exchange(Rest, Rest.drop_front()).front();
+  return All;
 }
 
 std::string nameOfCase(const testing::TestParamInfo<std::string> &Info) {

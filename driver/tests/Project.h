@@ -26,6 +26,10 @@ struct Outcome {
   [[nodiscard]] Strings origins() const;
   /// "path:line verdict" of each finding in JSON output.
   [[nodiscard]] Strings verdicts() const;
+  /// "path:line reason" of each entry under `incomplete` in JSON output.
+  [[nodiscard]] Strings incomplete() const;
+  /// A count under `coverage` in JSON output.
+  [[nodiscard]] int64_t coverage(llvm::StringRef Key) const;
   /// A key of the evidence for a finding in JSON output.
   [[nodiscard]] std::string evidence(llvm::StringRef Key,
                                      size_t Index = 0) const;
@@ -84,6 +88,9 @@ public:
 private:
   std::string Folder;
 };
+
+/// \p Pattern, with its {0} from 0 up, and {1} one further.
+std::string repeated(const char *Pattern, unsigned Count);
 
 /// Names a test after its parameter.
 std::string nameOfCase(const testing::TestParamInfo<std::string> &Info);

@@ -153,6 +153,15 @@ TEST_F(Sharing, DoesWithoutAHeaderThatCannotStandAlone) {
   EXPECT_THAT(Result.Err, HasSubstr("0 failed"));
 }
 
+TEST_F(Sharing, ServesFilesThatLackTheirSdk) {
+  P.configure("allow-parse-errors: ['*']\ncompile: {stub-includes: [sdk.h]}\n");
+  writeHeader("pool.h", "#include <sdk.h>\n"
+                        "inline void reserve(size_t n) { ALLOCATE(n); }");
+  writeUsers("#include \"pool.h\"\nstatic void g() { sdkInit(); }\n",
+             "#include \"pool.h\"\nsdk::Stream stream;\n" + CallsReserve);
+  EXPECT_THAT(places(), ElementsAre("pool.h:4"));
+}
+
 TEST_F(Sharing, RebuildsADamagedPrecompiledHeader) {
   writeHeader("pool.h", "inline void reserve(size_t n) { ALLOCATE(n); }");
   writeUsers("#include \"pool.h\"\n", "#include \"pool.h\"\n");

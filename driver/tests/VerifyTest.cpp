@@ -90,14 +90,14 @@ TEST_F(Verify, KeepsBuildsButNeverVerdicts) {
   EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 confirmed"});
   EXPECT_EQ(P.read("builds").size(), 2U);
   const Outcome Guarded = verifyWith("GUARD=1", {"--fail-only-confirmed"});
-  EXPECT_EQ(Guarded.verdicts(), Strings{"a.cpp:9 not-reproduced"});
+  EXPECT_EQ(Guarded.verdicts(), Strings{"a.cpp:9 not-run"});
   EXPECT_EQ(Guarded.Status, 0);
   EXPECT_EQ(verifyWith("GUARD=1").Status, 1);
   EXPECT_EQ(P.verify({"--fail-only-confirmed"}).Status, 1);
   EXPECT_EQ(P.read("builds").size(), 2U);
 
   P.write("guard.h", "if (!getenv(\"GUARD\")) return;\n");
-  EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 not-reproduced"});
+  EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 not-run"});
   EXPECT_EQ(P.read("builds").size(), 4U);
   EXPECT_EQ(P.verify({"--no-cache"}).Status, 1);
   EXPECT_EQ(P.read("builds").size(), 6U);
@@ -141,6 +141,17 @@ TEST_F(Verify, NamesThePackageForAMissingDevice) {
       verifyWith("VK_ICD_FILENAMES=none", {"--fail-only-confirmed"}).Status, 2);
   EXPECT_THAT(verifyWith("BACKEND_TIDY_DEVICE=Voodoo").Err,
               HasSubstr("the Vulkan devices are '"));
+}
+
+TEST_F(Verify, DoesNotPassWithTheLayerDisabled) {
+  write();
+  const std::string Disabled = "VK_LOADER_LAYERS_DISABLE=~all~";
+  const Outcome Result = verifyWith(Disabled, {"--fail-only-confirmed"});
+  EXPECT_EQ(Result.Status, 2);
+  EXPECT_EQ(Result.verdicts(), Strings{"a.cpp:9 not-run"});
+  EXPECT_THAT(Result.Err, HasSubstr("did not insert the layer"));
+  EXPECT_EQ(
+      verifyWith(Disabled, {"--fail-only-confirmed", "--run=true"}).Status, 2);
 }
 
 TEST_F(Verify, NamesThePackageForAMissingCompiler) {

@@ -20,7 +20,7 @@ static uint64_t meaningOf(const Facts &Own) {
   flow::Digest All;
   for (const flow::Function &F : Own.Code.Functions)
     All.add(flow::meaningOf(F));
-  for (const std::string &Name : Own.Code.UnparsedNames)
+  for (const std::string &Name : make_first_range(Own.Code.UnparsedNames))
     All.add(Name);
   for (const auto &[Id, Operator, DispatchKey] : Own.Torch.Kernels)
     All.add(Id, Operator, DispatchKey);

@@ -17,7 +17,7 @@ void guarded_at_run_time(VkDevice device, const Floats& data) {
 
 void skipped_at_run_time(VkDevice device, const Floats& data) {
   if (!always())
-    CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-reproduced, without making this call
+    CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-run, without reaching this line
 }
 
 void crashes(VkDevice device, const Floats& data) {
@@ -75,7 +75,7 @@ void fault_in_an_argument(VkDevice device, const Floats& data, VkBuffer* out) {
 }
 
 void zero_for_any_input(VkDevice device, const Floats& data) {
-  CREATE(device, data.size() * std::stoi("0"));  // expect: vulkan-zero-size-allocation, not-reproduced, harmless input too
+  CREATE(device, data.size() * std::stoi("0"));  // expect: vulkan-zero-size-allocation, not-run, harmless input too
 }
 
 #define SUCCEED(call) \

@@ -64,7 +64,7 @@ void FunctionLowering::lowerFunction(const FunctionDecl &F) {
     if (One.HasCall) {
       noteLoss(One.Range, GapKind::ParseError,
                "a statement of '" + Out.name() + "'");
-      Whole.UnparsedNames.insert(One.Names.begin(), One.Names.end());
+      Whole.noteUnparsedNames(One.Names, Out.Where);
     }
   ResultType = F.getReturnType();
   int64_t Next = 0;

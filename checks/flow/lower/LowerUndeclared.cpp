@@ -88,7 +88,7 @@ Value FunctionLowering::computeUnresolved(const Expr &E) {
 void FunctionLowering::noteUnresolvedConstructor(QualType Ty) {
   if (const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
       Class && Class->getIdentifier() && Whole.isProjects(*Class))
-    Whole.UnparsedNames.emplace(Class->getName());
+    Whole.noteUnparsedNames(Class->getName(), Out.Where);
 }
 
 Value FunctionLowering::lowerUnresolvedChoice(const ConditionalOperator &E) {
@@ -216,7 +216,7 @@ Value FunctionLowering::lowerUnresolvedCall(const UnresolvedCall &Called,
   else if (Candidates.empty() || any_of(Candidates, [&](const FunctionDecl *F) {
              return Whole.isProjects(*F);
            }))
-    Whole.UnparsedNames.insert(Called.Name);
+    Whole.noteUnparsedNames({Called.Name}, Out.Where);
   SmallVector<const Expr *> Operands(Called.Arguments);
   if (Called.Object)
     Operands.push_back(Called.Object);

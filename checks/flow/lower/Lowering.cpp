@@ -108,6 +108,12 @@ void Lowering::noteLoss(SourceRange Range, GapKind Kind, std::string Function,
                     What.str()});
 }
 
+void Lowering::noteUnparsedNames(ArrayRef<StringRef> Names,
+                                 const Location &In) {
+  for (const StringRef Name : Names)
+    UnparsedNames.emplace(Name, In);
+}
+
 void Lowering::noteDroppedFunctions() {
   for (const DroppedCode &One : findDroppedFunctions(AST, Parsed, Files)) {
     const std::string Name =
@@ -116,7 +122,7 @@ void Lowering::noteDroppedFunctions() {
             .str();
     noteLoss(One.Range, GapKind::ParseError, Name, Files.locate(One.Anchor),
              "'" + Name + "'");
-    UnparsedNames.insert(One.Names.begin(), One.Names.end());
+    noteUnparsedNames(One.Names, Files.locate(One.Anchor));
   }
 }
 
@@ -145,7 +151,7 @@ Unit Lowering::run(const Completions *Added) {
   }
   if (HasErrors)
     noteDroppedFunctions();
-  Lowered.UnparsedNames.assign(UnparsedNames.begin(), UnparsedNames.end());
+  Lowered.UnparsedNames = std::move(UnparsedNames);
   return Lowered;
 }
 

@@ -89,6 +89,9 @@ private:
   /// Sees to it that the project's definition of \p Used is lowered.
   void require(const clang::FunctionDecl &Used);
 
+  /// The function that is declared at \p In may call what has one of \p Names.
+  void noteUnparsedNames(llvm::ArrayRef<llvm::StringRef> Names,
+                         const Location &In);
   void noteDroppedFunctions();
 
   // In Identities.cpp.
@@ -123,7 +126,7 @@ private:
   llvm::DenseMap<const clang::Decl *, std::string> Discriminators;
   bool HasErrors = false;
   std::map<const clang::Decl *, std::vector<DroppedCode>> Dropped;
-  std::set<std::string> UnparsedNames;
+  std::set<std::pair<std::string, Location>> UnparsedNames;
   std::vector<Loss> Losses;
   /// Only with errors: all that may hold a function's body, templates too.
   std::vector<const clang::Decl *> Parsed;

@@ -112,11 +112,12 @@ private:
     SmallVector<Piece> Pieces;
     if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
       for (const Stmt *Child : Block->body())
-        Pieces.emplace_back(rangeOf(*Child), Child->getBeginLoc());
+        if (!isMisreadCall(*Child))
+          Pieces.emplace_back(rangeOf(*Child), Child->getBeginLoc());
       cover(S->getSourceRange(), Pieces, S->getEndLoc());
     } else if (const auto *Declared = dyn_cast<DeclStmt>(S);
-               Declared && isa<VarDecl>(Declared->decl_end()[-1])) {
-      // An initializer that did not parse.
+               Declared && lacksInitializer(*Declared->decl_end()[-1])) {
+      // It may have had one that did not parse.
       cover({Declared->decl_end()[-1]->getEndLoc(), S->getEndLoc()}, {},
             S->getBeginLoc());
     } else if (const auto *If = dyn_cast<IfStmt>(S);
@@ -128,6 +129,23 @@ private:
     }
     for (const Stmt *Child : S->children())
       visit(Child);
+  }
+
+  /// Clang takes `gpu::undeclared(x);` for a declaration of `x`.
+  [[nodiscard]] bool isMisreadCall(const Stmt &S) const {
+    const auto *Declared = dyn_cast<DeclStmt>(&S);
+    if (!Declared || !Declared->isSingleDecl() ||
+        !Declared->getSingleDecl()->isInvalidDecl())
+      return false;
+    const std::optional<Token> Next = Lexer::findNextToken(
+        Manager.getSpellingLoc(Declared->getSingleDecl()->getLocation()),
+        Manager, AST.getLangOpts());
+    return Next && Next->is(tok::r_paren);
+  }
+
+  static bool lacksInitializer(const Decl &Declared) {
+    const auto *Variable = dyn_cast<VarDecl>(&Declared);
+    return Variable && !Variable->hasInit() && !Variable->isCXXForRangeDecl();
   }
 
   /// A label whose statement was dropped has an empty one, with no place.
@@ -298,12 +316,24 @@ findDroppedFunctions(const ASTContext &AST, FileID File,
                Visit);
 }
 
+/// Clang may take a function's parameters for the initializer of a variable.
+static bool isMisreadFunction(const Decl &Declared) {
+  if (!isa<VarDecl>(Declared) || !Declared.getEndLoc().isFileID())
+    return false;
+  const ASTContext &AST = Declared.getASTContext();
+  const std::optional<Token> Next = Lexer::findNextToken(
+      Declared.getEndLoc(), AST.getSourceManager(), AST.getLangOpts());
+  return Next && Next->isOneOf(tok::l_brace, tok::l_paren, tok::raw_identifier);
+}
+
 std::vector<DroppedCode> findDroppedFunctions(const ASTContext &AST,
                                               ArrayRef<const Decl *> Parsed,
                                               Sources &Files) {
   const SourceManager &Manager = AST.getSourceManager();
   std::map<SourceLocation, SourceLocation> Ranges;
   for (const Decl *One : Parsed) {
+    if (isMisreadFunction(*One))
+      continue;
     const CharSourceRange Range =
         Manager.getExpansionRange(One->getSourceRange());
     SourceLocation &End = Ranges[Range.getBegin()];

@@ -11,7 +11,7 @@ namespace backend_tidy::shim {
 
 enum class Storage : uint8_t {
   None,        ///< storage() throws, as on Vulkan, IPU and Metal.
-  Placeholder, ///< storage() works and has no data, as on XLA.
+  Placeholder, ///< storage() works and has no data, as on Lazy and XLA.
   Real,
 };
 
