@@ -284,6 +284,9 @@ private:
       if (!Operand || flow::isUnresolved(*Operand) || !Operand->isGLValue() ||
           Operand->getType().isConstQualified() || !holderOf(Operand))
         continue;
+      // The call may be the use that the pointers were meant for.
+      for (const Loan &Held : heldBy(holderOf(Operand)))
+        Served.insert(Held.Taken);
       // A number that is written leaves the pointers beside it alone.
       if (!Operand->getType()->isArithmeticType() &&
           !Operand->getType()->isEnumeralType())

@@ -147,11 +147,17 @@ private:
                      });
   }
 
-  /// With a header missing, a file would fail by itself too.
-  static bool failsUnexplained(const Entry &Made) {
+  static Note firstError(const Entry &Made) {
+    return {Made.Failures.front().Where, Made.Failures.front().Message};
+  }
+
+  /// A file would fail by itself too if a header is missing, or if another has
+  /// failed by itself with the same error.
+  [[nodiscard]] bool failsUnexplained(const Entry &Made) const {
     return !Made.Failures.empty() &&
            Made.Failures.front().Kind != GapKind::MissingHeader &&
-           (Made.Stubs.empty() || Made.Failures.front().Where.Line == 0);
+           (Made.Stubs.empty() || Made.Failures.front().Where.Line == 0) &&
+           !ErrorsWithoutSharing.contains(firstError(Made));
   }
 
   void parseOn(Task &One, const Footing &Offered) {
@@ -179,6 +185,8 @@ private:
           }
           if (!Made)
             Made = lost(One, Ending);
+          if (!On->Top && !Made->Failures.empty())
+            ErrorsWithoutSharing.insert(firstError(*Made));
           // Where Clang did not finish, nothing says when to try again.
           const bool Lasts = all_of(Made->Failures, [](const Gap &Failure) {
             return Failure.Where.Line != 0;
@@ -205,6 +213,7 @@ private:
   LayerBuilder Layers;
   std::deque<Task> Tasks;
   size_t Parsed = 0;
+  std::set<Note> ErrorsWithoutSharing;
   /// By the key of their flags.
   std::map<std::string, std::vector<Task *>> Unplanned;
   std::map<std::string, std::set<Link>> Used;

@@ -31,7 +31,9 @@ TEST_F(MissingSdk, AnUndeclaredNameCostsOnlyWhatDependsOnIt) {
         "sdk_stream_t *stream = NULL; sdkOpen(&stream);",
         "std::vector<sdk_event *> events; events.clear();",
         "std::vector<sdk::Event> events; for (auto &one : events) (void)one;",
-        "sdk::Array<int, 4> values;", "char name[SDK_MAX_NAME];",
+        "sdk::Array<int, 4> values;",
+        "void *raw = nullptr; auto event = static_cast<sdk_event_t>(raw);",
+        "char name[SDK_MAX_NAME];",
         "auto stream = sdk::current(); stream->wait();",
         "const int n = (sdk_int)sizeof(int);",
         "switch (sdkMode()) { case SDK_FAST: break; default: break; }",
@@ -149,6 +151,14 @@ TEST_F(MissingSdk, AdviceNamesTheRealCause) {
   const Outcome Stubbed = checkCode("void f() { sdkRun(); }");
   EXPECT_EQ(Stubbed.Status, 2);
   EXPECT_THAT(Stubbed.Err, HasSubstr("because 'sdk/runtime.h' is a stub"));
+}
+
+TEST_F(MissingSdk, UndeclaredCodeMayBeWhatUsesAStructure) {
+  const std::string Patches =
+      "void f(VkDeviceCreateInfo &info, bool on) {\n"
+      "VkPhysicalDeviceFeatures2 all{}; info.pNext = &all;";
+  EXPECT_EQ(checkCode(Patches + "if (on) sdkCreate(&info); }").Status, 0);
+  EXPECT_EQ(checkCode(Patches + "if (on) sdkTrace(); }").Status, 1);
 }
 
 TEST_F(MissingSdk, TheRulesThatReadTheAstWorkToo) {

@@ -44,7 +44,12 @@ public:
     if (Out.Range.getBegin().isInvalid())
       Out.Range.setBegin(Next.getLocation());
     Out.Range.setEnd(Next.getLocation());
-    Out.HasCall |= IsAfterCallee && Next.is(tok::l_paren);
+    if (IsAfterCallee && Next.is(tok::l_paren))
+      Out.HasCall |= !std::exchange(IsInCast, false);
+    IsInCast |= Next.is(tok::raw_identifier) &&
+                llvm::is_contained({"const_cast", "dynamic_cast",
+                                    "reinterpret_cast", "static_cast"},
+                                   Next.getRawIdentifier());
     if (Next.is(tok::raw_identifier))
       Out.Names.push_back(Next.getRawIdentifier());
     IsAfterCallee =
@@ -59,6 +64,7 @@ public:
 
 private:
   bool IsAfterCallee = false;
+  bool IsInCast = false; ///< The next parenthesis opens its operand.
 };
 
 /// A dropped statement leaves tokens between those of its neighbours.
