@@ -1,6 +1,6 @@
 file(GLOB_RECURSE embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/configs/*.yaml ${PROJECT_SOURCE_DIR}/docs/rules/*.md
-  ${PROJECT_SOURCE_DIR}/checks/python/*.py)
+  ${PROJECT_SOURCE_DIR}/checks/rules/python/*.py)
 foreach(path IN LISTS embedded)
   file(READ ${PROJECT_SOURCE_DIR}/${path} text)
   string(APPEND embedded_entries "{\"${path}\", R\"embedded(${text})embedded\"},\n")
@@ -8,107 +8,50 @@ foreach(path IN LISTS embedded)
     ${PROJECT_SOURCE_DIR}/${path})
 endforeach()
 configure_file(config/Embedded.cpp.in Embedded.cpp @ONLY)
-configure_file(Version.h.in generated/driver/Version.h @ONLY)
+configure_file(support/Version.h.in generated/driver/support/Version.h @ONLY)
 
 # What the command line, the plugin and clangd share.
-add_library(frontend STATIC
-  cache/Assembly.cpp
-  cache/Encoding.cpp
-  cache/Shelf.cpp
-  cache/Store.cpp
-  config/Configuration.cpp
-  config/ConfigurationReader.cpp
-  config/PathPattern.cpp
-  config/RuleSelection.cpp
-  config/Spelling.cpp
-  project/Overlay.cpp
+file(GLOB shared_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+  cache/*.cpp config/*.cpp)
+list(APPEND shared_sources
+  analysis/ProjectSearch.cpp
+  facts/Encoding.cpp
+  facts/FactCache.cpp
   project/SourceText.cpp
   report/Report.cpp
-  system/Files.cpp
-  system/Paths.cpp
+  support/Files.cpp
+  support/Overlay.cpp
+  support/Paths.cpp)
+add_library(driver-core STATIC ${shared_sources}
   ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp)
-target_link_libraries(frontend PUBLIC checks PRIVATE yaml-cpp)
+target_link_libraries(driver-core PUBLIC checks PRIVATE yaml-cpp)
 
-add_library(commands STATIC
-  Advice.cpp
-  Check.cpp
-  CommandLine.cpp
-  Explain.cpp
-  Fixes.cpp
-  Init.cpp
-  Python.cpp
-  Summary.cpp
-  Survey.cpp
-  gate/Baseline.cpp
-  gate/Gate.cpp
-  gate/Mark.cpp
-  gate/Repository.cpp
-  gate/Stale.cpp
-  parse/Compilation.cpp
-  parse/Footing.cpp
-  parse/Harvest.cpp
-  parse/HeaderLog.cpp
-  parse/Instantiations.cpp
-  parse/Layers.cpp
-  parse/ParseErrors.cpp
-  parse/Parser.cpp
-  parse/Scanner.cpp
-  parse/Sharing.cpp
-  parse/StandIns.cpp
-  project/CompileCommands.cpp
-  project/Database.cpp
-  project/FileKinds.cpp
-  project/UnreadFiles.cpp
-  report/GitHub.cpp
-  report/GitLab.cpp
-  report/Json.cpp
-  report/Lintrunner.cpp
-  report/Sarif.cpp
-  report/Text.cpp
-  system/Process.cpp
-  system/Remains.cpp
-  system/Workers.cpp
-  verify/Attribution.cpp
-  verify/BuildCache.cpp
-  verify/Builder.cpp
-  verify/Declarations.cpp
-  verify/InputContracts.cpp
-  verify/InputHandles.cpp
-  verify/InputLibraries.cpp
-  verify/InputObjects.cpp
-  verify/InputTensors.cpp
-  verify/InputWriter.cpp
-  verify/Linkage.cpp
-  verify/Prove.cpp
-  verify/Reproducer.cpp
-  verify/Stubs.cpp
-  verify/Toolchain.cpp
-  verify/Trace.cpp
-  verify/Trial.cpp
-  verify/Units.cpp
-  verify/Watch.cpp
-  verify/Witness.cpp)
+file(GLOB command_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+  support/*.cpp project/*.cpp catalogue/*.cpp parse/*.cpp facts/*.cpp analysis/*.cpp
+  verify/*.cpp gate/*.cpp report/*.cpp cli/*.cpp)
+list(REMOVE_ITEM command_sources ${shared_sources} cli/main.cpp)
+add_library(commands STATIC ${command_sources})
 set_source_files_properties(verify/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   LLVM_TOOLS_FOLDER="${LLVM_TOOLS_BINARY_DIR}")
 set_source_files_properties(parse/Compilation.cpp PROPERTIES COMPILE_DEFINITIONS
   CLANG_RESOURCE_FOLDER="${clang_resource_folder}")
 target_include_directories(commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # For NOLINT. The plugin finds the same code in clang-tidy itself.
-target_link_libraries(commands PUBLIC frontend ${CLANG_TIDY_LIBRARY})
+target_link_libraries(commands PUBLIC driver-core ${CLANG_TIDY_LIBRARY})
 
-add_executable(backend-tidy main.cpp)
+add_executable(backend-tidy cli/main.cpp)
 target_link_libraries(backend-tidy PRIVATE commands)
 add_dependencies(backend-tidy shim witness)
 install(TARGETS backend-tidy RUNTIME DESTINATION bin)
 
 if(BACKEND_TIDY_SANITIZE)
-  set_source_files_properties(cache/Encoding.cpp gate/Baseline.cpp verify/Trace.cpp
+  set_source_files_properties(facts/Encoding.cpp gate/Baseline.cpp verify/Trace.cpp
     PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_subdirectory(tidy)
 
-foreach(target frontend commands)
+foreach(target driver-core commands)
   target_precompile_headers(${target} REUSE_FROM flow)
 endforeach()
 

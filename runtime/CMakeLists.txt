@@ -6,6 +6,7 @@ file(MAKE_DIRECTORY ${generated})
 
 add_executable(generate-sinks layer/GenerateSinks.cpp)
 set_target_properties(generate-sinks PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+target_include_directories(generate-sinks PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(generate-sinks PRIVATE yaml-cpp)
 set(sink_table ${PROJECT_SOURCE_DIR}/configs/vulkan.yaml)
 add_custom_command(OUTPUT ${generated}/Sinks.inc

@@ -1,6 +1,6 @@
 // Simplification, evaluation and Z3 must agree on what a term means.
-#include "checks/flow/BitVectorSolver.h"
-#include "checks/flow/Outline.h"
+#include "checks/symbolic/BitVectorSolver.h"
+#include "checks/symbolic/Outline.h"
 
 #include <gtest/gtest.h>
 

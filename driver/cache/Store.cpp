@@ -1,7 +1,7 @@
 #include "driver/cache/Store.h"
 
-#include "driver/system/Files.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Files.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"

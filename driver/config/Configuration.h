@@ -1,11 +1,11 @@
 // A project's configuration: the built-in tables, then its .backend-tidy.yaml.
 #pragma once
 
-#include "checks/Rules.h"
-#include "checks/model/Settings.h"
+#include "checks/models/Settings.h"
+#include "checks/rules/Rules.h"
 #include "driver/config/PathPattern.h"
-#include "driver/project/Overlay.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Overlay.h"
+#include "driver/support/Paths.h"
 
 namespace backend_tidy {
 

@@ -1,10 +1,11 @@
 #include "driver/config/ConfigurationReader.h"
 
+#include "checks/support/FieldPath.h"
 #include "driver/config/Embedded.h"
 #include "driver/config/InputError.h"
 #include "driver/config/RuleSelection.h"
 #include "driver/config/Spelling.h"
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -188,6 +189,11 @@ static Reader intoRequirements(std::vector<model::Requirement> &Needs) {
   });
 }
 
+static StringRef firstField(StringRef Path) {
+  const std::vector<FieldStep> Steps = parseFieldPath(Path);
+  return Steps.empty() ? StringRef() : StringRef(Steps.front().Name);
+}
+
 static model::Command command(const Node &Map) {
   model::Command Read;
   readMap(Map, {{"names", into(Read.Names)},
@@ -198,9 +204,7 @@ static model::Command command(const Node &Map) {
     fail(Map, "a command needs its 'names'");
   for (const model::Requirement &Need :
        concat<model::Requirement>(Read.Sizes, Read.Handles))
-    if (const StringRef First = StringRef(Need.Field).take_until([](char C) {
-          return C == '.' || C == '[';
-        });
+    if (const StringRef First = firstField(Need.Field);
         !is_contained(Read.Parameters, First))
       fail(Map, unknownName("parameter", First,
                             to_vector_of<StringRef>(Read.Parameters)));
@@ -217,10 +221,10 @@ static model::Structure structure(const Node &Map) {
   return Read;
 }
 
-static model::Sink sink(const Node &Map) {
+static model::SinkSpec sink(const Node &Map) {
   std::string Function;
   std::string Argument;
-  model::Sink Read;
+  model::SinkSpec Read;
   readMap(Map, {{"function", into(Function)},
                 {"argument", into(Argument)},
                 {"field", into(Read.Needs.Field)},

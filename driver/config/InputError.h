@@ -1,7 +1,7 @@
 // A fault at a known place in a file that the user wrote.
 #pragma once
 
-#include "checks/flow/Location.h"
+#include "checks/support/Location.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,7 +1,7 @@
 // Chooses rules by name, as `checks` and `--checks` do.
 #pragma once
 
-#include "checks/Rules.h"
+#include "checks/rules/Rules.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,9 +1,9 @@
 #include "driver/gate/Baseline.h"
 
 #include "driver/config/InputError.h"
-#include "driver/system/Files.h"
-#include "driver/system/Paths.h"
-#include "driver/system/Percent.h"
+#include "driver/support/Files.h"
+#include "driver/support/Paths.h"
+#include "driver/support/Percent.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -43,8 +43,8 @@ static bool marksConflict(StringRef Word) {
   return is_contained({"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, Word);
 }
 
-Expected<std::vector<Mark>> parseBaseline(const std::string &Path,
-                                          StringRef Text, bool SkipsConflicts) {
+Expected<std::vector<BaselineKey>>
+parseBaseline(const std::string &Path, StringRef Text, bool SkipsConflicts) {
   Location Where{Path, 0, 1};
   const auto Invalid = [&](const Twine &Message) {
     return make_error<InputError>(
@@ -54,7 +54,7 @@ Expected<std::vector<Mark>> parseBaseline(const std::string &Path,
   if (Text.contains('\0'))
     return Invalid("this is not UTF-8 text; save it as UTF-8");
   const std::string Plain = plainText(Text);
-  std::map<std::string, Mark> Marks;
+  std::map<std::string, BaselineKey> Keys;
   bool HasTitle = false;
   for (const StringRef Line : split(Plain, '\n')) {
     ++Where.Line;
@@ -81,20 +81,20 @@ Expected<std::vector<Mark>> parseBaseline(const std::string &Path,
           "expected 'FINGERPRINT HASH RULE FUNCTION <- ORIGIN'; mend "
           "or remove this line");
     } else {
-      Marks.try_emplace(Words[0].lower(),
-                        Mark{Words[0].lower(), Words[1].lower(),
-                             Words[2].lower(), decodeName(Words[3]),
-                             decodeName(Words[5]), Where});
+      Keys.try_emplace(Words[0].lower(),
+                       BaselineKey{Words[0].lower(), Words[1].lower(),
+                                   Words[2].lower(), decodeName(Words[3]),
+                                   decodeName(Words[5]), Where});
     }
   }
-  const auto All = make_second_range(Marks);
-  return std::vector<Mark>(All.begin(), All.end());
+  const auto All = make_second_range(Keys);
+  return std::vector<BaselineKey>(All.begin(), All.end());
 }
 
 /// Fingerprints scatter new lines through the file, so merges seldom conflict.
-std::string formatBaseline(ArrayRef<Mark> Accepted) {
+std::string formatBaseline(ArrayRef<BaselineKey> Accepted) {
   std::set<std::string> Lines;
-  for (const Mark &One : Accepted)
+  for (const BaselineKey &One : Accepted)
     Lines.insert(join_items(' ', One.Fingerprint, One.Code, One.Rule,
                             encodeName(One.Sink), Arrow,
                             encodeName(One.Origin)) +

@@ -3,7 +3,7 @@
 #include "driver/gate/Baseline.h"
 #include "driver/gate/Stale.h"
 #include "driver/project/FileKinds.h"
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -12,8 +12,8 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-static void moveIf(std::vector<Gap> &From, std::vector<Gap> &To,
-                   function_ref<bool(const Gap &)> Goes) {
+static void moveIf(std::vector<Incomplete> &From, std::vector<Incomplete> &To,
+                   function_ref<bool(const Incomplete &)> Goes) {
   const auto Moved = std::ranges::stable_partition(From, std::not_fn(Goes));
   append_range(To, Moved);
   From.erase(Moved.begin(), Moved.end());
@@ -54,9 +54,9 @@ Expected<Overlay> Gate::openVersions() {
   return Judged;
 }
 
-static Expected<std::vector<Mark>> readBaseline(const std::string &File,
-                                                const Overlay &Tree,
-                                                bool SkipsConflicts) {
+static Expected<std::vector<BaselineKey>> readBaseline(const std::string &File,
+                                                       const Overlay &Tree,
+                                                       bool SkipsConflicts) {
   const auto Text = MemoryBuffer::getFile(Tree.locate(File));
   if (!Text && sys::fs::exists(File) && !Tree.holds(File))
     return createStringError("the baseline '" + File +
@@ -81,8 +81,8 @@ Expected<Overlay> Gate::open() {
   return Judged;
 }
 
-/// What is left of a gap when other code moves.
-static Gap withoutLines(const Gap &One) {
+/// What is left of an entry when other code moves.
+static Incomplete withoutLines(const Incomplete &One) {
   return {.Where = {One.Where.File},
           .Kind = One.Kind,
           .Message = One.Message,
@@ -96,11 +96,11 @@ bool Gate::isChanged(StringRef File) const {
   return is_contained(Wanted.Changed, File);
 }
 
-bool Gate::isUntouched(const Gap &One) const {
-  if (!OldGaps.contains(withoutLines(One)))
+bool Gate::isUntouched(const Incomplete &One) const {
+  if (!OldEntries.contains(withoutLines(One)))
     return false;
   // The version of a sink covers all that its search would read.
-  if (!One.Rule.empty())
+  if (One.Rule)
     return true;
   return !isChanged(One.Where.File) &&
          (!One.Function.empty() || none_of(One.Affected, [&](StringRef File) {
@@ -108,34 +108,36 @@ bool Gate::isUntouched(const Gap &One) const {
          }));
 }
 
-Error Gate::surveyEarlier(const HarvestOptions &Parsing, cache::Store *Cache) {
+Error Gate::analyseEarlier(const ParseOptions &Parsing, cache::Store *Cache) {
   // Today's configuration, so that turning on a rule introduces nothing.
   Configuration Config = Parsing.Config;
   for (const Overlay &Tree : EarlierTrees) {
     Config.Tree = Tree;
     SourceText Text(Tree);
-    Expected<Survey> Before =
-        survey(Wanted,
-               {Config, Parsing.Jobs, Parsing.WantsCatalogues,
-                Parsing.SkipsLibraryBodies},
-               Cache, Text);
+    Expected<ProjectAnalysis> Before =
+        analyseProject(Wanted,
+                       {Config, Parsing.Jobs, Parsing.WantsCatalogues,
+                        Parsing.SkipsLibraryBodies},
+                       Cache, Text);
     if (!Before)
       return Before.takeError();
-    Earlier.push_back(marksOf(Before->Everywhere, Text));
+    Earlier.push_back(baselineKeysOf(Before->Everywhere, Text));
     append_range(OldFailures, Before->Errors);
     HasParsedBefore |= Before->Analysed > Before->AnalysedInPart;
-    for (const Gap &Old : concat<Gap>(Before->Errors, Before->Warnings))
-      OldGaps.insert(withoutLines(Old));
+    for (const Incomplete &Old :
+         concat<Incomplete>(Before->Errors, Before->Warnings))
+      OldEntries.insert(withoutLines(Old));
   }
   return Error::success();
 }
 
-bool Gate::sawAll(const Survey &Whole, const Configuration &Config) const {
+bool Gate::sawAll(const ProjectAnalysis &Whole,
+                  const Configuration &Config) const {
   return is_contained(Wanted.Paths, Config.Roots.front()) ||
          (!Wanted.Flags.Flags && Whole.Failed + Whole.AnalysedInPart == 0);
 }
 
-Expected<size_t> Gate::writeBaseline(const Survey &Whole,
+Expected<size_t> Gate::writeBaseline(const ProjectAnalysis &Whole,
                                      const Configuration &Config,
                                      SourceText &Text) const {
   const std::string &File = Options.NewBaselineFile;
@@ -144,13 +146,14 @@ Expected<size_t> Gate::writeBaseline(const Survey &Whole,
                              "' was not written, as it would lack "
                              "the findings of the files that failed");
   // What this run was not asked about stays accepted.
-  std::vector<Mark> All = marksOf(Whole.Everywhere, Text);
+  std::vector<BaselineKey> All = baselineKeysOf(Whole.Everywhere, Text);
   Comparison Old = compare(All, Accepted, Whole.Functions);
-  for (const Mark &Reported : marksOf(Whole.Findings, Text))
+  for (const BaselineKey &Reported : baselineKeysOf(Whole.Findings, Text))
     Old.Known.insert(Reported.Fingerprint);
-  erase_if(All,
-           [&](const Mark &M) { return !Old.Known.contains(M.Fingerprint); });
-  copy_if(Old.Stale, std::back_inserter(All), [&](const Mark &Entry) {
+  erase_if(All, [&](const BaselineKey &M) {
+    return !Old.Known.contains(M.Fingerprint);
+  });
+  copy_if(Old.Stale, std::back_inserter(All), [&](const BaselineKey &Entry) {
     return !sawAll(Whole, Config) || !Config.enables(Entry.Rule);
   });
   if (Error Failed = rewriteFile(canonicalPath(File), formatBaseline(All)))
@@ -159,29 +162,30 @@ Expected<size_t> Gate::writeBaseline(const Survey &Whole,
   return All.size();
 }
 
-void Gate::dropKnown(Survey &Whole, SourceText &Text) {
+void Gate::dropKnown(ProjectAnalysis &Whole, SourceText &Text) {
   if (Accepted.empty() && Earlier.empty())
     return;
-  const std::vector<Mark> Current = marksOf(Whole.Everywhere, Text);
+  const std::vector<BaselineKey> Current =
+      baselineKeysOf(Whole.Everywhere, Text);
   Comparison Old = compare(Current, Accepted, Whole.Functions);
   Unused = std::move(Old.Stale);
-  for (const std::vector<Mark> &Before : Earlier)
+  for (const std::vector<BaselineKey> &Before : Earlier)
     Old.Known.merge(compare(Current, Before, Whole.Functions).Known);
   Whole.Known =
       dropOrigins(Whole.Findings, [&](const Finding &, const Origin &From) {
         return Old.Known.contains(From.Fingerprint);
       });
   if (!Whole.Findings.empty())
-    for (const Gap &Old : OldFailures)
-      if (none_of(Whole.Errors, [&](const Gap &Now) {
+    for (const Incomplete &Old : OldFailures)
+      if (none_of(Whole.Errors, [&](const Incomplete &Now) {
             return withoutLines(Now) == withoutLines(Old);
           }))
         Whole.Remarks.push_back(
             {Old.Where, "a finding may only seem new, as the earlier "
                         "version fails to parse here: " +
                             Old.Message});
-  moveIf(Whole.Errors, Whole.Warnings, [&](const Gap &Error) {
-    return HasParsedBefore && OldGaps.contains(withoutLines(Error)) &&
+  moveIf(Whole.Errors, Whole.Warnings, [&](const Incomplete &Error) {
+    return HasParsedBefore && OldEntries.contains(withoutLines(Error)) &&
            !isChanged(Error.Where.File) && !isChanged(Error.Source) &&
            // A unity file stands for the sources in it.
            (Error.Where.File == Error.Source ||
@@ -191,14 +195,14 @@ void Gate::dropKnown(Survey &Whole, SourceText &Text) {
   });
 }
 
-void Gate::failOnIncomplete(Survey &Whole) const {
-  moveIf(Whole.Warnings, Whole.Errors, [&](const Gap &One) {
+void Gate::failOnIncomplete(ProjectAnalysis &Whole) const {
+  moveIf(Whole.Warnings, Whole.Errors, [&](const Incomplete &One) {
     return Wanted.isAffectedBy(One) && !isUntouched(One);
   });
   sort(Whole.Errors);
 }
 
-void Gate::addStale(Survey &Whole, const Configuration &Config,
+void Gate::addStale(ProjectAnalysis &Whole, const Configuration &Config,
                     SourceText &Text) const {
   if (!Options.ReportsStale)
     return;
@@ -208,11 +212,11 @@ void Gate::addStale(Survey &Whole, const Configuration &Config,
            "cannot be analysed\n";
     return;
   }
-  append_range(
-      Whole.Findings,
-      findStale(Whole,
-                sawAll(Whole, Config) ? ArrayRef(Unused) : ArrayRef<Mark>(),
-                Config, Text));
+  append_range(Whole.Findings,
+               findStale(Whole,
+                         sawAll(Whole, Config) ? ArrayRef(Unused)
+                                               : ArrayRef<BaselineKey>(),
+                         Config, Text));
   std::ranges::stable_sort(Whole.Findings, {}, &Finding::Where);
 }
 

@@ -2,8 +2,8 @@
 
 #include "driver/config/Configuration.h"
 #include "driver/project/FileKinds.h"
-#include "driver/system/Files.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Files.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,9 +1,9 @@
 // Reads other versions of the project from git, and changes nothing there.
 #pragma once
 
-#include "driver/project/Overlay.h"
-#include "driver/system/Process.h"
-#include "driver/system/Scratch.h"
+#include "driver/support/Overlay.h"
+#include "driver/support/Process.h"
+#include "driver/support/Scratch.h"
 
 namespace backend_tidy {
 

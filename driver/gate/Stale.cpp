@@ -87,7 +87,7 @@ static std::string misspelling(StringRef Name) {
 }
 
 /// Other tools' names, and globs that may cover theirs, are never stale.
-static bool isStale(const Suppression &One, const Survey &Whole,
+static bool isStale(const Suppression &One, const ProjectAnalysis &Whole,
                     const Configuration &Config) {
   if (StringRef(One.Name).starts_with("*") ||
       StringRef(One.Name).starts_with("-"))
@@ -105,7 +105,8 @@ static bool isStale(const Suppression &One, const Survey &Whole,
   });
 }
 
-std::vector<Finding> findStale(const Survey &Whole, ArrayRef<Mark> Unused,
+std::vector<Finding> findStale(const ProjectAnalysis &Whole,
+                               ArrayRef<BaselineKey> Unused,
                                const Configuration &Config, SourceText &Text) {
   std::vector<Finding> All;
   const auto Report = [&](StringRef Rule, const Location &Where,
@@ -115,7 +116,7 @@ std::vector<Finding> findStale(const Survey &Whole, ArrayRef<Mark> Unused,
                    Subject,
                    {{Subject, Where, {Where}, Message.str()}}});
   };
-  for (const Mark &Entry : Unused)
+  for (const BaselineKey &Entry : Unused)
     if (Config.enables(Entry.Rule))
       Report(StaleBaselineEntry, Entry.Where, Entry.Sink,
              Entry.Rule + " no longer reports '" + Entry.Sink + "' from '" +

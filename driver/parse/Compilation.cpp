@@ -1,6 +1,6 @@
 #include "driver/parse/Compilation.h"
 
-#include "checks/flow/lower/Recovery.h"
+#include "checks/frontend/Recovery.h"
 #include "driver/parse/WatchedDisk.h"
 
 #include "clang/Basic/CharInfo.h"
@@ -24,7 +24,7 @@ class ErrorCollector final : public DiagnosticConsumer {
 public:
   explicit ErrorCollector(const SourceFile &File) : File(File) {}
 
-  std::vector<Gap> InSource;
+  std::vector<Incomplete> InSource;
   std::vector<std::string> InCommand;
 
   void BeginSourceFile(const LangOptions & /*Language*/,
@@ -38,14 +38,14 @@ public:
       return;
     SmallString<128> Text;
     Found.FormatDiagnostic(Text);
-    Gap Made{{File.Path}, kindOf(Found.getID()), withoutStandIns(Text)};
+    Incomplete Made{{File.Path}, kindOf(Found.getID()), withoutStandIns(Text)};
     if (Found.getLocation().isValid()) {
       Made.Where = flow::Sources(Found.getSourceManager(), [](FileEntryRef) {
                      return false;
                    }).locate(Found.getLocation());
       if (Made.Where.File.empty())
         Made.Where = {File.Path, 1, 1};
-    } else if (!HasStarted && Made.Kind == GapKind::ParseError) {
+    } else if (!HasStarted && Made.Kind == IncompleteReason::ParseError) {
       return InCommand.push_back(std::move(Made.Message));
     }
     InSource.push_back(std::move(Made));
@@ -54,18 +54,18 @@ public:
   bool HasStarted = false;
 
 private:
-  static GapKind kindOf(unsigned Id) {
+  static IncompleteReason kindOf(unsigned Id) {
     switch (Id) {
     case diag::err_pp_file_not_found:
-      return GapKind::MissingHeader;
+      return IncompleteReason::MissingHeader;
     case diag::err_unsupported_bom:
-      return GapKind::Encoding;
+      return IncompleteReason::Encoding;
     case diag::err_cannot_open_file:
     case diag::err_pp_error_opening_file:
     case diag::err_fe_error_reading:
-      return GapKind::Unreadable;
+      return IncompleteReason::Unreadable;
     default:
-      return GapKind::ParseError;
+      return IncompleteReason::ParseError;
     }
   }
 
@@ -175,13 +175,13 @@ static bool dropRefusedFlags(std::vector<std::string> &Command,
          }) != 0;
 }
 
-static Gap commandFailure(const SourceFile &File, const Twine &Cause) {
+static Incomplete commandFailure(const SourceFile &File, const Twine &Cause) {
   return {{File.Path},
-          GapKind::Command,
+          IncompleteReason::Command,
           ("cannot parse this file: " + Cause).str()};
 }
 
-std::vector<Gap>
+std::vector<Incomplete>
 Compilation::run(const SourceFile &File,
                  llvm::function_ref<void(CompilerInvocation &)> Adjust,
                  ActionMaker MakeAction) {

@@ -1,7 +1,7 @@
 // Runs Clang's front end with one file's flags.
 #pragma once
 
-#include "checks/Gap.h"
+#include "checks/rules/Incomplete.h"
 #include "driver/project/Database.h"
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
@@ -31,7 +31,7 @@ public:
       llvm::function_ref<std::unique_ptr<clang::FrontendAction>()>;
   /// Returns the errors in their order. One without a line is about the whole
   /// file. A flag that only GCC knows is no error, and is left out.
-  std::vector<Gap>
+  std::vector<Incomplete>
   run(const SourceFile &File,
       llvm::function_ref<void(clang::CompilerInvocation &)> Adjust,
       ActionMaker MakeAction);

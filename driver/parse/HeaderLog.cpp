@@ -1,6 +1,6 @@
 #include "driver/parse/HeaderLog.h"
 
-#include "checks/flow/Digest.h"
+#include "checks/support/Digest.h"
 #include "driver/project/ProjectFiles.h"
 
 #include "clang/Lex/ExternalPreprocessorSource.h"

@@ -1,7 +1,7 @@
 #include "driver/parse/Instantiations.h"
 
-#include "checks/model/Syntax.h"
-#include "checks/model/Types.h"
+#include "checks/frontend/Syntax.h"
+#include "checks/frontend/Types.h"
 
 #include "clang/Sema/Sema.h"
 

@@ -1,7 +1,7 @@
 // Spares Clang the instantiation of library functions that no rule will read.
 #pragma once
 
-#include "checks/flow/lower/Lowering.h"
+#include "checks/frontend/Lowering.h"
 
 namespace clang {
 class Sema;

@@ -6,7 +6,7 @@
 // functions.
 #pragma once
 
-#include "checks/Analysis.h"
+#include "checks/runner/RuleRunner.h"
 #include "driver/config/PathPattern.h"
 
 #include "clang/Lex/PPCallbacks.h"

@@ -1,6 +1,6 @@
 #include "driver/parse/Parser.h"
 
-#include "checks/model/Libraries.h"
+#include "checks/models/Libraries.h"
 #include "driver/parse/Compilation.h"
 #include "driver/parse/HeaderLog.h"
 #include "driver/parse/Instantiations.h"
@@ -89,14 +89,14 @@ public:
     Current.HasAST = true;
     if (Lacking.isValid())
       Current.LackingLibrary = Files.locate(Lacking);
-    // A layer with an error is of no use.
+    // A PCH with an error is of no use.
     if (!Current.Headers.empty() && AST.getDiagnostics().hasErrorOccurred())
       return;
     const bool IsWhole = Current.Base.empty() || Current.WantsCatalogue;
     Current.Result.Gathered =
-        Analysis(Current.Config.Settings, Current.Config.Rules)
+        RuleRunner(Current.Config.Settings, Current.Config.Rules)
             .gather(AST, Files, IsWhole ? nullptr : &Completed,
-                    [&](const Inspection &Unit) {
+                    [&](const ASTRuleContext &Unit) {
                       if (!Current.WantsCatalogue)
                         return;
                       auto &Made = Current.Result.Catalogue =
@@ -198,7 +198,7 @@ ParsedFile parse(const ParseJob &Wanted) {
   ParsedFile &Result = Current.Result;
   Compilation Clang(Wanted.File.Directory, Wanted.Config.Tree);
   Result.Stubs = Wanted.Stubs;
-  const std::vector<Gap> Errors = Clang.run(
+  const std::vector<Incomplete> Errors = Clang.run(
       Wanted.File,
       [&](CompilerInvocation &Invocation) { adjust(Invocation, Current); },
       [&] { return std::make_unique<GatherAction>(Current); });
@@ -207,8 +207,9 @@ ParsedFile parse(const ParseJob &Wanted) {
   Result.Failures =
       rootCauses(Errors, Current.LackingLibrary, Wanted.Config.Tree);
   Result.Gathered.Code.IsLost =
-      !Current.HasAST || llvm::any_of(Result.Failures, [](const Gap &Failure) {
-        return Failure.Kind == GapKind::Encoding;
+      !Current.HasAST ||
+      llvm::any_of(Result.Failures, [](const Incomplete &Failure) {
+        return Failure.Kind == IncompleteReason::Encoding;
       });
   for (const Header &Read : Current.Log.Headers)
     if (!Read.Path.empty())

@@ -1,9 +1,9 @@
-// Parses one source file, or one layer of headers, and gathers its facts.
+// Parses one source file, or one shared PCH, and gathers its facts.
 #pragma once
 
-#include "checks/Analysis.h"
+#include "checks/runner/RuleRunner.h"
+#include "driver/catalogue/Catalogue.h"
 #include "driver/project/Database.h"
-#include "driver/verify/Catalogue.h"
 
 namespace backend_tidy {
 
@@ -26,7 +26,7 @@ struct ParsedFile {
   /// Only if it was asked for, and Clang could start on the file.
   std::shared_ptr<verify::Catalogue> Catalogue;
   /// The errors that the others follow from; none if the file parsed.
-  std::vector<Gap> Failures;
+  std::vector<Incomplete> Failures;
   std::set<std::string> Stubs; ///< With those of the base.
   /// The files that were read.
   std::vector<std::string> Inputs;

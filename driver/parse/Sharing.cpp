@@ -13,12 +13,12 @@ using namespace llvm;
 namespace backend_tidy {
 namespace {
 
-/// A layer is worth building if it saves parsing this many bytes.
+/// A PCH is worth building if it saves parsing this many bytes.
 constexpr uint64_t MinSaving = 400'000;
-/// Below this, loading a layer costs more than parsing its headers.
+/// Below this, loading a PCH costs more than parsing its headers.
 constexpr uint64_t MinLayerBytes = 150'000;
 
-/// Each layer slows down every lookup. Less of a library goes with the
+/// Each PCH slows down every lookup. Less of a library goes with the
 /// project's headers.
 constexpr uint64_t MinLibraryBytes = 2'500'000;
 
@@ -31,7 +31,7 @@ struct Root {
 
 class Planner {
 public:
-  explicit Planner(ArrayRef<KnownLayer> Known) : Known(Known) {}
+  explicit Planner(ArrayRef<KnownPCH> Known) : Known(Known) {}
 
   void add(const Preamble &Scanned) {
     std::vector<unsigned> Ids;
@@ -127,7 +127,7 @@ private:
   /// Stacks on \p Base what all of \p Files include, if that is worth it.
   void stack(ArrayRef<unsigned> Files, bool WithProject, unsigned &Base,
              BitVector &Covered) {
-    Layer Wanted;
+    SharedPCH Wanted;
     BitVector Held(Sizes.size());
     for (const unsigned Id : RootsOf[Files.front()]) {
       const Root &One = Roots.at(Id);
@@ -140,13 +140,13 @@ private:
     }
     if (!WithProject && bytesOf(Held, Covered) < MinLibraryBytes)
       return;
-    // A file that stands on a layer already gains little from one more.
+    // A file that stands on a PCH already gains little from one more.
     if (savingOf(bytesOf(Held, Covered), Files.size()) <
         (Files.size() == 1 && Base != 0 ? 4 : 1) * MinSaving)
       return;
-    const unsigned Number = Known.size() + Plan.Layers.size() + 1;
-    Plan.Layers.push_back({std::move(Wanted), Number,
-                           std::exchange(Base, Number), Files.front()});
+    const unsigned Number = Known.size() + Plan.PCHs.size() + 1;
+    Plan.PCHs.push_back({std::move(Wanted), Number, std::exchange(Base, Number),
+                         Files.front()});
     Covered |= Held;
   }
 
@@ -185,12 +185,12 @@ private:
     }
     for (const unsigned File : Files) {
       SharingPlan::Use &Use = Plan.Files[File];
-      Use.Layer = Base;
+      Use.PCH = Base;
       Use.OwnBytes -= std::min(Use.OwnBytes, bytesOf(Covered, {}));
     }
   }
 
-  ArrayRef<KnownLayer> Known;
+  ArrayRef<KnownPCH> Known;
   StringMap<unsigned> IdsByPath;
   std::vector<std::pair<StringRef, uint64_t>> Sizes;
   DenseMap<unsigned, Root> Roots;
@@ -202,7 +202,7 @@ private:
 
 SharingPlan planSharing(const Configuration &Config,
                         ArrayRef<const SourceFile *> Files,
-                        ArrayRef<KnownLayer> Known) {
+                        ArrayRef<KnownPCH> Known) {
   Scanner Directives(Config, Files.front()->Directory);
   Planner Plan(Known);
   StringMap<unsigned> Scanned;

@@ -5,33 +5,33 @@
 
 namespace backend_tidy {
 
-/// Headers to precompile, on top of those of another layer.
-struct Layer {
-  /// As in Header, for those of the layers below too.
+/// Headers to precompile, on top of those of another PCH.
+struct SharedPCH {
+  /// As in Header, for those of the PCHs below too.
   std::vector<std::string> Spellings;
   std::vector<std::string> Roots; ///< Their paths.
 };
 
 /// One that an earlier run has built, with all that lies below it.
-struct KnownLayer {
+struct KnownPCH {
   llvm::ArrayRef<std::string> Roots;
   std::vector<uint64_t> Views; ///< Sorted.
 };
 
-/// Layers are numbered from 1: the known ones, then the new ones. 0 is none.
+/// PCHs are numbered from 1: the known ones, then the new ones. 0 is none.
 struct SharingPlan {
-  struct NewLayer {
-    Layer Wanted;
+  struct NewPCH {
+    SharedPCH Wanted;
     unsigned Number = 0;
     unsigned Base = 0;
     unsigned User = 0; ///< A file whose flags it can be built with.
   };
   struct Use {
-    unsigned Layer = 0;
+    unsigned PCH = 0;
     std::vector<uint64_t> Views; ///< As the file's own order gives them.
     uint64_t OwnBytes = 0;       ///< Of the headers that it does not share.
   };
-  std::vector<NewLayer> Layers; ///< Each after its base.
+  std::vector<NewPCH> PCHs; ///< Each after its base.
   std::vector<Use> Files;
 };
 
@@ -39,6 +39,6 @@ struct SharingPlan {
 /// outside them bears on.
 SharingPlan planSharing(const Configuration &Config,
                         llvm::ArrayRef<const SourceFile *> Files,
-                        llvm::ArrayRef<KnownLayer> Known);
+                        llvm::ArrayRef<KnownPCH> Known);
 
 } // namespace backend_tidy

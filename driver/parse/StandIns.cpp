@@ -146,7 +146,7 @@ private:
 /// undeclared name, and then recovers as if the correction had been written.
 class StandIns final : public ExternalSemaSource {
 public:
-  StandIns(Sema &Actions, const flow::Vocabulary &Words,
+  StandIns(Sema &Actions, const flow::LibraryInfo &Words,
            SourceLocation &Lacking)
       : Actions(Actions), AST(Actions.getASTContext()), Words(Words),
         Lacking(Lacking) {}
@@ -388,7 +388,7 @@ private:
 
   Sema &Actions;
   ASTContext &AST;
-  const flow::Vocabulary &Words;
+  const flow::LibraryInfo &Words;
   SourceLocation &Lacking;
   std::map<std::tuple<Role, const DeclContext *, StringRef>, NamedDecl *> Made;
   llvm::StringMap<EnumDecl *> Types;
@@ -397,7 +397,7 @@ private:
 
 } // namespace
 
-void addStandIns(Sema &Actions, const flow::Vocabulary &Words,
+void addStandIns(Sema &Actions, const flow::LibraryInfo &Words,
                  SourceLocation &Lacking) {
   const auto Source =
       llvm::makeIntrusiveRefCnt<StandIns>(Actions, Words, Lacking);

@@ -5,7 +5,7 @@
 // gives up on a function or class with an unknown type in it.
 #pragma once
 
-#include "checks/flow/lower/Lowering.h"
+#include "checks/frontend/Lowering.h"
 
 namespace clang {
 class Sema;
@@ -15,7 +15,7 @@ namespace backend_tidy {
 
 /// \p Lacking gets the first use of a library that the rules rely on, such as
 /// libtorch, whose own headers are not there.
-void addStandIns(clang::Sema &Actions, const flow::Vocabulary &Words,
+void addStandIns(clang::Sema &Actions, const flow::LibraryInfo &Words,
                  clang::SourceLocation &Lacking);
 
 } // namespace backend_tidy

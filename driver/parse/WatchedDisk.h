@@ -2,7 +2,7 @@
 // whether that exists or not.
 #pragma once
 
-#include "driver/project/Overlay.h"
+#include "driver/support/Overlay.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 

@@ -1,7 +1,7 @@
 #include "driver/project/CompileCommands.h"
 
 #include "driver/project/FileKinds.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "clang/Tooling/Tooling.h"
 #include "llvm/ADT/StringExtras.h"

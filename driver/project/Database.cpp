@@ -2,7 +2,7 @@
 
 #include "driver/project/CompileCommands.h"
 #include "driver/project/FileKinds.h"
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,6 +1,6 @@
 #include "driver/project/FileKinds.h"
 
-#include "driver/system/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 // Tells the project's headers from its libraries', as Clang finds them.
 #pragma once
 
-#include "checks/flow/lower/Sources.h"
+#include "checks/frontend/Sources.h"
 #include "driver/config/Configuration.h"
 
 #include "clang/Lex/HeaderSearch.h"

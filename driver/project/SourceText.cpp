@@ -1,6 +1,6 @@
 #include "driver/project/SourceText.h"
 
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/Basic/SourceManager.h"
@@ -92,8 +92,9 @@ bool SourceText::isSuppressed(const Location &Where, StringRef Rule) {
   return IsCovered;
 }
 
-Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text) {
-  Silences Used;
+SuppressionUses dropSuppressed(std::vector<Finding> &Findings,
+                               SourceText &Text) {
+  SuppressionUses Used;
   dropOrigins(Findings, [&](const Finding &Found, const Origin &From) {
     SmallVector<Location, 3> Places{Found.Where, From.Steps.front()};
     // An origin is named by its call that leads on, or by its declaration.

@@ -2,8 +2,8 @@
 // comments.
 #pragma once
 
-#include "checks/Finding.h"
-#include "driver/project/Overlay.h"
+#include "checks/rules/Finding.h"
+#include "driver/support/Overlay.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -47,16 +47,17 @@ private:
 };
 
 /// One use of a NOLINT or noqa comment.
-struct Silence {
+struct SuppressionUse {
   Location Comment; ///< The place that it covers.
   Location Finding;
   std::string Rule;
 
-  auto operator<=>(const Silence &) const = default;
+  auto operator<=>(const SuppressionUse &) const = default;
 };
-using Silences = std::set<Silence>;
+using SuppressionUses = std::set<SuppressionUse>;
 
 /// Drops the findings and origins that a NOLINT covers.
-Silences dropSuppressed(std::vector<Finding> &Findings, SourceText &Text);
+SuppressionUses dropSuppressed(std::vector<Finding> &Findings,
+                               SourceText &Text);
 
 } // namespace backend_tidy

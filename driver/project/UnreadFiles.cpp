@@ -36,10 +36,10 @@ static bool hidesCode(const std::string &Link, ArrayRef<std::string> Paths,
   return Hides;
 }
 
-std::vector<Gap> findUnreadFiles(ArrayRef<std::string> Paths,
-                                 const StringSet<> &Seen,
-                                 const Configuration &Config) {
-  std::set<Gap> Unread;
+std::vector<Incomplete> findUnreadFiles(ArrayRef<std::string> Paths,
+                                        const StringSet<> &Seen,
+                                        const Configuration &Config) {
+  std::set<Incomplete> Unread;
   const auto Visit = [&](const std::string &Path) {
     if (Seen.contains(Path) || !Config.isProjectFile(Path))
       return;
@@ -48,19 +48,19 @@ std::vector<Gap> findUnreadFiles(ArrayRef<std::string> Paths,
           hidesCode(Path, Paths, Seen, Config))
         Unread.insert(
             {{Path},
-             GapKind::Link,
+             IncompleteReason::Link,
              "this link leads out of the project, and is not followed",
              "check its target too, or list it under 'exclude'"});
     } else if (sys::fs::is_directory(Path)) {
       if (::access(Path.c_str(), R_OK | X_OK) != 0 &&
           Config.isProjectFile(joinPath(Path, "*")))
         Unread.insert({{Path},
-                       GapKind::Unreadable,
+                       IncompleteReason::Unreadable,
                        "this folder cannot be read",
                        "change its permissions, or list it under 'exclude'"});
     } else if ((isSource(Path) || isDialect(Path)) && Config.Tree.holds(Path)) {
       Unread.insert({{Path},
-                     GapKind::NoEntry,
+                     IncompleteReason::NoEntry,
                      "this file has no command in the compilation database",
                      "generate the database again, or list the file under "
                      "'exclude'"});
@@ -72,11 +72,11 @@ std::vector<Gap> findUnreadFiles(ArrayRef<std::string> Paths,
 }
 
 void addCallersOfUnread(
-    Gap &One,
+    Incomplete &One,
     const std::map<std::string, std::set<std::string>> &CallersOfUndefined,
     const Overlay &Tree) {
-  if (!is_contained({GapKind::Encoding, GapKind::Command, GapKind::Crash,
-                     GapKind::NoEntry},
+  if (!is_contained({IncompleteReason::Encoding, IncompleteReason::Command,
+                     IncompleteReason::Crash, IncompleteReason::NoEntry},
                     One.Kind) ||
       CallersOfUndefined.empty())
     return;

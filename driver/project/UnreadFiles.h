@@ -1,7 +1,7 @@
 // Finds the source files and folders in the paths that a run has not read.
 #pragma once
 
-#include "checks/Gap.h"
+#include "checks/rules/Incomplete.h"
 #include "driver/config/Configuration.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -9,14 +9,14 @@
 namespace backend_tidy {
 
 /// \p Seen holds the canonical paths of the files that were read.
-std::vector<Gap> findUnreadFiles(llvm::ArrayRef<std::string> Paths,
-                                 const llvm::StringSet<> &Seen,
-                                 const Configuration &Config);
+std::vector<Incomplete> findUnreadFiles(llvm::ArrayRef<std::string> Paths,
+                                        const llvm::StringSet<> &Seen,
+                                        const Configuration &Config);
 
 /// If \p One is a file that was not read at all, it may define any function
 /// that it names. The files that call those are then affected by it.
 void addCallersOfUnread(
-    Gap &One,
+    Incomplete &One,
     const std::map<std::string, std::set<std::string>> &CallersOfUndefined,
     const Overlay &Tree);
 

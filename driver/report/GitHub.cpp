@@ -1,8 +1,8 @@
 // GitHub Actions' annotations, and the summary of the job.
 #include "driver/project/SourceText.h"
 #include "driver/report/Report.h"
-#include "driver/system/Paths.h"
-#include "driver/system/Percent.h"
+#include "driver/support/Paths.h"
+#include "driver/support/Percent.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -55,11 +55,11 @@ static std::string summaryOf(const Report &Whole) {
                    cell(Message) + " |\n");
   };
   // Those that fail the run come first, where there is surely room.
-  for (const Gap &Failure : Whole.Errors)
+  for (const Incomplete &Failure : Whole.Errors)
     Add(Failure.Where, "not analysed", describe(Failure, Whole.Root));
   for (const Finding &Found : Whole.Findings)
     Add(Found.Where, Found.Rule, describe(Found, Whole.Root));
-  for (const Gap &Unchecked : Whole.Warnings)
+  for (const Incomplete &Unchecked : Whole.Warnings)
     Add(Unchecked.Where, "not checked", describe(Unchecked, Whole.Root));
 
   std::string Text =
@@ -76,14 +76,14 @@ static std::string summaryOf(const Report &Whole) {
 }
 
 void writeGitHub(raw_ostream &Out, const Report &Whole) {
-  for (const Gap &Failure : Whole.Errors)
+  for (const Incomplete &Failure : Whole.Errors)
     annotate(Out, Whole, "error", Failure.Where, "backend-tidy",
              describe(Failure, Whole.Root));
   for (const Finding &Found : Whole.Findings)
     annotate(Out, Whole, isConfirmed(Found) ? "error" : "warning", Found.Where,
              Found.Rule, describe(Found, Whole.Root));
   // GitHub shows ten of each level, and these must not crowd out a finding.
-  for (const Gap &Unchecked : Whole.Warnings)
+  for (const Incomplete &Unchecked : Whole.Warnings)
     annotate(Out, Whole, "notice", Unchecked.Where, "backend-tidy: not checked",
              describe(Unchecked, Whole.Root));
 

@@ -1,7 +1,7 @@
 // GitLab's Code Quality report.
 #include "driver/cache/Store.h"
 #include "driver/report/Report.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,7 +39,7 @@ void writeGitLab(raw_ostream &Out, const Report &Whole) {
              {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
   };
   StringMap<unsigned> Uses;
-  Whole.forEachGap([&](const Gap &One, bool IsError) {
+  Whole.forEachIncomplete([&](const Incomplete &One, bool IsError) {
     std::string Key =
         relativePath(One.Where.File, Whole.Root) + describe(One) + One.Function;
     if (const unsigned Earlier = Uses[Key]++)

@@ -1,6 +1,6 @@
 // The JSON format.
 #include "driver/report/Report.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -32,11 +32,11 @@ static void writeNote(json::OStream &Out, const Note &N) {
   writeString(Out, "message", N.Message);
 }
 
-static void writeGap(json::OStream &Out, const Gap &G) {
+static void writeEntry(json::OStream &Out, const Incomplete &G) {
   writeNote(Out, {G.Where, describe(G)});
   Out.attribute("reason", nameOf(G.Kind));
   Out.attributeObject("cause", [&] { writeLocation(Out, G.cause()); });
-  writeString(Out, "rule", G.Rule);
+  writeString(Out, "rule", G.Rule ? nameOf(*G.Rule) : "");
   writeString(Out, "function", G.Function);
 }
 
@@ -110,7 +110,8 @@ void writeJson(raw_ostream &Out, const Report &Whole) {
     Json.attribute("version", 1);
     Json.attribute("coverage", toJSON(Whole.Covered));
     writeObjects(Json, "incomplete",
-                 concat<const Gap>(Whole.Errors, Whole.Warnings), writeGap);
+                 concat<const Incomplete>(Whole.Errors, Whole.Warnings),
+                 writeEntry);
     writeObjects(Json, "findings", Whole.Findings, writeFinding);
   });
   Out << '\n';

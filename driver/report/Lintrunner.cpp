@@ -1,8 +1,8 @@
 // The protocol of PyTorch's lintrunner: one JSON object a line.
-#include "driver/Fixes.h"
 #include "driver/project/SourceText.h"
+#include "driver/report/Fixes.h"
 #include "driver/report/Report.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -39,7 +39,7 @@ void writeLintrunnerFailure(raw_ostream &Out, StringRef Message) {
 }
 
 void writeLintrunner(raw_ostream &Out, const Report &Whole) {
-  Whole.forEachGap([&](const Gap &One, bool IsError) {
+  Whole.forEachIncomplete([&](const Incomplete &One, bool IsError) {
     writeAt(Out,
             lintMessage(IsError ? "error" : "advice", "not-analysed",
                         describe(One, Whole.Root)),

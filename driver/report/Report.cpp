@@ -1,6 +1,6 @@
 #include "driver/report/Report.h"
 
-#include "driver/system/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -62,16 +62,17 @@ std::string describe(const Finding &Found, StringRef Root) {
   return join(Lines, "\n");
 }
 
-std::string describe(const Gap &Unchecked) {
+std::string describe(const Incomplete &Unchecked) {
   std::string Text = Unchecked.Message;
   if (!Unchecked.Source.empty() && Unchecked.Source != Unchecked.Where.File)
     Text += " (while parsing " + displayPath(Unchecked.Source) + ")";
   if (!Unchecked.Advice.empty())
     Text += "; " + Unchecked.Advice;
-  return Unchecked.Rule.empty() ? Text : Text + " [" + Unchecked.Rule + "]";
+  return Unchecked.Rule ? Text + " [" + nameOf(*Unchecked.Rule).str() + "]"
+                        : Text;
 }
 
-std::string describe(const Gap &Unchecked, StringRef Root) {
+std::string describe(const Incomplete &Unchecked, StringRef Root) {
   const Location &Cause = Unchecked.cause();
   return describe(Unchecked) +
          (Cause == Unchecked.Where
@@ -88,10 +89,11 @@ std::string describe(const Coverage &Covered) {
          countOf(Sinks, "sink") + " checked";
 }
 
-void Report::forEachGap(function_ref<void(const Gap &, bool)> Visit) const {
-  for (const Gap &One : Errors)
+void Report::forEachIncomplete(
+    function_ref<void(const Incomplete &, bool)> Visit) const {
+  for (const Incomplete &One : Errors)
     Visit(One, true);
-  for (const Gap &One : Warnings)
+  for (const Incomplete &One : Warnings)
     Visit(One, false);
 }
 

@@ -1,8 +1,8 @@
 // Writes findings for people and for programs.
 #pragma once
 
-#include "checks/Finding.h"
-#include "checks/Rules.h"
+#include "checks/rules/Finding.h"
+#include "checks/rules/Rules.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
@@ -18,7 +18,7 @@ class SourceText;
 struct Report {
   llvm::ArrayRef<Finding> Findings;
   /// What has not been analysed, by whether that fails the run.
-  llvm::ArrayRef<Gap> Errors, Warnings;
+  llvm::ArrayRef<Incomplete> Errors, Warnings;
   llvm::ArrayRef<const Rule *> Rules;
   SourceText &Text;
   /// The repository's, from which code hosts count paths.
@@ -26,8 +26,8 @@ struct Report {
   Coverage Covered = {};
 
   /// Visits the errors, then the warnings.
-  void
-  forEachGap(llvm::function_ref<void(const Gap &, bool IsError)> Visit) const;
+  void forEachIncomplete(
+      llvm::function_ref<void(const Incomplete &, bool IsError)> Visit) const;
 };
 
 using Format = void (*)(llvm::raw_ostream &, const Report &);
@@ -53,9 +53,9 @@ std::vector<std::string> evidenceOf(const Finding &Found);
 /// from \p Root.
 std::string describe(const Finding &Found, llvm::StringRef Root);
 /// The message, with what to do and the rule.
-std::string describe(const Gap &Unchecked);
+std::string describe(const Incomplete &Unchecked);
 /// As that, with a line for its cause. Paths count from \p Root.
-std::string describe(const Gap &Unchecked, llvm::StringRef Root);
+std::string describe(const Incomplete &Unchecked, llvm::StringRef Root);
 /// Such as "9 of 10 functions and 2 of 2 sinks checked".
 std::string describe(const Coverage &Covered);
 llvm::json::Value toJSON(const Coverage &Covered);

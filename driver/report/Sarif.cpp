@@ -1,10 +1,10 @@
 // SARIF 2.1.0, with what GitHub's code scanning shows.
-#include "driver/Version.h"
 #include "driver/config/RulePages.h"
 #include "driver/project/SourceText.h"
 #include "driver/report/Report.h"
-#include "driver/system/Paths.h"
-#include "driver/system/Percent.h"
+#include "driver/support/Paths.h"
+#include "driver/support/Percent.h"
+#include "driver/support/Version.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -74,7 +74,7 @@ public:
     for (const Finding &Found : Findings)
       Results.push_back(result(Found));
     Array Notifications;
-    forEachGap([&](const Gap &One, bool IsError) {
+    forEachIncomplete([&](const Incomplete &One, bool IsError) {
       Notifications.push_back(
           Object{{"level", IsError ? "error" : "warning"},
                  {"message", message(describe(One, Root))},

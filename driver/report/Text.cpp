@@ -1,7 +1,7 @@
 // The text format, which looks like Clang's.
 #include "driver/project/SourceText.h"
 #include "driver/report/Report.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

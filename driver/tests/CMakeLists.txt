@@ -4,8 +4,10 @@ add_executable(tests
   CacheTest.cpp
   CasesTest.cpp
   CommandLineTest.cpp
+  CompareTest.cpp
   ConfigurationTest.cpp
   DamageTest.cpp
+  DebuggingTest.cpp
   EditSeriesTest.cpp
   ExplainTest.cpp
   FixTest.cpp
@@ -14,6 +16,7 @@ add_executable(tests
   IncompleteTest.cpp
   InitTest.cpp
   IntegrationTest.cpp
+  LayeringTest.cpp
   LimitsTest.cpp
   MissingSdkTest.cpp
   Project.cpp
@@ -26,7 +29,8 @@ add_executable(tests
   WatchTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/EngineTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/ProgramGenerator.cpp
-  ${PROJECT_SOURCE_DIR}/checks/tests/SolverTest.cpp)
+  ${PROJECT_SOURCE_DIR}/checks/tests/SolverTest.cpp
+  ${PROJECT_SOURCE_DIR}/checks/tests/TablesTest.cpp)
 target_compile_definitions(tests PRIVATE
   BUILD_FOLDER="${PROJECT_BINARY_DIR}"
   CMAKE_PROGRAM="${CMAKE_COMMAND}"

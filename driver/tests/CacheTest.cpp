@@ -1,6 +1,6 @@
 // Parsed files are kept between runs, and no result may depend on that.
-#include "driver/cache/Encoding.h"
-#include "driver/cache/Entry.h"
+#include "driver/facts/Encoding.h"
+#include "driver/facts/FactEntry.h"
 #include "driver/tests/Project.h"
 
 #include <filesystem>
@@ -185,13 +185,12 @@ TEST_F(Cache, IsDoneWithoutIfItCannotBeWritten) {
 }
 
 TEST(Encoding, RefusesBytesThatNoWriterMakes) {
-  const std::string Whole =
-      cache::encode(cache::Roster{"stamp", {"rule"}}, "/");
-  EXPECT_TRUE(cache::tryDecode<cache::Roster>(Whole, "/"));
+  const std::string Whole = encode(ProjectIndex{"stamp", {"rule"}}, "/");
+  EXPECT_TRUE(tryDecode<ProjectIndex>(Whole, "/"));
   for (const std::string &Bytes :
        {Whole.substr(0, Whole.size() - 1), Whole + "x", "\x7F" + Whole,
         std::string(12, '\x80') + Whole})
-    EXPECT_FALSE(cache::tryDecode<cache::Roster>(Bytes, "/"));
+    EXPECT_FALSE(tryDecode<ProjectIndex>(Bytes, "/"));
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 // Runs testdata/cases/RULE/*: a file, or a folder that is one project. A line
 // marked `// expect: RULE` must be reported, and no other.
-#include "checks/Rules.h"
-#include "driver/system/Files.h"
+#include "checks/rules/Rules.h"
+#include "driver/support/Files.h"
 #include "driver/tests/Project.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,5 +1,5 @@
 // The commands, their options, their output and their exit status.
-#include "checks/Rules.h"
+#include "checks/rules/Rules.h"
 #include "driver/tests/Project.h"
 
 using namespace llvm;

@@ -5,9 +5,9 @@ using namespace backend_tidy::verify;
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
-  std::vector<Record> Records;
+  std::vector<TraceRecord> Records;
   readTrace({Data, Size}, Records);
-  for (const Record &One : Records)
+  for (const TraceRecord &One : Records)
     if (!One.Where)
       std::abort();
   return 0;

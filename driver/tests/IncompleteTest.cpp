@@ -10,7 +10,7 @@ namespace {
 constexpr StringLiteral Strict = "--fail-on-incomplete";
 
 /// It starts with a clean, committed project.
-class Incomplete : public Test {
+class NotChecked : public Test {
 protected:
   void SetUp() override {
     writeBackend(P);
@@ -51,7 +51,7 @@ protected:
   Project P;
 };
 
-TEST_F(Incomplete, ACleanProjectIsCoveredWhole) {
+TEST_F(NotChecked, ACleanProjectIsCoveredWhole) {
   const Outcome Result = inJson({Strict.str()});
   EXPECT_EQ(Result.Status, 0) << Result.Err;
   EXPECT_THAT(Result.incomplete(), IsEmpty());
@@ -62,7 +62,7 @@ TEST_F(Incomplete, ACleanProjectIsCoveredWhole) {
   EXPECT_THAT(Result.Err, HasSubstr("3 of 3 functions and 1 of 1 sink"));
 }
 
-TEST_F(Incomplete, OnlyWarnsUnlessTheOptionOrTheKeySaysOtherwise) {
+TEST_F(NotChecked, OnlyWarnsUnlessTheOptionOrTheKeySaysOtherwise) {
   breakAFile();
   const Outcome Result = inJson();
   EXPECT_EQ(Result.Status, 0);
@@ -76,7 +76,7 @@ TEST_F(Incomplete, OnlyWarnsUnlessTheOptionOrTheKeySaysOtherwise) {
   EXPECT_EQ(P.check({"--fail-on-incomplete=false"}).Status, 0);
 }
 
-TEST_F(Incomplete, InitTurnsTheOptionOn) {
+TEST_F(NotChecked, InitTurnsTheOptionOn) {
   useDatabase();
   P.write("ops/added.cpp", "void added() {}\n");
   EXPECT_EQ(P.check().Status, 0);
@@ -84,7 +84,7 @@ TEST_F(Incomplete, InitTurnsTheOptionOn) {
   EXPECT_EQ(P.check().Status, 2);
 }
 
-TEST_F(Incomplete, EveryFormatShowsIt) {
+TEST_F(NotChecked, EveryFormatShowsIt) {
   breakAFile();
   for (const std::string Format : {"sarif", "github", "gitlab", "lintrunner"})
     EXPECT_THAT(P.check({"--format", Format}).Out,
@@ -97,7 +97,7 @@ TEST_F(Incomplete, EveryFormatShowsIt) {
                                           HasSubstr("| not checked |")));
 }
 
-TEST_F(Incomplete, AGateFailsOnlyForWhatTheChangeAddsOrTouches) {
+TEST_F(NotChecked, AGateFailsOnlyForWhatTheChangeAddsOrTouches) {
   breakAFile();
   EXPECT_EQ(status({"--since=HEAD"}), 2);
   commit();
@@ -108,7 +108,7 @@ TEST_F(Incomplete, AGateFailsOnlyForWhatTheChangeAddsOrTouches) {
   EXPECT_EQ(status({"--staged"}), 0);
 }
 
-TEST_F(Incomplete, AnUnfinishedSinkIsTouchedThroughItsCallers) {
+TEST_F(NotChecked, AnUnfinishedSinkIsTouchedThroughItsCallers) {
   addHeavyCaller();
   commit();
   P.edit("gpu/pool.cpp", "void grow", "void other() {}\nvoid grow");
@@ -118,7 +118,7 @@ TEST_F(Incomplete, AnUnfinishedSinkIsTouchedThroughItsCallers) {
   EXPECT_EQ(status({"ops/heavy.cpp"}), 2);
 }
 
-TEST_F(Incomplete, ASinkWithAFindingStillListsItsCuts) {
+TEST_F(NotChecked, ASinkWithAFindingStillListsItsCuts) {
   deleteGuard();
   ASSERT_EQ(P.check({"--write-baseline=accepted"}).Status, 0);
   addHeavyCaller();
@@ -129,7 +129,7 @@ TEST_F(Incomplete, ASinkWithAFindingStillListsItsCuts) {
   EXPECT_THAT(Result.Err, HasSubstr("ops/heavy.cpp:2:6: note: the cause"));
 }
 
-TEST_F(Incomplete, ANewOriginOfAKnownFindingIsFoundOrListed) {
+TEST_F(NotChecked, ANewOriginOfAKnownFindingIsFoundOrListed) {
   deleteGuard();
   commit();
   append("ops/safe.cpp",
@@ -141,7 +141,7 @@ TEST_F(Incomplete, ANewOriginOfAKnownFindingIsFoundOrListed) {
   EXPECT_NE(status({"--since=HEAD"}), 0);
 }
 
-TEST_F(Incomplete, ANewSetterAmongManyIsFound) {
+TEST_F(NotChecked, ANewSetterAmongManyIsFound) {
   deleteGuard();
   append("ops/safe.cpp",
          "class C { size_t n = 4; public: void use() { grow(n); }\n" +
@@ -155,7 +155,7 @@ TEST_F(Incomplete, ANewSetterAmongManyIsFound) {
   EXPECT_THAT(inJson({"--since=HEAD"}).origins(), ElementsAre("C::unguarded"));
 }
 
-TEST_F(Incomplete, EachReaderOfAFieldIsFollowed) {
+TEST_F(NotChecked, EachReaderOfAFieldIsFollowed) {
   // Only the last reader lets a zero from `set` through.
   append("ops/safe.cpp",
          "class C { size_t n = 4; bool on = false; public:\n"
@@ -165,7 +165,7 @@ TEST_F(Incomplete, EachReaderOfAFieldIsFollowed) {
   EXPECT_THAT(inJson().origins(), ElementsAre("C::set"));
 }
 
-TEST_F(Incomplete, AValueIsFollowedThroughFiveFieldsAndListedPastThem) {
+TEST_F(NotChecked, AValueIsFollowedThroughFiveFieldsAndListedPastThem) {
   const auto Through = [&](unsigned Fields) {
     P.write("ops/fields.cpp",
             "#include \"../gpu/pool.h\"\nclass C { size_t f0 = 4" +
@@ -181,14 +181,14 @@ TEST_F(Incomplete, AValueIsFollowedThroughFiveFieldsAndListedPastThem) {
               ElementsAre("gpu/pool.cpp:2 field-limit"));
 }
 
-TEST_F(Incomplete, AComputedGotoIsListed) {
+TEST_F(NotChecked, AComputedGotoIsListed) {
   append("ops/safe.cpp",
          "void jump(const Floats &v) { void *to = &&end; goto *to;\n"
          "end: grow(v.size()); }\n");
   EXPECT_THAT(inJson().incomplete(), ElementsAre("ops/safe.cpp:3 unsupported"));
 }
 
-TEST_F(Incomplete, ASourceWithoutAnEntryIsNamed) {
+TEST_F(NotChecked, ASourceWithoutAnEntryIsNamed) {
   useDatabase();
   P.write("ops/added.cpp", "void added() {}\n");
   const Outcome Result = inJson();
@@ -198,7 +198,7 @@ TEST_F(Incomplete, ASourceWithoutAnEntryIsNamed) {
   EXPECT_EQ(status(), 0);
 }
 
-TEST_F(Incomplete, AChangeTouchesAnUnreadFileThatItCallsInto) {
+TEST_F(NotChecked, AChangeTouchesAnUnreadFileThatItCallsInto) {
   P.listInDatabase({"gpu/guard.cpp", "ops/safe.cpp"});
   P.prepare("git commit -qam database");
   append("gpu/guard.cpp", "void other() {}\n");
@@ -207,14 +207,14 @@ TEST_F(Incomplete, AChangeTouchesAnUnreadFileThatItCallsInto) {
   EXPECT_EQ(status({"--since=HEAD"}), 2);
 }
 
-TEST_F(Incomplete, ALinkThatIsNotFollowedIsNamed) {
+TEST_F(NotChecked, ALinkThatIsNotFollowedIsNamed) {
   P.write("../outside/a.cpp", "void outside() {}\n");
   P.write("../data/a.txt", "");
   P.prepare("ln -s ../outside linked; ln -s ../data data; ln -s gpu alias");
   EXPECT_THAT(inJson().incomplete(), ElementsAre("linked:0 link"));
 }
 
-TEST_F(Incomplete, AWideEncodingIsRefused) {
+TEST_F(NotChecked, AWideEncodingIsRefused) {
   for (const StringRef Encoding : {"utf-16", "utf-16le", "utf-32"}) {
     P.prepare("git show HEAD:ops/safe.cpp | iconv -t " + Encoding +
               " >ops/safe.cpp");
@@ -225,7 +225,7 @@ TEST_F(Incomplete, AWideEncodingIsRefused) {
   }
 }
 
-TEST_F(Incomplete, ADatabaseOfAnotherTreeIsRefused) {
+TEST_F(NotChecked, ADatabaseOfAnotherTreeIsRefused) {
   useDatabase();
   commit();
   P.write("setup.py", "import setuptools\n");
@@ -244,7 +244,7 @@ TEST_F(Incomplete, ADatabaseOfAnotherTreeIsRefused) {
   EXPECT_EQ(P.check().Status, 2);
 }
 
-TEST_F(Incomplete, AChangedFileThatFailsInAnOldHeaderIsAnError) {
+TEST_F(NotChecked, AChangedFileThatFailsInAnOldHeaderIsAnError) {
   P.write("ops/trace.h", "#include \"generated.h\"\n");
   P.write("ops/traced.cpp", "#include \"trace.h\"\nvoid traced() {}\n");
   commit();

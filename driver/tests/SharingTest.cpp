@@ -1,5 +1,5 @@
 // Headers are parsed once for many files, and no finding may depend on that.
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 #include "driver/tests/Project.h"
 
 #include <filesystem>

@@ -273,7 +273,7 @@ TEST(Dependencies, AreReadAsCompilersAndLinkersWriteThem) {
 
 TEST(Trace, KeepsWhatIsWholeAndFoldsRepetitions) {
   using namespace std::string_literals;
-  std::vector<verify::Record> Read;
+  std::vector<verify::TraceRecord> Read;
   verify::readTrace("s\t1\t/a b\t16\t/c\tjunk\n"
                     "c\t1\tvkF\t\tfirst\nc\t1\tvkF\t\tsecond\n"
                     "\nv\tx\ta\tb\tc\nv\t1\ttoo few\n"

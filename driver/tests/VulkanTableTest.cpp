@@ -1,6 +1,6 @@
 // Holds configs/vulkan.yaml against Khronos's own list of valid usage.
 #include "driver/config/Configuration.h"
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 #include "driver/tests/Project.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,5 +1,5 @@
-add_library(tidy-module STATIC Carryover.cpp FileAnalysis.cpp Module.cpp Workspace.cpp)
-target_link_libraries(tidy-module PUBLIC frontend)
+add_library(tidy-module STATIC LastResultCache.cpp FileAnalysis.cpp Module.cpp Workspace.cpp)
+target_link_libraries(tidy-module PUBLIC driver-core)
 
 add_library(BackendTidy MODULE Plugin.cpp)
 target_link_libraries(BackendTidy PRIVATE tidy-module)

@@ -1,6 +1,6 @@
 #include "driver/tidy/FileAnalysis.h"
 
-#include "checks/Threads.h"
+#include "checks/support/Threads.h"
 #include "driver/project/IncludeStubs.h"
 #include "driver/project/ProjectFiles.h"
 #include "driver/project/SourceText.h"
@@ -46,7 +46,7 @@ Results FileAnalysis::analyse(ASTContext &AST) {
   const StringRef Text = Manager.getBufferData(Manager.getMainFileID());
   // Reading clangd's preamble back would take longer than the parse.
   const flow::Completions None;
-  Facts Own = Analysis(Config.Settings, Enabled)
+  Facts Own = RuleRunner(Config.Settings, Enabled)
                   .gather(AST, *Files, In == Host::Clangd ? &None : nullptr);
   Results Whole = Workspace::analyse({MainFile, Text, std::move(Own),
                                       AST.getDiagnostics().getNumErrors(),
@@ -105,10 +105,10 @@ const Results &FileAnalysis::results(ASTContext &AST) {
   onLargeStack([&] { Whole = analyse(AST); });
   for (const Finding &Found : Whole.Findings)
     llvm::append_range(Out.Findings, byPlaceInFile(Found));
-  for (const Gap &Unfinished : Whole.Gaps)
+  for (const Incomplete &Unfinished : Whole.Unchecked)
     // The host shows parse errors itself.
-    if (!Unfinished.Rule.empty() && Read.contains(Unfinished.Where.File))
-      Out.Gaps.insert(Unfinished);
+    if (Unfinished.Rule && Read.contains(Unfinished.Where.File))
+      Out.Unchecked.insert(Unfinished);
   return Out;
 }
 

@@ -1,7 +1,7 @@
 // The one analysis of a file in clang-tidy or clangd, which all checks share.
 #pragma once
 
-#include "checks/Analysis.h"
+#include "checks/runner/RuleRunner.h"
 #include "driver/config/Configuration.h"
 
 namespace clang {

@@ -39,8 +39,8 @@ public:
     for (const Finding &Found : Whole.Findings)
       if (Found.Rule == Own.Name)
         report(Found);
-    for (const Gap &Unfinished : Whole.Gaps)
-      if (Unfinished.Rule == Own.Name)
+    for (const Incomplete &Unfinished : Whole.Unchecked)
+      if (Unfinished.Rule == idOf(Own))
         diag(locate(Unfinished.Where), "%0", DiagnosticIDs::Remark)
             << Unfinished.Message;
   }

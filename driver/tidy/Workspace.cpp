@@ -1,8 +1,8 @@
 #include "driver/tidy/Workspace.h"
 
-#include "checks/flow/Digest.h"
-#include "driver/cache/Assembly.h"
-#include "driver/system/Files.h"
+#include "checks/support/Digest.h"
+#include "driver/analysis/ProjectSearch.h"
+#include "driver/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -47,24 +47,24 @@ void Workspace::refresh(const Configuration &Config) {
   if (!Cache)
     return;
   static const std::string Program = Cache->stamp(commandLineProgram());
-  cache::Shelf Kept(Cache.get(), Config, Program);
-  const cache::Roster Project = cache::rosterOf(Kept);
+  FactCache Kept(Cache.get(), Config, Program);
+  const ProjectIndex Project = loadIndex(Kept);
   if (std::exchange(Stamp, Project.Stamp) == Project.Stamp)
     return;
 
   RuleNames = Project.Rules;
   Sources.clear();
   Parts.clear();
-  std::vector<const cache::Entry *> Entries;
+  std::vector<const FactEntry *> Entries;
   for (const auto &[Path, Key] : Project.Files) {
     Sources.push_back(Path);
     Entries.push_back(Kept.findSource(Key, Path));
   }
-  for (const auto &[Entry, Numbers] : cache::partsOf(Entries, Kept)) {
+  for (const auto &[Entry, Numbers] : partsOf(Entries, Kept)) {
     const bool IsSource = Entry == Entries[Numbers.front()];
-    Part &Added = Parts.emplace_back(
-        cache::decode<Facts>(Entry->Facts.Bytes, Kept.root()), Numbers,
-        IsSource ? Sources[Numbers.front()] : "");
+    Part &Added =
+        Parts.emplace_back(decode<Facts>(Entry->Facts.Bytes, Kept.root()),
+                           Numbers, IsSource ? Sources[Numbers.front()] : "");
     std::set<StringRef> Paths{Added.Source};
     for (const flow::Function &F : Added.Cached.Code.Functions)
       Paths.insert(F.Where.File);
@@ -78,7 +78,7 @@ void Workspace::refresh(const Configuration &Config) {
   for (const Rule &R : AllRules)
     if (is_contained(RuleNames, R.Name))
       Enrolled.push_back(&R);
-  Searches = cache::memoOf(Enrolled, Kept);
+  Searches = loadSearchCache(Enrolled, Kept);
 }
 
 unsigned Workspace::numberOf(StringRef Path) const {
@@ -109,7 +109,7 @@ Results Workspace::search(OpenFile File, const Configuration &Config) {
   for (const Rule &R : AllRules)
     if (is_contained(Config.Rules, &R) || is_contained(RuleNames, R.Name))
       Enabled.push_back(&R);
-  Analysis Rules(Config.Settings, Enabled);
+  RuleRunner Rules(Config.Settings, Enabled);
   StringSet<> Outdated{File.Path};
   for (const auto &[Path, Other] : Files)
     if (Other.HashInCache != Other.HashOnDisk && Outdated.insert(Path).second &&
@@ -143,10 +143,10 @@ Results Workspace::recheck(OpenFile File, const Configuration &Config) {
     if (std::optional<Results> Carried =
             Own.Searched->carryTo(File, Surroundings))
       return std::move(*Carried);
-  Carryover &Next = Own.Searched.emplace(File, Surroundings);
+  LastResultCache &Next = Own.Searched.emplace(File, Surroundings);
   Results Found = search(std::move(File), Config);
   Next.Findings = Found.Findings;
-  Next.Gaps = Found.Gaps;
+  Next.Unchecked = Found.Unchecked;
   return Found;
 }
 

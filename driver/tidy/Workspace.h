@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/config/Configuration.h"
-#include "driver/tidy/Carryover.h"
+#include "driver/tidy/LastResultCache.h"
 
 #include "llvm/Support/Chrono.h"
 
@@ -17,7 +17,7 @@ public:
   static Results analyse(OpenFile File, const Configuration &Config);
 
 private:
-  /// Facts from the cache, as for Analysis::add().
+  /// Facts from the cache, as for RuleRunner::add().
   struct Part {
     Facts Cached;
     std::vector<unsigned> Files;
@@ -32,7 +32,7 @@ private:
     llvm::sys::TimePoint<> Written;
     std::string HashInCache, HashOnDisk;
     std::optional<Version> Saved = {}, Latest = {};
-    std::optional<Carryover> Searched = {};
+    std::optional<LastResultCache> Searched = {};
   };
 
   void refresh(const Configuration &Config);
@@ -46,7 +46,7 @@ private:
   std::vector<std::string> Sources, RuleNames;
   std::vector<Part> Parts;
   std::map<std::string, Watched> Files;
-  Memo Searches;
+  SearchCache Searches;
 };
 
 } // namespace backend_tidy

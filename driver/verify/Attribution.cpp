@@ -40,14 +40,14 @@ Attribution::Attribution(const Configuration &Config, const CallSites &Known)
 
 Attribution::~Attribution() = default;
 
-std::vector<Frame> Attribution::symbolize(const ReturnAddress &Raw) {
+std::vector<StackFrame> Attribution::symbolize(const ReturnAddress &Raw) {
   const std::scoped_lock Held(Lock);
   // The address is that of the instruction after the call.
   const std::optional<DIInliningInfo> Inlined =
       expectedToOptional(Symbolizer->symbolizeInlinedCode(
           Raw.Module,
           {Raw.Address - 1, object::SectionedAddress::UndefSection}));
-  std::vector<Frame> Frames;
+  std::vector<StackFrame> Frames;
   for (uint32_t At = 0; Inlined && At < Inlined->getNumberOfFrames(); ++At) {
     const DILineInfo &Line = Inlined->getFrame(At);
     Frames.push_back({{Line.Line == 0 ? "" : canonicalPath(Line.FileName),
@@ -85,7 +85,7 @@ Blame Attribution::blame(const Stack &Frames, StringRef Module) {
   for (const ReturnAddress &Raw : Frames) {
     if (!Module.empty() && Raw.Module != Module)
       continue;
-    for (Frame &One : symbolize(Raw)) {
+    for (StackFrame &One : symbolize(Raw)) {
       const std::string Inner = std::exchange(Callee, One.Function);
       if (One.Where.File.empty() || !Config.isProjectFile(One.Where.File))
         continue;

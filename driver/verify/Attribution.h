@@ -1,7 +1,7 @@
 // Tells which of the project's calls a recorded stack comes from.
 #pragma once
 
-#include "checks/Finding.h"
+#include "checks/rules/Finding.h"
 #include "driver/config/Configuration.h"
 #include "driver/verify/Trace.h"
 
@@ -13,7 +13,7 @@ class LLVMSymbolizer;
 
 namespace backend_tidy::verify {
 
-struct Frame {
+struct StackFrame {
   Location Where;
   std::string Function;
 };
@@ -23,7 +23,7 @@ struct Blame {
   /// may have a Vulkan call inside.
   std::vector<Location> Calls;
   /// The frames in the project's code, innermost first.
-  std::vector<Frame> Path;
+  std::vector<StackFrame> Path;
 };
 
 /// Where the statements on a line start in \p Program, separated by spaces.
@@ -39,7 +39,7 @@ public:
   Blame blame(const Stack &Frames, llvm::StringRef Module = "");
 
 private:
-  std::vector<Frame> symbolize(const ReturnAddress &Raw);
+  std::vector<StackFrame> symbolize(const ReturnAddress &Raw);
   [[nodiscard]] const CallSites::value_type *
   siteAt(const Location &Where) const;
 

@@ -1,7 +1,7 @@
 #include "driver/verify/BuildCache.h"
 
-#include "driver/system/Files.h"
-#include "driver/system/Paths.h"
+#include "driver/support/Files.h"
+#include "driver/support/Paths.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"

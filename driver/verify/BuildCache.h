@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/cache/Store.h"
-#include "driver/system/Process.h"
+#include "driver/support/Process.h"
 
 namespace backend_tidy::verify {
 

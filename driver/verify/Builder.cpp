@@ -22,7 +22,7 @@ struct Builder::Building : Attempt {
   }
 
   std::string Compiler = {};
-  SmallSetVector<const Unit *, 8> Linked = {};
+  SmallSetVector<const ParsedUnit *, 8> Linked = {};
   Words Objects = {}; ///< Of the steps that are done.
   bool HasVma = false;
 };
@@ -44,7 +44,7 @@ static const Witness *blame(const WitnessFile &File, StringRef Path,
   return nullptr;
 }
 
-bool Builder::include(Building &Now, const Unit *Added) {
+bool Builder::include(Building &Now, const ParsedUnit *Added) {
   if (!Added || !Now.Linked.insert(Added))
     return true;
   if (Now.Linked.size() > MaxUnits)
@@ -58,9 +58,9 @@ bool Builder::include(Building &Now, const Unit *Added) {
   return true;
 }
 
-bool Builder::start(Building &Now, ArrayRef<const Unit *> Also) {
+bool Builder::start(Building &Now, ArrayRef<const ParsedUnit *> Also) {
   const WitnessFile &File = Now.Recipe.Source;
-  const Unit &Around = *File.Held.front()->Around;
+  const ParsedUnit &Around = *File.Held.front()->Around;
   std::string Source;
   if (!Now.take(Toolchain::compilerOf(Around), Now.Compiler) ||
       !Now.take(Cache.store(File.Text), Source))
@@ -69,7 +69,7 @@ bool Builder::start(Building &Now, ArrayRef<const Unit *> Also) {
   Now.Recipe.Compiled = {Tools.compileWitness(Around, Now.Compiler, Source)};
 
   // The code on the path must be the project's, even if a library has it too.
-  std::vector<const Unit *> Certain = Also;
+  std::vector<const ParsedUnit *> Certain = Also;
   bool UsesProbes = false;
   for (const Witness *One : File.Held) {
     for (const Location &Step : One->From->Steps)
@@ -80,7 +80,8 @@ bool Builder::start(Building &Now, ArrayRef<const Unit *> Also) {
   }
   if (UsesProbes)
     append_range(Now.Recipe.Compiled, Tools.compileProbe(Around, Now.Compiler));
-  return all_of(Certain, [&](const Unit *One) { return include(Now, One); });
+  return all_of(Certain,
+                [&](const ParsedUnit *One) { return include(Now, One); });
 }
 
 bool Builder::compile(Building &Now) {
@@ -127,12 +128,12 @@ bool Builder::link(Building &Now) {
     if (Symbol.empty())
       continue;
     Symbol.consume_front("__real_");
-    const Unit *Defining = Project.defining(Symbol, *Now.Linked.front());
+    const ParsedUnit *Defining = Project.defining(Symbol, *Now.Linked.front());
     if (!include(Now, Defining))
       return false;
     // Projects often leave VMA's implementation to a library or an excluded
     // file.
-    if (const Unit *Including = Project.includingVma();
+    if (const ParsedUnit *Including = Project.includingVma();
         !Defining && Including && Symbol.starts_with("vma") &&
         !std::exchange(Now.HasVma, true))
       Now.Recipe.Compiled.push_back(
@@ -145,7 +146,7 @@ bool Builder::link(Building &Now) {
 }
 
 Attempt Builder::build(ArrayRef<const Witness *> Held,
-                       ArrayRef<const Unit *> Also) {
+                       ArrayRef<const ParsedUnit *> Also) {
   Building Now{{{"", WitnessFile(Held, Project.interceptions())}}};
   bool GoesOn = start(Now, Also);
   while (GoesOn && Now.Objects.size() < Now.Recipe.Compiled.size())

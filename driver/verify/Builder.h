@@ -1,7 +1,7 @@
 // Builds witnesses into a program, with as little of the project as they need.
 #pragma once
 
-#include "driver/system/Progress.h"
+#include "driver/support/Progress.h"
 #include "driver/verify/Toolchain.h"
 #include "driver/verify/Witness.h"
 
@@ -9,7 +9,7 @@
 
 namespace backend_tidy::verify {
 
-struct Program {
+struct Executable {
   std::string Path;
   WitnessFile Source;
   std::vector<Step> Compiled = {}; ///< The witnesses' own file first.
@@ -17,7 +17,7 @@ struct Program {
 };
 
 struct Attempt {
-  Program Recipe; ///< As far as it got.
+  Executable Recipe; ///< As far as it got.
   std::string Failure = {};
   /// The others may build without this one.
   const Witness *Blamed = nullptr;
@@ -33,14 +33,14 @@ public:
 
   /// All of \p Held are around one unit.
   Attempt build(llvm::ArrayRef<const Witness *> Held,
-                llvm::ArrayRef<const Unit *> Also);
+                llvm::ArrayRef<const ParsedUnit *> Also);
 
 private:
   struct Building;
 
   // Each returns false once the attempt has failed.
-  bool start(Building &Now, llvm::ArrayRef<const Unit *> Also);
-  static bool include(Building &Now, const Unit *Added);
+  bool start(Building &Now, llvm::ArrayRef<const ParsedUnit *> Also);
+  static bool include(Building &Now, const ParsedUnit *Added);
   bool compile(Building &Now);
   bool link(Building &Now);
 

@@ -1,6 +1,6 @@
 // Writes what a witness checks after its call, where a result shows the fault.
-#include "checks/flow/Term.h"
-#include "checks/model/Models.h"
+#include "checks/models/Models.h"
+#include "checks/symbolic/Term.h"
 #include "driver/verify/InputWriter.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -24,15 +24,15 @@ Error InputWriter::writeCheck(const Callable &F, StringRef Result) {
 }
 
 /// Unlike what a constructor is given or would choose.
-static Datum unusualValue() {
+static InputSpec unusualValue() {
   constexpr int64_t Unusual = 7;
-  Datum Value{Unusual};
+  InputSpec Value{Unusual};
   Value.Parts[flow::LengthKey.str()].Number = Unusual;
   Value.Parts[model::key::Engaged.str()].Number = 1;
   return Value;
 }
 
-Error InputWriter::writeCopy(const Type &Impl) {
+Error InputWriter::writeCopy(const CxxType &Impl) {
   const Trigger &Planned = *Chosen.Planned;
   const bool Assigns = !Planned.Field.empty() &&
                        !StringRef(Planned.Method).starts_with("Detach");

@@ -1,4 +1,5 @@
 // Makes real Vulkan and VMA handles.
+#include "checks/models/Traits.h"
 #include "driver/verify/InputWriter.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -6,13 +7,6 @@
 using namespace llvm;
 
 namespace backend_tidy::verify {
-
-constexpr std::array<StringLiteral, 6> DeviceHandles{
-    "VkInstance", "VkPhysicalDevice", "VkDevice",
-    "VkQueue",    "VkCommandPool",    "VmaAllocator"};
-constexpr std::array<StringLiteral, 6> ResourceHandles{
-    "VkCommandBuffer", "VkBuffer",        "VkDeviceMemory",
-    "VkImage",         "VkDescriptorSet", "VkPipelineLayout"};
 
 /// Code that calls through volk or Vulkan-Hpp's dispatcher loads them first.
 constexpr std::array<StringLiteral, 8> LoadCommands{
@@ -28,21 +22,23 @@ constexpr std::array<StringLiteral, 8> LoadCommands{
     "#endif"};
 
 /// `VkDevice` for that type and for `vk::Device`.
-static std::string handleName(const Type &Ty) {
+static std::string handleName(const CxxType &Ty) {
   StringRef Name = Ty.Name;
-  if (Ty.Kind == Type::Handle)
+  if (Ty.Kind == CxxType::Handle)
     return Ty.Name;
   return Name.consume_front("vk::") &&
-                 is_contained(DeviceHandles, "Vk" + Name.str())
+                 model::hasTrait("Vk" + Name.str(), model::Trait::DeviceHandle)
              ? "Vk" + Name.str()
              : "";
 }
 
-bool InputWriter::isHandle(const Type &Ty) { return !handleName(Ty).empty(); }
+bool InputWriter::isHandle(const CxxType &Ty) {
+  return !handleName(Ty).empty();
+}
 
 std::string InputWriter::makeHandle(StringRef Name) {
-  if (!is_contained(DeviceHandles, Name) &&
-      !is_contained(ResourceHandles, Name))
+  if (!model::hasTrait(Name, model::Trait::DeviceHandle) &&
+      !model::hasTrait(Name, model::Trait::ResourceHandle))
     return "0";
   if (Holds.LoadsCommands && Scope.Shared.try_emplace("commands").second)
     for (const StringRef Line : LoadCommands)
@@ -74,9 +70,9 @@ std::string InputWriter::makeAllocator() {
   return Scope.Shared["VmaAllocator"] = Made;
 }
 
-void InputWriter::fillIfNull(const std::string &Place, const Type &Ty) {
+void InputWriter::fillIfNull(const std::string &Place, const CxxType &Ty) {
   if (const std::string Name = handleName(Ty);
-      is_contained(DeviceHandles, Name))
+      model::hasTrait(Name, model::Trait::DeviceHandle))
     add("if (!" + Place + ") " + Place + " = " + makeHandle(Name) + ";");
 }
 

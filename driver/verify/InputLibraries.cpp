@@ -1,9 +1,9 @@
 // Makes containers, views of them, optionals and smart pointers.
-#include "checks/model/Models.h"
+#include "checks/models/Models.h"
+#include "checks/models/Traits.h"
 #include "driver/verify/InputWriter.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -32,51 +32,34 @@ constexpr int64_t MaxListed = 8;
 /// Of a list of numbers, enough for the indices that code takes for granted.
 constexpr int64_t UsualLength = 4;
 
-static Family familyOf(const Type &Ty) {
+static Family familyOf(const CxxType &Ty) {
   if (Ty.Parts.empty())
     return Family::None;
-  return StringSwitch<Family>(Ty.Name)
-      .Case("std::vector", Family::Sequence)
-      .Case("std::deque", Family::Sequence)
-      .Case("std::list", Family::Sequence)
-      .Case("c10::List", Family::Sequence)
-      .Case("c10::SmallVector", Family::Sequence)
-      .Case("std::initializer_list", Family::Sequence)
-      .Case("c10::ArrayRef", Family::View)
-      .Case("c10::HeaderOnlyArrayRef", Family::View)
-      .Case("c10::IListRef", Family::View)
-      .Case("std::span", Family::View)
-      .Case("vk::ArrayProxy", Family::View)
-      .Case("std::array", Family::Fixed)
-      .Case("std::basic_string", Family::Text)
-      .Case("std::basic_string_view", Family::Text)
-      .Case("c10::basic_string_view", Family::Text)
-      .Case("std::map", Family::Keyed)
-      .Case("std::multimap", Family::Keyed)
-      .Case("std::unordered_map", Family::Keyed)
-      .Case("std::set", Family::Keyed)
-      .Case("std::multiset", Family::Keyed)
-      .Case("std::unordered_set", Family::Keyed)
-      .Case("std::unique_ptr", Family::Owner)
-      .Case("std::shared_ptr", Family::Owner)
-      .Case("c10::intrusive_ptr", Family::Owner)
-      .Case("std::optional", Family::Optional)
-      .Case("c10::optional", Family::Optional)
-      .Case("c10::OptionalArrayRef", Family::Optional)
-      .Case("std::pair", Family::Pair)
-      .Case("std::function", Family::Callback)
-      .Case("vk::Optional", Family::Null)
-      .Default(Family::None);
+  using model::Trait;
+  for (const auto &[Listed, Made] :
+       {std::pair(Trait::WitnessSequence, Family::Sequence),
+        {Trait::WitnessView, Family::View},
+        {Trait::WitnessArray, Family::Fixed},
+        {Trait::WitnessText, Family::Text},
+        {Trait::Keyed, Family::Keyed},
+        {Trait::WitnessOwner, Family::Owner},
+        {Trait::Optional, Family::Optional},
+        {Trait::WitnessPair, Family::Pair},
+        {Trait::WitnessCallback, Family::Callback},
+        {Trait::WitnessNull, Family::Null}})
+    if (model::hasTrait(Ty.Name, Listed))
+      return Made;
+  return Family::None;
 }
 
-bool InputWriter::isLibraryValue(const Type &Ty) {
+bool InputWriter::isLibraryValue(const CxxType &Ty) {
   return familyOf(Ty) != Family::None;
 }
 
-InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
-                                                const Datum &Given,
+InputWriter::Code InputWriter::makeLibraryValue(const CxxType &Ty,
+                                                const InputSpec &Given,
                                                 StringRef Name) {
-  const Type &Element = *Ty.Parts.front();
+  const CxxType &Element = *Ty.Parts.front();
   switch (familyOf(Ty)) {
   case Family::Sequence:
     return makeList(Ty.Spelling, Element, Given, Name);
@@ -104,7 +87,7 @@ InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
   case Family::Optional:
     return makeOptional(Ty, Given, Name);
   case Family::Pair: {
-    const Type &Other = *Ty.Parts.back();
+    const CxxType &Other = *Ty.Parts.back();
     const Code First = handOver(
         Element, make(Element, Given["first"], (Name + "_first").str()));
     const Code Second =
@@ -122,10 +105,11 @@ InputWriter::Code InputWriter::makeLibraryValue(const Type &Ty,
 }
 
 InputWriter::Code InputWriter::makeList(const Twine &Spelling,
-                                        const Type &Element, const Datum &Given,
-                                        StringRef Name, StringRef Suffix) {
+                                        const CxxType &Element,
+                                        const InputSpec &Given, StringRef Name,
+                                        StringRef Suffix) {
   const bool OfNumbers =
-      Element.Kind >= Type::Boolean && Element.Kind <= Type::Enumeration;
+      Element.Kind >= CxxType::Boolean && Element.Kind <= CxxType::Enumeration;
   const int64_t Length = lengthOf(Given, OfNumbers ? UsualLength : 1);
   const std::string Variable = (Name + Suffix).str();
   if (OfNumbers && Length <= MaxListed) {
@@ -141,7 +125,7 @@ InputWriter::Code InputWriter::makeList(const Twine &Spelling,
   if (!Given[flow::LengthKey].isFree())
     Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
   std::string List = declare(Spelling, Variable, "{}");
-  const auto Append = [&](const Datum &One) {
+  const auto Append = [&](const InputSpec &One) {
     const Code Made =
         handOver(Element, make(Element, One, (Name + "_element").str()));
     if (Made)
@@ -161,9 +145,10 @@ InputWriter::Code InputWriter::makeList(const Twine &Spelling,
   return List;
 }
 
-InputWriter::Code InputWriter::makeView(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::makeView(const CxxType &Ty,
+                                        const InputSpec &Given,
                                         StringRef Name) {
-  const Type &Element = *Ty.Parts.front();
+  const CxxType &Element = *Ty.Parts.front();
   Out.Headers.insert("vector");
   const Code Backing = makeList("std::vector<" + Element.Spelling + ">",
                                 Element, Given, Name, "_data");
@@ -172,20 +157,21 @@ InputWriter::Code InputWriter::makeView(const Type &Ty, const Datum &Given,
   return declare(Ty.Spelling, Name, "(" + *Backing + ")");
 }
 
-InputWriter::Code InputWriter::makeKeyed(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::makeKeyed(const CxxType &Ty,
+                                         const InputSpec &Given,
                                          StringRef Name) {
-  const Type &Key = *Ty.Parts.front();
+  const CxxType &Key = *Ty.Parts.front();
   const bool IsText = familyOf(Key) == Family::Text;
   std::string Made = declare(Ty.Spelling, Name, "{}");
   const int64_t Length = lengthOf(Given, 0);
   if (!Given.isFree())
     Out.Facts.push_back(formatv("{0} of length {1}", Name, Length));
-  if (Length > 0 && Key.Kind != Type::Integer && !IsText)
+  if (Length > 0 && Key.Kind != CxxType::Integer && !IsText)
     return std::nullopt;
   for (int64_t At = 0; At < Length; ++At) {
     std::string Entry = IsText ? "\"" + itostr(At) + "\"" : itostr(At);
     if (StringRef(Ty.Name).ends_with("map")) {
-      const Type &Mapped = *Ty.Parts[1];
+      const CxxType &Mapped = *Ty.Parts[1];
       const Code Value = handOver(
           Mapped, make(Mapped, Given[At]["second"], (Name + "_value").str()));
       if (!Value)
@@ -197,9 +183,10 @@ InputWriter::Code InputWriter::makeKeyed(const Type &Ty, const Datum &Given,
   return Made;
 }
 
-InputWriter::Code InputWriter::makeOwner(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::makeOwner(const CxxType &Ty,
+                                         const InputSpec &Given,
                                          StringRef Name) {
-  const Type &Owned = *Ty.Parts.front();
+  const CxxType &Owned = *Ty.Parts.front();
   const Code Target = Given.Number == 0 ? std::nullopt : attempt([&] {
     return makeVariable(Owned, Given[0], (Name + "_target").str());
   });
@@ -223,12 +210,13 @@ InputWriter::Code InputWriter::makeOwner(const Type &Ty, const Datum &Given,
   return declare(Ty.Spelling, Name, OnHeap);
 }
 
-InputWriter::Code InputWriter::makeOptional(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::makeOptional(const CxxType &Ty,
+                                            const InputSpec &Given,
                                             StringRef Name) {
   if ((Given[model::key::Engaged].Number.value_or(0) & 1) == 0)
     return declare(Ty.Spelling, Name, "{}");
-  const Type &Held = *Ty.Parts.front();
-  const Datum &Value = Given[model::key::Value];
+  const CxxType &Held = *Ty.Parts.front();
+  const InputSpec &Value = Given[model::key::Value];
   const std::string Inner = (Name + "_value").str();
   if (Ty.Name == "c10::OptionalArrayRef")
     return makeView(Ty, Value, Name);

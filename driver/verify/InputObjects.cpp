@@ -1,4 +1,5 @@
 // Makes objects of the project's classes, as its own code could.
+#include "checks/models/Traits.h"
 #include "driver/verify/InputWriter.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -13,31 +14,32 @@ constexpr size_t MaxNesting = 6;
 constexpr size_t MaxLines = 300;
 constexpr int64_t MaxSetElements = 16;
 
-static bool holdsZero(const Datum &Given) {
+static bool holdsZero(const InputSpec &Given) {
   return Given.Number == 0 || any_of(make_second_range(Given.Parts), holdsZero);
 }
 
-static bool needsArguments(const Type &Ty) {
+static bool needsArguments(const CxxType &Ty) {
   return Ty.Members && !Ty.Members->HasDefaultConstructor &&
          !Ty.Members->IsAggregate;
 }
 
 /// What \p Ty points to or owns, or else itself.
-static const Type &targetOf(const Type &Ty) {
+static const CxxType &targetOf(const CxxType &Ty) {
   const bool Leads =
-      Ty.Kind == Type::Pointer ||
+      Ty.Kind == CxxType::Pointer ||
       (StringRef(Ty.Name).ends_with("_ptr") && !Ty.Parts.empty());
   return *(Leads ? Ty.Parts.front() : &Ty);
 }
 
-void InputWriter::remember(const Type &Ty, const std::string &Value) {
-  const Type &Target = targetOf(Ty);
+void InputWriter::remember(const CxxType &Ty, const std::string &Value) {
+  const CxxType &Target = targetOf(Ty);
   if (Target.Members && Target.Members->InProject)
     Scope.Objects.emplace_back(Target.Members,
                                &Target == &Ty ? Value : "(*" + Value + ")");
 }
 
-InputWriter::Code InputWriter::makeObject(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::makeObject(const CxxType &Ty,
+                                          const InputSpec &Given,
                                           StringRef Name) {
   const Class *Members = Ty.Members;
   for (const auto &[Of, Earlier] : reverse(Scope.Objects))
@@ -62,25 +64,26 @@ InputWriter::Code InputWriter::makeObject(const Type &Ty, const Datum &Given,
   return Factory ? callFactory(Ty, *Factory, Name) : std::nullopt;
 }
 
-InputWriter::Code InputWriter::callFactory(const Type &Ty,
+InputWriter::Code InputWriter::callFactory(const CxxType &Ty,
                                            const Callable &Factory,
                                            StringRef Name) {
   const Code Passed = arguments(Factory, {});
   if (!Passed)
     return std::nullopt;
-  const Type &Result = *Factory.Result.Ty;
+  const CxxType &Result = *Factory.Result.Ty;
   const std::string Held =
       declare(Holds.IsCxx ? "auto &&" : Result.Spelling, Name,
               " = " + Factory.Spelling + "(" + *Passed + ")");
   std::string Made = &targetOf(Result) == &Result ? Held : "(*" + Held + ")";
   if (Factory.Result.IsConst)
     Made = "const_cast<" + Ty.Spelling + " &>(" + Made + ")";
-  else if (Result.Kind != Type::Pointer)
+  else if (Result.Kind != CxxType::Pointer)
     adjustFields(Made, Ty, {}, /*IsUnset=*/false);
   return *Scope.Borrowed.insert(Made).first;
 }
 
-InputWriter::Code InputWriter::construct(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::construct(const CxxType &Ty,
+                                         const InputSpec &Given,
                                          StringRef Name) {
   const Class &Members = *Ty.Members;
   if (Members.IsAggregate && any_of(Members.Fields, [](const Variable &Field) {
@@ -90,16 +93,15 @@ InputWriter::Code InputWriter::construct(const Type &Ty, const Datum &Given,
     return listFields(Ty, Given, Name);
   Code Made = callConstructor(Ty, Name);
   // The standard library's default constructors are often templates.
-  if (!Made &&
-      (Members.IsAggregate || Members.HasDefaultConstructor ||
-       is_contained({"std::tuple", "std::variant", "std::weak_ptr"}, Ty.Name)))
+  if (!Made && (Members.IsAggregate || Members.HasDefaultConstructor ||
+                model::hasTrait(Ty.Name, model::Trait::WitnessDefault)))
     Made = declareObject(Ty, Name, Holds.IsCxx ? "{}" : "{0}");
   if (Made)
     adjustFields(*Made, Ty, Given, /*IsUnset=*/true);
   return Made;
 }
 
-std::string InputWriter::declareObject(const Type &Ty, StringRef Name,
+std::string InputWriter::declareObject(const CxxType &Ty, StringRef Name,
                                        const Twine &Arguments) {
   if (Ty.IsMovable)
     return declare(Ty.Spelling, Name, (Holds.IsCxx ? "" : " = ") + Arguments);
@@ -114,9 +116,9 @@ std::string InputWriter::declareObject(const Type &Ty, StringRef Name,
 static int worthOf(const Callable &Constructor) {
   int Worth = 0;
   for (const Variable &P : drop_begin(Constructor.Parameters)) {
-    const Type &Ty = targetOf(*P.Ty);
+    const CxxType &Ty = targetOf(*P.Ty);
     const bool IsStructure = StringRef(Ty.Name).ends_with("Info");
-    if (Ty.Kind == Type::Handle)
+    if (Ty.Kind == CxxType::Handle)
       Worth += 2;
     else if (Ty.Members && !P.HasDefault && !IsStructure &&
              (Ty.Members->InProject || StringRef(Ty.Name).starts_with("vk::")))
@@ -125,7 +127,8 @@ static int worthOf(const Callable &Constructor) {
   return Worth;
 }
 
-InputWriter::Code InputWriter::callConstructor(const Type &Ty, StringRef Name) {
+InputWriter::Code InputWriter::callConstructor(const CxxType &Ty,
+                                               StringRef Name) {
   const bool InProject = Ty.Members->InProject;
   SmallVector<const Callable *> Ranked;
   for (const Callable &One : Ty.Members->Constructors)
@@ -144,7 +147,8 @@ InputWriter::Code InputWriter::callConstructor(const Type &Ty, StringRef Name) {
   return std::nullopt;
 }
 
-InputWriter::Code InputWriter::listFields(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::listFields(const CxxType &Ty,
+                                          const InputSpec &Given,
                                           StringRef Name) {
   std::vector<std::string> Values(Ty.Members->Bases, "{}");
   SmallVector<const Variable *> SetInPlace;
@@ -152,7 +156,7 @@ InputWriter::Code InputWriter::listFields(const Type &Ty, const Datum &Given,
     if (Field.IsInherited)
       continue;
     if (!Field.IsReference &&
-        (Field.Ty->Kind == Type::Array || !Field.Ty->IsMovable) &&
+        (Field.Ty->Kind == CxxType::Array || !Field.Ty->IsMovable) &&
         !needsArguments(*Field.Ty)) {
       Values.emplace_back(Holds.IsCxx ? "{}" : "{0}");
       if (!Field.IsConst)
@@ -172,17 +176,17 @@ InputWriter::Code InputWriter::listFields(const Type &Ty, const Datum &Given,
 }
 
 /// Sets what the fault needs and, where no constructor has, the rest.
-void InputWriter::adjust(const std::string &Place, const Type &Ty,
-                         const Datum &Given, StringRef Name, bool IsUnset) {
+void InputWriter::adjust(const std::string &Place, const CxxType &Ty,
+                         const InputSpec &Given, StringRef Name, bool IsUnset) {
   IsUnset &= Out.Lines.size() < MaxLines;
-  if (Ty.Kind == Type::Array || Ty.Name == "std::array") {
+  if (Ty.Kind == CxxType::Array || Ty.Name == "std::array") {
     for (int64_t At = 0; At < std::min(Ty.Number, MaxSetElements); ++At)
       if (Ty.Parts.front()->Name != "char")
         adjust(Place + "[" + itostr(At) + "]", *Ty.Parts.front(), Given[At],
                Name, IsUnset);
   } else if (isHandle(Ty) && Given.Number != 0) {
     fillIfNull(Place, Ty);
-  } else if (Ty.Kind == Type::Record && !isLibraryValue(Ty) &&
+  } else if (Ty.Kind == CxxType::Record && !isLibraryValue(Ty) &&
              !isTorchValue(Ty)) {
     adjustFields(Place, Ty, Given, IsUnset);
   } else if (IsUnset || !Given.isFree()) {
@@ -190,15 +194,15 @@ void InputWriter::adjust(const std::string &Place, const Type &Ty,
         attempt([&] { return handOver(Ty, make(Ty, Given, Name)); });
     if (Made)
       add(Place + " = " + *Made + ";");
-    if (Made && Given.Number && Ty.Kind <= Type::Enumeration)
+    if (Made && Given.Number && Ty.Kind <= CxxType::Enumeration)
       Out.Facts.push_back(Place + " = " + *Made);
   }
 }
 
 /// Private fields are left to the class, or a witness could fake a state that
 /// the class never has. Only a missing device is supplied.
-void InputWriter::adjustFields(const std::string &Place, const Type &Ty,
-                               const Datum &Given, bool IsUnset) {
+void InputWriter::adjustFields(const std::string &Place, const CxxType &Ty,
+                               const InputSpec &Given, bool IsUnset) {
   if (!Ty.Members)
     return;
   // In a library's structure, zero is the usual value of all but an extent.

@@ -1,5 +1,6 @@
 // Makes tensors, and PyTorch's other values.
-#include "checks/model/Models.h"
+#include "checks/models/Models.h"
+#include "checks/models/Traits.h"
 #include "driver/verify/InputWriter.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -19,7 +20,7 @@ static std::string listOf(const Numbers &All) {
 }
 
 /// An axis of size 1 has no stride that matters.
-static Numbers shapeOf(const Datum &Sizes, bool IsStrided) {
+static Numbers shapeOf(const InputSpec &Sizes, bool IsStrided) {
   if (Sizes.isFree())
     return IsStrided ? Numbers{2, 3, 4, 5} : Numbers{2, 3};
   Numbers Listed(lengthOf(Sizes, 1));
@@ -40,16 +41,12 @@ static Numbers unusualStrides(const Numbers &Shape) {
   return Strides;
 }
 
-bool InputWriter::isTorchValue(const Type &Ty) {
-  return is_contained({"at::Tensor", "at::TensorBase", "c10::TensorImpl",
-                       "c10::Scalar", "c10::SymInt", "c10::Device",
-                       "c10::TensorOptions", "caffe2::TypeMeta",
-                       "c10::DispatchKeySet", "c10::Storage"},
-                      Ty.Name);
+bool InputWriter::isTorchValue(const CxxType &Ty) {
+  return model::hasTrait(Ty.Name, model::Trait::WitnessTorchValue);
 }
 
-InputWriter::Code InputWriter::makeTorchValue(const Type &Ty,
-                                              const Datum &Given,
+InputWriter::Code InputWriter::makeTorchValue(const CxxType &Ty,
+                                              const InputSpec &Given,
                                               StringRef Name) {
   if (Ty.Name == "c10::TensorImpl")
     return "(*" + makeTensor(Given, Name) + ".unsafeGetTensorImpl())";
@@ -72,7 +69,7 @@ InputWriter::Code InputWriter::makeTorchValue(const Type &Ty,
   return declare(Ty.Spelling, Name, "{" + Value + "}");
 }
 
-std::string InputWriter::deviceFor(const Datum &Given) {
+std::string InputWriter::deviceFor(const InputSpec &Given) {
   if (Given.Number && Given.Kind.empty())
     return formatv("(c10::DeviceType){0}", *Given.Number);
   const std::string &Device = Given.Number ? Given.Kind : Chosen.Device;
@@ -86,7 +83,7 @@ std::string InputWriter::provide(StringRef Device, bool LacksStorage) {
     if (Device == "CPU" || Device == "Meta")
       return "";
     // The project's kernels may take any tensor of their device for their own.
-    if (const Unit *Own =
+    if (const ParsedUnit *Own =
             Project.registering("aten::empty.memory_format", Device)) {
       Out.Needs.push_back(Own);
       return "";
@@ -106,7 +103,7 @@ std::string InputWriter::provide(StringRef Device, bool LacksStorage) {
   return Scope.Shared[Arguments];
 }
 
-std::string InputWriter::makeTensor(const Datum &Given, StringRef Name) {
+std::string InputWriter::makeTensor(const InputSpec &Given, StringRef Name) {
   const Numbers Sizes = shapeOf(Given[key::Sizes], Chosen.IsStrided);
   const std::string Shape = listOf(Sizes);
   const std::string Strides =

@@ -1,9 +1,9 @@
 #include "driver/verify/InputWriter.h"
 
-#include "checks/flow/Function.h"
+#include "checks/ir/Function.h"
+#include "checks/models/Traits.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
@@ -15,7 +15,7 @@ namespace backend_tidy::verify {
 /// Elements behind a pointer that are set; the memory holds many more.
 constexpr int64_t MaxPointees = 8;
 
-int64_t lengthOf(const Datum &List, int64_t IfFree) {
+int64_t lengthOf(const InputSpec &List, int64_t IfFree) {
   if (const std::optional<int64_t> Length = List[flow::LengthKey].Number)
     return std::max<int64_t>(*Length, 0);
   int64_t Length = 0;
@@ -25,7 +25,7 @@ int64_t lengthOf(const Datum &List, int64_t IfFree) {
   return Length != 0 ? Length : IfFree;
 }
 
-Expected<Body> InputWriter::write(const Units &Project, const Unit &In,
+Expected<Body> InputWriter::write(const Units &Project, const ParsedUnit &In,
                                   ArrayRef<PlannedCall> Calls,
                                   const Setting &Chosen) {
   InputWriter Writer(Project, In, Chosen);
@@ -44,7 +44,7 @@ Expected<Body> InputWriter::write(const Units &Project, const Unit &In,
   return std::move(Writer.Out);
 }
 
-Error InputWriter::writeCall(const Callable &F, const Datum &Given,
+Error InputWriter::writeCall(const Callable &F, const InputSpec &Given,
                              bool IsLast) {
   if (F.Is == Callable::Subject)
     return writeCopy(*F.Parameters.front().Ty);
@@ -82,7 +82,7 @@ Error InputWriter::writeCall(const Callable &F, const Datum &Given,
       "(" + *Passed + ")";
   // A result is kept for the next call, and to keep a shallow copy alive.
   std::string Result;
-  if (F.Result.Ty->Kind == Type::Void || (IsLast && !Chosen.UsesProbes))
+  if (F.Result.Ty->Kind == CxxType::Void || (IsLast && !Chosen.UsesProbes))
     add(Call + ";");
   else
     remember(*F.Result.Ty,
@@ -94,7 +94,7 @@ Error InputWriter::writeCall(const Callable &F, const Datum &Given,
 }
 
 InputWriter::Code InputWriter::arguments(const Callable &F,
-                                         const Datum &Given) {
+                                         const InputSpec &Given) {
   const auto First = static_cast<int64_t>(F.Is != Callable::Function);
   int64_t End = std::ssize(F.Parameters);
   while (End > First && F.Parameters[End - 1].HasDefault &&
@@ -114,7 +114,7 @@ InputWriter::Code InputWriter::arguments(const Callable &F,
 
 /// A variable of the parameter's own type leaves no doubt among overloads.
 InputWriter::Code InputWriter::argument(const Variable &For,
-                                        const Datum &Given) {
+                                        const InputSpec &Given) {
   const Code Made =
       makeVariable(*For.Ty, For.IsReference ? Given[0] : Given,
                    For.Name.empty() ? "argument" : StringRef(For.Name));
@@ -123,7 +123,7 @@ InputWriter::Code InputWriter::argument(const Variable &For,
   return For.IsReference ? Made : handOver(*For.Ty, Made);
 }
 
-InputWriter::Code InputWriter::handOver(const Type &Ty,
+InputWriter::Code InputWriter::handOver(const CxxType &Ty,
                                         const Code &Value) const {
   if (!Value || !Ty.IsMovable)
     return std::nullopt;
@@ -134,35 +134,36 @@ InputWriter::Code InputWriter::handOver(const Type &Ty,
   return "std::move(" + *Value + ")";
 }
 
-InputWriter::Code InputWriter::makeVariable(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::makeVariable(const CxxType &Ty,
+                                            const InputSpec &Given,
                                             StringRef Name) {
   Code Made = make(Ty, Given, Name);
-  if (!Made || Ty.Kind == Type::Record || Ty.Kind == Type::Array)
+  if (!Made || Ty.Kind == CxxType::Record || Ty.Kind == CxxType::Array)
     return Made;
-  if (Given.Number && Ty.Kind != Type::Pointer && Ty.Kind != Type::Handle)
+  if (Given.Number && Ty.Kind != CxxType::Pointer && Ty.Kind != CxxType::Handle)
     Out.Facts.push_back((Name + " = " + *Made).str());
   return declare(Ty.Spelling, Name, " = " + *Made);
 }
 
-InputWriter::Code InputWriter::make(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::make(const CxxType &Ty, const InputSpec &Given,
                                     StringRef Name) {
   switch (Ty.Kind) {
-  case Type::Boolean:
-  case Type::Integer:
-  case Type::Real:
-  case Type::Enumeration:
+  case CxxType::Boolean:
+  case CxxType::Integer:
+  case CxxType::Real:
+  case CxxType::Enumeration:
     return makeNumber(Ty, Given, Name);
-  case Type::Handle:
+  case CxxType::Handle:
     return Given.Number == 0 ? "0" : makeHandle(Ty.Name);
-  case Type::Pointer:
+  case CxxType::Pointer:
     return makePointer(Ty, Given, Name);
-  case Type::Array: {
+  case CxxType::Array: {
     std::string Made =
         declare(Ty.Spelling, Name, Holds.IsCxx ? "{}" : " = {0}");
     adjust(Made, Ty, Given, Name, /*IsUnset=*/true);
     return Made;
   }
-  case Type::Record:
+  case CxxType::Record:
     if (isTorchValue(Ty))
       return makeTorchValue(Ty, Given, Name);
     return isLibraryValue(Ty) ? makeLibraryValue(Ty, Given, Name)
@@ -173,28 +174,16 @@ InputWriter::Code InputWriter::make(const Type &Ty, const Datum &Given,
 }
 
 /// For types whose first or smallest value would make a call invalid.
-static StringRef usualValue(const Type &Ty) {
-  return StringSwitch<StringRef>(Ty.Name.empty() ? Ty.Alias : Ty.Name)
-      .Case("c10::ScalarType", "c10::ScalarType::Float")
-      .Case("VkFormat", "VK_FORMAT_R32G32B32A32_SFLOAT")
-      .Case("vk::Format", "vk::Format::eR32G32B32A32Sfloat")
-      .Case("VkImageType", "VK_IMAGE_TYPE_2D")
-      .Case("VkBufferUsageFlags", "VK_BUFFER_USAGE_STORAGE_BUFFER_BIT")
-      .Case("VkImageUsageFlags", "VK_IMAGE_USAGE_STORAGE_BIT")
-      .Case("VkMemoryPropertyFlags", "VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT")
-      .Default("");
+static StringRef usualValue(const CxxType &Ty) {
+  return model::witnessValue(Ty.Name.empty() ? Ty.Alias : Ty.Name);
 }
 
 static bool isPosition(StringRef Name) {
-  const std::string Lower = Name.lower();
-  return Lower == "dim" ||
-         any_of(
-             ArrayRef<StringRef>{"index", "idx", "offset", "axis", "family",
-                                 "flags"},
-             [&](StringRef Word) { return StringRef(Lower).contains(Word); });
+  return Name.equals_insensitive("dim") ||
+         model::hasWord(Name, model::Trait::PositionWord);
 }
 
-std::string InputWriter::makeNumber(const Type &Ty, const Datum &Given,
+std::string InputWriter::makeNumber(const CxxType &Ty, const InputSpec &Given,
                                     StringRef Name) {
   if (Ty.Name == "c10::DeviceType")
     return deviceFor(Given);
@@ -203,13 +192,13 @@ std::string InputWriter::makeNumber(const Type &Ty, const Datum &Given,
   const auto Cast = [&](int64_t Value) {
     return formatv("({0}){1}", Ty.Spelling, Value).str();
   };
-  if (Ty.Kind == Type::Enumeration)
+  if (Ty.Kind == CxxType::Enumeration)
     return Cast(Given.Number.value_or(Ty.Number));
-  if (Ty.Kind == Type::Boolean) {
+  if (Ty.Kind == CxxType::Boolean) {
     const bool IsSet = (Given.Number.value_or(0) & 1) != 0;
     return Holds.IsCxx ? toStringRef(IsSet).str() : itostr(IsSet);
   }
-  if (Ty.Kind == Type::Real && Given.Number)
+  if (Ty.Kind == CxxType::Real && Given.Number)
     return formatv("({0}){1:E17}", Ty.Spelling,
                    std::ldexp(*Given.Number, -flow::FractionBits));
   const int64_t Value = Given.Number.value_or(isPosition(Name) ? 0 : 1);
@@ -217,23 +206,25 @@ std::string InputWriter::makeNumber(const Type &Ty, const Datum &Given,
   return isUInt<7>(Value) ? itostr(Value) : Cast(Value);
 }
 
-InputWriter::Code InputWriter::makePointer(const Type &Ty, const Datum &Given,
+InputWriter::Code InputWriter::makePointer(const CxxType &Ty,
+                                           const InputSpec &Given,
                                            StringRef Name) {
-  const Type &Pointee = *Ty.Parts.front();
+  const CxxType &Pointee = *Ty.Parts.front();
   const std::string Cast = "(" + Ty.Spelling + ")";
   if (StringRef Command = Ty.Alias; Command.consume_front("PFN_vk"))
     return (Cast + "witnessCommand(\"vk" + Command + "\")").str();
-  const bool IsOptional = is_contained({"pNext", "pAllocator"}, Name) ||
+  const bool IsOptional = model::hasTrait(Name, model::Trait::MayBeNull) ||
                           Pointee.Name == "VkAllocationCallbacks";
   if (Given.Number != 0 && Pointee.Name == "_IO_FILE")
     return "tmpfile()";
-  if (Given.Number != 0 && Pointee.Kind == Type::Function && Holds.IsCxx)
+  if (Given.Number != 0 && Pointee.Kind == CxxType::Function && Holds.IsCxx)
     return "[](auto...) { return (" + Pointee.Parts.front()->Spelling + ")" +
-           (Pointee.Parts.front()->Kind == Type::Record ? "{}" : "0") + "; }";
-  if (Given.Number == 0 || Pointee.Kind == Type::Other ||
-      Pointee.Kind == Type::Function || (IsOptional && Given.isFree()))
+           (Pointee.Parts.front()->Kind == CxxType::Record ? "{}" : "0") +
+           "; }";
+  if (Given.Number == 0 || Pointee.Kind == CxxType::Other ||
+      Pointee.Kind == CxxType::Function || (IsOptional && Given.isFree()))
     return "0";
-  if (Pointee.Kind == Type::Record) {
+  if (Pointee.Kind == CxxType::Record) {
     const Code Made = attempt([&] { return make(Pointee, Given[0], Name); });
     if (Made)
       return Cast + "&" + *Made;

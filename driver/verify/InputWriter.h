@@ -32,7 +32,7 @@ struct Body {
   std::vector<std::string> Facts;
   std::set<std::string> Headers;
   /// Those that register the kernels that it relies on.
-  std::vector<const Unit *> Needs;
+  std::vector<const ParsedUnit *> Needs;
   bool UsesProbes = false;
   bool HasTensors = false;
 };
@@ -42,28 +42,30 @@ struct Body {
 class InputWriter {
 public:
   /// Fails, with the reason, if some argument cannot be made.
-  static llvm::Expected<Body> write(const Units &Project, const Unit &In,
+  static llvm::Expected<Body> write(const Units &Project, const ParsedUnit &In,
                                     llvm::ArrayRef<PlannedCall> Calls,
                                     const Setting &Chosen);
 
 private:
   using Code = std::optional<std::string>;
 
-  InputWriter(const Units &Project, const Unit &In, const Setting &Chosen)
+  InputWriter(const Units &Project, const ParsedUnit &In, const Setting &Chosen)
       : Project(Project), Holds(*In.Holds), Chosen(Chosen) {}
 
   // InputWriter.cpp: calls, variables and scalars.
-  llvm::Error writeCall(const Callable &F, const Datum &Given, bool IsLast);
+  llvm::Error writeCall(const Callable &F, const InputSpec &Given, bool IsLast);
   /// Leaves the parameter that it fails for in Unmade.
-  Code arguments(const Callable &F, const Datum &Given);
-  Code argument(const Variable &For, const Datum &Given);
-  Code make(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  Code makeVariable(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  std::string makeNumber(const Type &Ty, const Datum &Given,
+  Code arguments(const Callable &F, const InputSpec &Given);
+  Code argument(const Variable &For, const InputSpec &Given);
+  Code make(const CxxType &Ty, const InputSpec &Given, llvm::StringRef Name);
+  Code makeVariable(const CxxType &Ty, const InputSpec &Given,
+                    llvm::StringRef Name);
+  std::string makeNumber(const CxxType &Ty, const InputSpec &Given,
                          llvm::StringRef Name);
-  Code makePointer(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code makePointer(const CxxType &Ty, const InputSpec &Given,
+                   llvm::StringRef Name);
   /// As the argument for a parameter by value, if \p Ty can be passed so.
-  [[nodiscard]] Code handOver(const Type &Ty, const Code &Value) const;
+  [[nodiscard]] Code handOver(const CxxType &Ty, const Code &Value) const;
   /// \p Initializer follows the name directly.
   std::string declare(const llvm::Twine &Spelling, llvm::StringRef Name,
                       const llvm::Twine &Initializer);
@@ -73,50 +75,58 @@ private:
 
   // InputContracts.cpp: checks of results.
   llvm::Error writeCheck(const Callable &F, llvm::StringRef Result);
-  llvm::Error writeCopy(const Type &Impl);
+  llvm::Error writeCopy(const CxxType &Impl);
 
   // InputObjects.cpp: classes and arrays.
-  Code makeObject(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  Code construct(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code makeObject(const CxxType &Ty, const InputSpec &Given,
+                  llvm::StringRef Name);
+  Code construct(const CxxType &Ty, const InputSpec &Given,
+                 llvm::StringRef Name);
   /// \p Arguments has its parentheses or braces.
-  std::string declareObject(const Type &Ty, llvm::StringRef Name,
+  std::string declareObject(const CxxType &Ty, llvm::StringRef Name,
                             const llvm::Twine &Arguments);
-  Code callConstructor(const Type &Ty, llvm::StringRef Name);
-  Code callFactory(const Type &Ty, const Callable &Factory,
+  Code callConstructor(const CxxType &Ty, llvm::StringRef Name);
+  Code callFactory(const CxxType &Ty, const Callable &Factory,
                    llvm::StringRef Name);
-  Code listFields(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  void adjust(const std::string &Place, const Type &Ty, const Datum &Given,
-              llvm::StringRef Name, bool IsUnset);
-  void adjustFields(const std::string &Place, const Type &Ty,
-                    const Datum &Given, bool IsUnset);
+  Code listFields(const CxxType &Ty, const InputSpec &Given,
+                  llvm::StringRef Name);
+  void adjust(const std::string &Place, const CxxType &Ty,
+              const InputSpec &Given, llvm::StringRef Name, bool IsUnset);
+  void adjustFields(const std::string &Place, const CxxType &Ty,
+                    const InputSpec &Given, bool IsUnset);
   /// Keeps \p Value, or what it points to, for the arguments of later calls.
-  void remember(const Type &Ty, const std::string &Value);
+  void remember(const CxxType &Ty, const std::string &Value);
 
   // InputLibraries.cpp: containers and wrappers.
-  [[nodiscard]] static bool isLibraryValue(const Type &Ty);
-  Code makeLibraryValue(const Type &Ty, const Datum &Given,
+  [[nodiscard]] static bool isLibraryValue(const CxxType &Ty);
+  Code makeLibraryValue(const CxxType &Ty, const InputSpec &Given,
                         llvm::StringRef Name);
-  Code makeList(const llvm::Twine &Spelling, const Type &Element,
-                const Datum &Given, llvm::StringRef Name,
+  Code makeList(const llvm::Twine &Spelling, const CxxType &Element,
+                const InputSpec &Given, llvm::StringRef Name,
                 llvm::StringRef Suffix = "");
-  Code makeView(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  Code makeKeyed(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  Code makeOwner(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  Code makeOptional(const Type &Ty, const Datum &Given, llvm::StringRef Name);
+  Code makeView(const CxxType &Ty, const InputSpec &Given,
+                llvm::StringRef Name);
+  Code makeKeyed(const CxxType &Ty, const InputSpec &Given,
+                 llvm::StringRef Name);
+  Code makeOwner(const CxxType &Ty, const InputSpec &Given,
+                 llvm::StringRef Name);
+  Code makeOptional(const CxxType &Ty, const InputSpec &Given,
+                    llvm::StringRef Name);
 
   // InputHandles.cpp: Vulkan and VMA.
   /// Also true for Vulkan-Hpp's plain wrappers.
-  [[nodiscard]] static bool isHandle(const Type &Ty);
+  [[nodiscard]] static bool isHandle(const CxxType &Ty);
   std::string makeHandle(llvm::StringRef Name);
   std::string makeAllocator();
   /// Only a device and its like: other null handles mean "not made yet".
-  void fillIfNull(const std::string &Place, const Type &Ty);
+  void fillIfNull(const std::string &Place, const CxxType &Ty);
 
   // InputTensors.cpp: PyTorch.
-  [[nodiscard]] static bool isTorchValue(const Type &Ty);
-  Code makeTorchValue(const Type &Ty, const Datum &Given, llvm::StringRef Name);
-  std::string makeTensor(const Datum &Given, llvm::StringRef Name);
-  std::string deviceFor(const Datum &Given);
+  [[nodiscard]] static bool isTorchValue(const CxxType &Ty);
+  Code makeTorchValue(const CxxType &Ty, const InputSpec &Given,
+                      llvm::StringRef Name);
+  std::string makeTensor(const InputSpec &Given, llvm::StringRef Name);
+  std::string deviceFor(const InputSpec &Given);
   /// The variable of a probe device; empty where real tensors can be had.
   std::string provide(llvm::StringRef Device, bool LacksStorage = false);
 
@@ -140,6 +150,6 @@ private:
 };
 
 /// The length of a list: as given, or else enough for the elements given.
-int64_t lengthOf(const Datum &List, int64_t IfFree);
+int64_t lengthOf(const InputSpec &List, int64_t IfFree);
 
 } // namespace backend_tidy::verify

@@ -1,8 +1,8 @@
 // Tries each finding's witnesses in turn, until one confirms it.
 #include "driver/verify/Reproducer.h"
 #include "driver/verify/Stubs.h"
-#include "driver/verify/Trial.h"
 #include "driver/verify/Verify.h"
+#include "driver/verify/WitnessRunner.h"
 
 using namespace llvm;
 
@@ -14,22 +14,22 @@ struct Claim {
   Finding *Found;
   std::vector<Witness> Witnesses;
   size_t Next = 0;
-  std::optional<Outcome> Best = {};
+  std::optional<WitnessResult> Best = {};
   const Witness *BestWitness = nullptr;
-  std::shared_ptr<const Program> BestProgram = {};
+  std::shared_ptr<const Executable> BestProgram = {};
 };
 
 /// The witnesses around one unit share a program, as its headers cost the most.
 struct Group {
   std::vector<const Witness *> Held;
   /// Units whose kernels a run has asked for.
-  SetVector<const Unit *> Kernels;
-  std::shared_ptr<const Program> Built;
+  SetVector<const ParsedUnit *> Kernels;
+  std::shared_ptr<const Executable> Built;
 };
 
 class Prover {
 public:
-  Prover(const Units &Project, Builder &Builds, Trial &Trials,
+  Prover(const Units &Project, Builder &Builds, WitnessRunner &Trials,
          ThreadPoolInterface &Workers)
       : Project(Project), Builds(Builds), Trials(Trials), Workers(Workers) {}
 
@@ -48,8 +48,8 @@ public:
   bool runRound() {
     struct Try {
       Claim &For;
-      std::shared_ptr<const Program> Built;
-      Outcome Result = {};
+      std::shared_ptr<const Executable> Built;
+      WitnessResult Result = {};
     };
     std::vector<Try> Tries;
     for (Claim &Open : Claims)
@@ -88,11 +88,11 @@ public:
 
 private:
   /// If \p Wanted is in Unbuilt afterwards, the result is at most a recipe.
-  std::shared_ptr<const Program> build(const Witness &Wanted) {
+  std::shared_ptr<const Executable> build(const Witness &Wanted) {
     Group &Its = Groups[Wanted.Around];
     while (!Its.Built && !Unbuilt.contains(&Wanted)) {
       Attempt Made = Builds.build(Its.Held, Its.Kernels.getArrayRef());
-      auto Recipe = std::make_shared<const Program>(std::move(Made.Recipe));
+      auto Recipe = std::make_shared<const Executable>(std::move(Made.Recipe));
       if (Made.Failure.empty()) {
         Its.Built = Recipe;
         break;
@@ -109,13 +109,13 @@ private:
     return Unbuilt.contains(&Wanted) ? Recipes[&Wanted] : Its.Built;
   }
 
-  void advance(Claim &Open, Outcome Result,
-               std::shared_ptr<const Program> Built) {
+  void advance(Claim &Open, WitnessResult Result,
+               std::shared_ptr<const Executable> Built) {
     const Witness &Tried = Open.Witnesses[Open.Next];
     // Only a static constructor refers to a kernel, so no linker asks for it.
     Group &Its = Groups[Tried.Around];
-    if (const Unit *Has = Project.registering(Result.MissingKernel.first,
-                                              Result.MissingKernel.second);
+    if (const ParsedUnit *Has = Project.registering(
+            Result.MissingKernel.first, Result.MissingKernel.second);
         Has && Its.Kernels.insert(Has))
       Its.Built = nullptr;
     if (!Result.MissingKernel.first.empty() && Built != Its.Built)
@@ -130,7 +130,7 @@ private:
       ++Open.Next;
     while (Open.Next < Open.Witnesses.size() &&
            IsPointless(Open.Witnesses[Open.Next]));
-    const auto Rank = [](const Outcome &Of) {
+    const auto Rank = [](const WitnessResult &Of) {
       return std::tuple(Of.Seen.Reached, Of.ReachedTheLine, Of.IsMasked);
     };
     if (Open.Best && Rank(*Open.Best) >= Rank(Result))
@@ -142,17 +142,18 @@ private:
 
   const Units &Project;
   Builder &Builds;
-  Trial &Trials;
+  WitnessRunner &Trials;
   ThreadPoolInterface &Workers;
   std::deque<Claim> Claims;
-  std::map<const Unit *, Group> Groups;
-  std::map<const Witness *, Outcome> Unbuilt;
-  std::map<const Witness *, std::shared_ptr<const Program>> Recipes;
+  std::map<const ParsedUnit *, Group> Groups;
+  std::map<const Witness *, WitnessResult> Unbuilt;
+  std::map<const Witness *, std::shared_ptr<const Executable>> Recipes;
 };
 
 } // namespace
 
-Expected<Shortfalls> proveFindings(Survey &Whole, const Configuration &Config,
+Expected<Shortfalls> proveFindings(ProjectAnalysis &Whole,
+                                   const Configuration &Config,
                                    const Options &Chosen, unsigned Jobs,
                                    cache::Store *Cache) {
   if (Whole.Findings.empty())
@@ -175,7 +176,7 @@ Expected<Shortfalls> proveFindings(Survey &Whole, const Configuration &Config,
             : canonicalPath(".stubs", Chosen.KeepFolder);
     if (Error Failed = writeStubs(Stubs, Whole.Units, Config))
       return Failed;
-    for (Unit &One : Whole.Units)
+    for (ParsedUnit &One : Whole.Units)
       One.File.Command.insert(One.File.Command.begin() + 1,
                               "-idirafter" + Stubs);
   }
@@ -186,7 +187,7 @@ Expected<Shortfalls> proveFindings(Survey &Whole, const Configuration &Config,
   DefaultThreadPool Workers(hardware_concurrency(Jobs));
   Builder Builds(Project, Tools, Products, Workers);
   Attribution Stacks(Config, Whole.Calls);
-  Trial Trials(Stacks, **Folders, Chosen.Within);
+  WitnessRunner Trials(Stacks, **Folders, Chosen.Within);
   Prover All(Project, Builds, Trials, Workers);
   for (Finding &Found : Whole.Findings)
     All.open(Found);

@@ -1,7 +1,7 @@
 #include "driver/verify/Reproducer.h"
 
 #include "driver/project/FileKinds.h"
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,7 +26,7 @@ static std::string commandOf(ArrayRef<std::string> Words) {
   return join(map_range(Words, quote), " ");
 }
 
-static std::string scriptFor(const Program &Recipe, StringRef SourceName) {
+static std::string scriptFor(const Executable &Recipe, StringRef SourceName) {
   std::string Script = R"sh(#!/bin/sh
 # Builds the witness against the project as it now is, and runs it.
 # Exit status: 1 for a violation, 0 for none, 2 or more if it could not tell.
@@ -50,7 +50,7 @@ trap 'rm -rf "$out"' EXIT
 }
 
 Expected<std::string> keepReproducer(StringRef Folder, const Witness &One,
-                                     const Program &Recipe,
+                                     const Executable &Recipe,
                                      ArrayRef<Interception> Wrapped) {
   const Finding &Found = *One.Of;
   const std::string Own = joinPath(

@@ -9,6 +9,6 @@ namespace backend_tidy::verify {
 /// folder of the finding's own under \p Folder. Returns the script's path.
 llvm::Expected<std::string>
 keepReproducer(llvm::StringRef Folder, const Witness &One,
-               const Program &Recipe, llvm::ArrayRef<Interception> Wrapped);
+               const Executable &Recipe, llvm::ArrayRef<Interception> Wrapped);
 
 } // namespace backend_tidy::verify

@@ -1,7 +1,7 @@
 #include "driver/verify/Stubs.h"
 
 #include "driver/parse/Scanner.h"
-#include "driver/system/Files.h"
+#include "driver/support/Files.h"
 
 #include "llvm/Support/Path.h"
 
@@ -9,11 +9,11 @@ using namespace llvm;
 
 namespace backend_tidy::verify {
 
-Error writeStubs(StringRef Folder, ArrayRef<Unit> Including,
+Error writeStubs(StringRef Folder, ArrayRef<ParsedUnit> Including,
                  const Configuration &Config) {
   std::map<std::string, Scanner> Scanners;
   std::set<std::string> Names;
-  for (const Unit &One : Including)
+  for (const ParsedUnit &One : Including)
     if (const std::string &Directory = One.File.Directory; !One.HasErrors)
       Names.merge(Scanners.try_emplace(Directory, Config, Directory)
                       .first->second.missingHeaders(One.File));

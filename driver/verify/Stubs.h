@@ -6,7 +6,8 @@
 namespace backend_tidy::verify {
 
 /// Writes those that \p Including lack into \p Folder.
-llvm::Error writeStubs(llvm::StringRef Folder, llvm::ArrayRef<Unit> Including,
+llvm::Error writeStubs(llvm::StringRef Folder,
+                       llvm::ArrayRef<ParsedUnit> Including,
                        const Configuration &Config);
 
 } // namespace backend_tidy::verify

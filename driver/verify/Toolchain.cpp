@@ -36,7 +36,7 @@ static bool isUnwanted(StringRef Flag) {
                               "-fmodule-mapper", "-fmodules-ts", "-fdeps-"});
 }
 
-static Words flagsOf(const Unit &Source) {
+static Words flagsOf(const ParsedUnit &Source) {
   using namespace clang::tooling;
   const SourceFile &File = Source.File;
   const Words Command = getClangStripDependencyFileAdjuster()(
@@ -75,7 +75,7 @@ Toolchain::Toolchain(std::string Prefix, ArrayRef<std::string> Libraries)
     }
 }
 
-Expected<std::string> Toolchain::compilerOf(const Unit &Of) {
+Expected<std::string> Toolchain::compilerOf(const ParsedUnit &Of) {
   std::string Name = Of.File.Command.front();
   // Flags that come without a compiler are Clang's.
   if (sys::path::filename(Name) == "clang-tool")
@@ -95,7 +95,7 @@ Expected<std::string> Toolchain::compilerOf(const Unit &Of) {
                            " provides one");
 }
 
-Step Toolchain::compile(const Unit &Source, std::string Compiler) {
+Step Toolchain::compile(const ParsedUnit &Source, std::string Compiler) {
   Step Made{Step::Compiler, Source.File.Directory, {std::move(Compiler)}};
   append_range(Made.Arguments, flagsOf(Source));
   if (Source.Holds->Symbols.contains("main"))
@@ -104,7 +104,7 @@ Step Toolchain::compile(const Unit &Source, std::string Compiler) {
   return Made;
 }
 
-Step Toolchain::compileWitness(const Unit &Around, std::string Compiler,
+Step Toolchain::compileWitness(const ParsedUnit &Around, std::string Compiler,
                                std::string Source) const {
   Step Made{Step::Compiler, Around.File.Directory, {std::move(Compiler)}};
   append_range(Made.Arguments, flagsOf(Around));
@@ -117,7 +117,8 @@ Step Toolchain::compileWitness(const Unit &Around, std::string Compiler,
 
 /// The flags that decide how a library is found and laid out. Only include
 /// folders that hold one of \p Headers count.
-static Words libraryFlagsOf(const Unit &Like, ArrayRef<StringRef> Headers) {
+static Words libraryFlagsOf(const ParsedUnit &Like,
+                            ArrayRef<StringRef> Headers) {
   const Words All = flagsOf(Like);
   Words Kept;
   for (size_t At = 0; At < All.size(); ++At) {
@@ -147,7 +148,7 @@ static Words libraryFlagsOf(const Unit &Like, ArrayRef<StringRef> Headers) {
   return Kept;
 }
 
-std::vector<Step> Toolchain::compileProbe(const Unit &Like,
+std::vector<Step> Toolchain::compileProbe(const ParsedUnit &Like,
                                           const std::string &Compiler) const {
   const std::string Shared = Prefix + "/share/backend-tidy";
   Words Flags{Compiler, "-std=c++17", "-I" + Prefix + "/include",
@@ -164,7 +165,7 @@ std::vector<Step> Toolchain::compileProbe(const Unit &Like,
   return Steps;
 }
 
-Step Toolchain::compileVma(const Unit &Including, std::string Compiler) {
+Step Toolchain::compileVma(const ParsedUnit &Including, std::string Compiler) {
   Step Made{Step::Compiler,
             "/",
             {std::move(Compiler), "-std=c++17", "-DVMA_IMPLEMENTATION"}};
@@ -196,7 +197,7 @@ Expected<Words> Toolchain::torchLibraries(const Catalogue &Of) const {
   return Flags;
 }
 
-Expected<Words> Toolchain::linkFlags(ArrayRef<const Unit *> Linked,
+Expected<Words> Toolchain::linkFlags(ArrayRef<const ParsedUnit *> Linked,
                                      ArrayRef<Interception> Wrapped) const {
   // LLD wraps a function even in the object that defines it. A symbol that
   // stays undefined matters only if the run gets there.
@@ -210,16 +211,18 @@ Expected<Words> Toolchain::linkFlags(ArrayRef<const Unit *> Linked,
                 "-Wl,--no-whole-archive", Prefix + "/lib/libBackendTidyShim.so",
                 "-Xlinker", "-rpath=" + Prefix + "/lib");
   append_range(Flags, UserLibraries);
-  if (const auto *UsesTorch = find_if(
-          Linked,
-          [](const Unit *One) { return !One->Holds->TorchHeaders.empty(); });
+  if (const auto *UsesTorch =
+          find_if(Linked,
+                  [](const ParsedUnit *One) {
+                    return !One->Holds->TorchHeaders.empty();
+                  });
       UsesTorch != Linked.end()) {
     Expected<Words> Torch = torchLibraries(*(*UsesTorch)->Holds);
     if (!Torch)
       return Torch.takeError();
     append_range(Flags, *Torch);
   }
-  for (const Unit *One : Linked)
+  for (const ParsedUnit *One : Linked)
     for (const std::string &Flag : One->File.Command)
       if (StringRef(Flag).starts_with("-fopenmp") && !is_contained(Flags, Flag))
         Flags.push_back(Flag);

@@ -12,22 +12,25 @@ public:
   Toolchain(std::string Prefix, llvm::ArrayRef<std::string> Libraries);
 
   /// Fails, with the cure, if this machine lacks the compiler of \p Of.
-  [[nodiscard]] static llvm::Expected<std::string> compilerOf(const Unit &Of);
+  [[nodiscard]] static llvm::Expected<std::string>
+  compilerOf(const ParsedUnit &Of);
 
   // In each step to compile, the source is the last argument.
-  [[nodiscard]] static Step compile(const Unit &Source, std::string Compiler);
+  [[nodiscard]] static Step compile(const ParsedUnit &Source,
+                                    std::string Compiler);
   /// \p Source includes the file of \p Around.
-  [[nodiscard]] Step compileWitness(const Unit &Around, std::string Compiler,
+  [[nodiscard]] Step compileWitness(const ParsedUnit &Around,
+                                    std::string Compiler,
                                     std::string Source) const;
   /// With only the flags that choose a libtorch, so that projects share them.
   [[nodiscard]] std::vector<Step>
-  compileProbe(const Unit &Like, const std::string &Compiler) const;
-  [[nodiscard]] static Step compileVma(const Unit &Including,
+  compileProbe(const ParsedUnit &Like, const std::string &Compiler) const;
+  [[nodiscard]] static Step compileVma(const ParsedUnit &Including,
                                        std::string Compiler);
 
   /// What follows the objects. Fails if a libtorch is needed and not found.
   [[nodiscard]] llvm::Expected<Words>
-  linkFlags(llvm::ArrayRef<const Unit *> Linked,
+  linkFlags(llvm::ArrayRef<const ParsedUnit *> Linked,
             llvm::ArrayRef<Interception> Wrapped) const;
 
 private:

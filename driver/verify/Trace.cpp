@@ -21,7 +21,7 @@ static Stack stackIn(ArrayRef<StringRef> Fields) {
   return Frames;
 }
 
-void readTrace(StringRef Text, std::vector<Record> &Out) {
+void readTrace(StringRef Text, std::vector<TraceRecord> &Out) {
   const auto None = std::make_shared<const Stack>();
   std::map<trace::StackId, std::shared_ptr<const Stack>> Stacks;
   std::set<std::tuple<Event, trace::StackId, StringRef, StringRef>> Seen;
@@ -44,7 +44,7 @@ void readTrace(StringRef Text, std::vector<Record> &Out) {
   }
 }
 
-std::vector<Record> readTraces(StringRef Folder) {
+std::vector<TraceRecord> readTraces(StringRef Folder) {
   std::vector<std::string> Files;
   std::error_code Failed;
   for (sys::fs::directory_iterator It(Folder, Failed), End;
@@ -53,7 +53,7 @@ std::vector<Record> readTraces(StringRef Folder) {
   // A name starts with the id of its process.
   sort(Files,
        [](StringRef A, StringRef B) { return A.compare_numeric(B) < 0; });
-  std::vector<Record> All;
+  std::vector<TraceRecord> All;
   for (const std::string &File : Files)
     if (const auto Read =
             MemoryBuffer::getFile(File, /*IsText=*/false,

@@ -17,7 +17,7 @@ struct ReturnAddress {
 };
 using Stack = std::vector<ReturnAddress>;
 
-struct Record {
+struct TraceRecord {
   trace::Event Kind;
   std::shared_ptr<const Stack> Where; ///< Never null; innermost first.
   std::string Subject;
@@ -28,7 +28,7 @@ struct Record {
 /// In order, process by process. Of calls or violations that differ only in
 /// their details, the first stands for all. A damaged line is left out, as the
 /// program that wrote it may have been killed.
-std::vector<Record> readTraces(llvm::StringRef Folder);
-void readTrace(llvm::StringRef Text, std::vector<Record> &Out);
+std::vector<TraceRecord> readTraces(llvm::StringRef Folder);
+void readTrace(llvm::StringRef Text, std::vector<TraceRecord> &Out);
 
 } // namespace backend_tidy::verify

@@ -27,25 +27,26 @@ const Callable *findCallable(const Catalogue &In, const PlannedCall &Wanted) {
   return nullptr;
 }
 
-Units::Units(std::vector<Unit> Given, const model::Settings &Configured)
+Units::Units(std::vector<ParsedUnit> Given, const model::Settings &Configured)
     : Configured(Configured), All(std::move(Given)) {
-  sort(All, [](const Unit &A, const Unit &B) {
+  sort(All, [](const ParsedUnit &A, const ParsedUnit &B) {
     return std::tie(A.HasErrors, A.File.Path) <
            std::tie(B.HasErrors, B.File.Path);
   });
   StringSet<> Seen;
-  for (const Unit &One : All)
+  for (const ParsedUnit &One : All)
     copy_if(
         One.Holds->Interceptions, std::back_inserter(Interceptions),
         [&](const Interception &I) { return Seen.insert(I.Symbol).second; });
 }
 
-const Unit *Units::at(StringRef Path) const {
-  return first(All, [&](const Unit &One) { return One.File.Path == Path; });
+const ParsedUnit *Units::at(StringRef Path) const {
+  return first(All,
+               [&](const ParsedUnit &One) { return One.File.Path == Path; });
 }
 
-const Unit *Units::calling(ArrayRef<PlannedCall> Calls) const {
-  return first(All, [&](const Unit &One) {
+const ParsedUnit *Units::calling(ArrayRef<PlannedCall> Calls) const {
+  return first(All, [&](const ParsedUnit &One) {
     bool DefinesOne = false;
     for (const PlannedCall &Call : Calls) {
       const Callable *Found = findCallable(*One.Holds, Call);
@@ -57,30 +58,32 @@ const Unit *Units::calling(ArrayRef<PlannedCall> Calls) const {
   });
 }
 
-const Unit *Units::defining(StringRef Symbol, const Unit &From) const {
-  const auto SharedPath = [&](const Unit &Other) {
+const ParsedUnit *Units::defining(StringRef Symbol,
+                                  const ParsedUnit &From) const {
+  const auto SharedPath = [&](const ParsedUnit &Other) {
     return std::ranges::mismatch(Other.File.Path, From.File.Path).in1 -
            Other.File.Path.begin();
   };
-  const Unit *Nearest = nullptr;
-  for (const Unit &One : All)
+  const ParsedUnit *Nearest = nullptr;
+  for (const ParsedUnit &One : All)
     if (One.Holds->Symbols.contains(Symbol) &&
         (!Nearest || SharedPath(One) > SharedPath(*Nearest)))
       Nearest = &One;
   return Nearest;
 }
 
-const Unit *Units::registering(StringRef Operator, StringRef Device) const {
-  return first(All, [&](const Unit &One) {
+const ParsedUnit *Units::registering(StringRef Operator,
+                                     StringRef Device) const {
+  return first(All, [&](const ParsedUnit &One) {
     return any_of(One.Holds->Torch.Kernels, [&](const model::Kernel &K) {
       return K.Operator == Operator && K.DispatchKey == Device;
     });
   });
 }
 
-const Unit *Units::includingVma() const {
-  return first(All,
-               [](const Unit &One) { return !One.Holds->VmaHeader.empty(); });
+const ParsedUnit *Units::includingVma() const {
+  return first(
+      All, [](const ParsedUnit &One) { return !One.Holds->VmaHeader.empty(); });
 }
 
 const model::TensorKind *Units::kind(StringRef Name) const {

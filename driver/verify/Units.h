@@ -1,33 +1,27 @@
 // The project's translation units, and which of them provides what.
 #pragma once
 
-#include "checks/Trigger.h"
-#include "driver/project/Database.h"
-#include "driver/verify/Catalogue.h"
+#include "checks/models/Trigger.h"
+#include "driver/catalogue/ParsedUnit.h"
 
 namespace backend_tidy::verify {
-
-struct Unit {
-  SourceFile File;
-  std::shared_ptr<const Catalogue> Holds;
-  bool HasErrors = false;
-};
 
 /// Each lookup gives null if there is no such unit.
 class Units {
 public:
-  Units(std::vector<Unit> All, const model::Settings &Configured);
+  Units(std::vector<ParsedUnit> All, const model::Settings &Configured);
 
-  [[nodiscard]] const Unit *at(llvm::StringRef Path) const;
+  [[nodiscard]] const ParsedUnit *at(llvm::StringRef Path) const;
   /// One in which all of \p Calls can be written.
-  [[nodiscard]] const Unit *calling(llvm::ArrayRef<PlannedCall> Calls) const;
+  [[nodiscard]] const ParsedUnit *
+  calling(llvm::ArrayRef<PlannedCall> Calls) const;
   /// Where several executables define \p Symbol, the one nearest \p From.
-  [[nodiscard]] const Unit *defining(llvm::StringRef Symbol,
-                                     const Unit &From) const;
+  [[nodiscard]] const ParsedUnit *defining(llvm::StringRef Symbol,
+                                           const ParsedUnit &From) const;
   /// One that registers a kernel for \p Operator on \p Device.
-  [[nodiscard]] const Unit *registering(llvm::StringRef Operator,
-                                        llvm::StringRef Device) const;
-  [[nodiscard]] const Unit *includingVma() const;
+  [[nodiscard]] const ParsedUnit *registering(llvm::StringRef Operator,
+                                              llvm::StringRef Device) const;
+  [[nodiscard]] const ParsedUnit *includingVma() const;
   [[nodiscard]] llvm::ArrayRef<Interception> interceptions() const {
     return Interceptions;
   }
@@ -37,7 +31,7 @@ public:
   const model::Settings &Configured;
 
 private:
-  std::vector<Unit> All;
+  std::vector<ParsedUnit> All;
   std::vector<Interception> Interceptions;
 };
 

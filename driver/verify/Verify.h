@@ -1,8 +1,9 @@
 // Gives findings their verdicts, by running the code that they are about.
 #pragma once
 
-#include "driver/Survey.h"
-#include "driver/system/Process.h"
+#include "driver/analysis/ProjectAnalysis.h"
+#include "driver/support/Process.h"
+#include "driver/verify/Units.h"
 
 #include <optional>
 
@@ -24,7 +25,7 @@ struct Options {
 using Shortfalls = std::vector<std::string>;
 
 /// Builds and runs witnesses, \p Jobs at a time. \p Cache may be null.
-llvm::Expected<Shortfalls> proveFindings(Survey &Whole,
+llvm::Expected<Shortfalls> proveFindings(ProjectAnalysis &Whole,
                                          const Configuration &Config,
                                          const Options &Chosen, unsigned Jobs,
                                          cache::Store *Cache);
@@ -32,8 +33,10 @@ llvm::Expected<Shortfalls> proveFindings(Survey &Whole,
 /// Runs the user's command under the layer. A violation that no finding
 /// explains becomes one, if its stack passes through one of \p Paths or has no
 /// lines.
-llvm::Expected<Shortfalls>
-watchCommand(Survey &Whole, const Configuration &Config, const Options &Chosen,
-             llvm::ArrayRef<std::string> Paths, SourceText &Text);
+llvm::Expected<Shortfalls> watchCommand(ProjectAnalysis &Whole,
+                                        const Configuration &Config,
+                                        const Options &Chosen,
+                                        llvm::ArrayRef<std::string> Paths,
+                                        SourceText &Text);
 
 } // namespace backend_tidy::verify

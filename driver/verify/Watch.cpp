@@ -1,7 +1,7 @@
 // Runs the user's own command under the layer, and joins what it did to
 // findings.
 #include "driver/project/SourceText.h"
-#include "driver/system/Scratch.h"
+#include "driver/support/Scratch.h"
 #include "driver/verify/Attribution.h"
 #include "driver/verify/Verify.h"
 #include "runtime/layer/Environment.h"
@@ -27,7 +27,7 @@ static std::string callerIn(const Stack &Frames) {
   return "";
 }
 
-static StringRef ruleOf(const Record &Violation,
+static StringRef ruleOf(const TraceRecord &Violation,
                         const model::Settings &Configured) {
   const auto Has = [&](ArrayRef<model::Requirement> Needs) {
     return any_of(Needs, [&](const model::Requirement &Need) {
@@ -42,7 +42,7 @@ static StringRef ruleOf(const Record &Violation,
 }
 
 /// A finding for a violation that the analysis did not foresee.
-static Finding findingFor(const Record &Violation, StringRef Rule,
+static Finding findingFor(const TraceRecord &Violation, StringRef Rule,
                           const Blame &Blamed, const CallSites &Known) {
   Finding Made{.Rule = Rule.str()};
   Origin From{.Message = "at run time, " + Violation.Detail};
@@ -67,7 +67,7 @@ static Finding findingFor(const Record &Violation, StringRef Rule,
   From.Function = Made.Function;
   From.Declared = Made.Where;
   From.Steps = {Made.Where};
-  for (const Frame &Caller :
+  for (const StackFrame &Caller :
        ArrayRef(Blamed.Path).take_front(MaxCallersNoted + 1))
     if (&Caller != &Blamed.Path.front())
       From.Notes.push_back(
@@ -77,7 +77,7 @@ static Finding findingFor(const Record &Violation, StringRef Rule,
 }
 
 static bool concerns(const Blame &Blamed, ArrayRef<std::string> Paths) {
-  return Blamed.Path.empty() || any_of(Blamed.Path, [&](const Frame &One) {
+  return Blamed.Path.empty() || any_of(Blamed.Path, [&](const StackFrame &One) {
            return any_of(Paths, [&](StringRef Path) {
              return isInside(One.Where.File, Path);
            });
@@ -105,7 +105,8 @@ static std::string whyUnseen(const Finding &Found, const CallSites &Known,
          "without --run";
 }
 
-Expected<Shortfalls> watchCommand(Survey &Whole, const Configuration &Config,
+Expected<Shortfalls> watchCommand(ProjectAnalysis &Whole,
+                                  const Configuration &Config,
                                   const Options &Chosen,
                                   ArrayRef<std::string> Paths,
                                   SourceText &Text) {
@@ -122,9 +123,9 @@ Expected<Shortfalls> watchCommand(Survey &Whole, const Configuration &Config,
   // A violation speaks for one rule, and a valid call for all.
   std::map<std::pair<Location, StringRef>, Evidence> AtCall;
   std::vector<Finding> Unforeseen;
-  const std::vector<Record> Records = readTraces(Traces);
+  const std::vector<TraceRecord> Records = readTraces(Traces);
   bool SawLines = false;
-  for (const Record &Next : Records) {
+  for (const TraceRecord &Next : Records) {
     // A probe's faults are for the test that uses it to judge.
     const bool IsViolation = Next.Kind == Event::Violation;
     if ((!IsViolation && Next.Kind != Event::Call) ||

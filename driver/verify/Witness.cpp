@@ -12,8 +12,9 @@ namespace backend_tidy::verify {
 constexpr size_t MaxOriginsTried = 5;
 
 /// The ways to call one origin, the likeliest first.
-static std::vector<Setting>
-settingsFor(const Units &Project, const Unit &Around, const Trigger &Planned) {
+static std::vector<Setting> settingsFor(const Units &Project,
+                                        const ParsedUnit &Around,
+                                        const Trigger &Planned) {
   const Symptom Shows = Planned.Shows;
   const bool IsStrided =
       Shows == Symptom::UnsupportedStrides || Shows == Symptom::ChangedStrides;
@@ -39,7 +40,7 @@ settingsFor(const Units &Project, const Unit &Around, const Trigger &Planned) {
 }
 
 static Expected<std::optional<Body>> writeControl(const Units &Project,
-                                                  const Unit &Around,
+                                                  const ParsedUnit &Around,
                                                   size_t Calls,
                                                   Setting Chosen) {
   const Trigger &Planned = *Chosen.Planned;
@@ -67,7 +68,7 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
   ArrayRef<PlannedCall> Calls = Planned.Faulty;
   while (Calls.size() > 1 && !Project.calling(Calls))
     Calls = Calls.drop_back();
-  const Unit *Around = Project.calling(Calls);
+  const ParsedUnit *Around = Project.calling(Calls);
   if (!Around)
     return createStringError("no other code can call '" +
                              Planned.Faulty.front().Function +
@@ -134,9 +135,10 @@ static void writeWrapper(raw_ostream &Out, const Interception &Sink,
                          bool IsCxx) {
   std::vector<std::string> Declared;
   std::vector<std::string> Passed;
-  for (const auto [Index, Type] : enumerate(Sink.Parameters)) {
+  for (const auto [Index, CxxType] : enumerate(Sink.Parameters)) {
     Passed.push_back("a" + utostr(Index));
-    Declared.push_back(Type + (Type.ends_with('*') ? "" : " ") + Passed.back());
+    Declared.push_back(CxxType + (CxxType.ends_with('*') ? "" : " ") +
+                       Passed.back());
   }
   const auto Quoted = [](StringRef Text) {
     std::string Literal;
@@ -165,7 +167,7 @@ static void writeWrapper(raw_ostream &Out, const Interception &Sink,
 WitnessFile::WitnessFile(ArrayRef<const Witness *> Held,
                          ArrayRef<Interception> Wrapped)
     : Held(Held) {
-  const Unit &Around = *Held.front()->Around;
+  const ParsedUnit &Around = *Held.front()->Around;
   raw_string_ostream Out(Text);
   const bool HasMain = Around.Holds->Symbols.contains("main");
   Out << "// Written by `backend-tidy verify`. It exits with 1 while the fault "

@@ -1,7 +1,7 @@
 // A witness: code that calls the start of a finding's path with its input.
 #pragma once
 
-#include "checks/Finding.h"
+#include "checks/rules/Finding.h"
 #include "driver/verify/InputWriter.h"
 
 namespace backend_tidy::verify {
@@ -10,7 +10,7 @@ struct Witness {
   const Finding *Of;
   const Origin *From;
   /// Its file is included, so that static functions can be called.
-  const Unit *Around;
+  const ParsedUnit *Around;
   /// How many of the planned calls it makes: all that one file can.
   size_t Calls;
   Body Faulty;

@@ -1,5 +1,7 @@
 // Turns the C names in configs/vulkan.yaml into the layer's table, at build
 // time:  generate-sinks YAML OUTPUT
+#include "checks/support/FieldPath.h"
+
 #include <yaml-cpp/yaml.h>
 
 #include <fstream>
@@ -40,24 +42,29 @@ static void writeStructure(std::ostream &Out, const std::string &Type,
 /// Loops over each array on the field's path, down to one call of \p Method.
 static void writeCheck(std::ostream &Out, const char *Method,
                        const YAML::Node &Need) {
-  static const std::regex FirstArray(R"(([\w.]+)\[(\w+)\]\.(.*))");
+  const std::string Field = Need["field"].Scalar();
+  const auto Steps = backend_tidy::parseFieldPath(Field);
+  // The innermost element, and the fields in it so far.
   std::string Holder;
-  std::string Rest = Need["field"].Scalar();
+  std::string Rest;
   if (Need["unless-null-descriptors"])
     Out << "  if (!HasNullDescriptors)\n";
-  for (std::smatch Parts; std::regex_match(Rest, Parts, FirstArray);
-       Rest = Parts.str(3)) {
-    if (Need["descriptor-types"] &&
-        Parts.str(3).find('[') == std::string::npos) {
+  for (size_t Index = 0; Index < Steps.size(); ++Index) {
+    const backend_tidy::FieldStep &Step = Steps[Index];
+    Rest.append(Rest.empty() ? "" : ".").append(Step.Name);
+    if (!Step.isPointer())
+      continue;
+    if (Need["descriptor-types"] && backend_tidy::isLastPointer(Steps, Index)) {
       Out << "  if (false";
       for (const YAML::Node &Type : Need["descriptor-types"])
         Out << " || " << Holder << "descriptorType == " << Type.Scalar();
       Out << ")\n";
     }
-    const std::string Item = "In" + Parts.str(1);
-    Out << "  for (const auto &" << Item << " : elements(" << Holder << Parts[1]
-        << ", " << (Parts[2] == "1" ? "" : Holder) << Parts[2] << "))\n";
+    const std::string Item = "In" + Rest;
+    Out << "  for (const auto &" << Item << " : elements(" << Holder << Rest
+        << ", " << (Step.isArray() ? Holder : "") << Step.Count << "))\n";
     Holder = Item + ".";
+    Rest.clear();
   }
   Out << "    Seen." << Method << "(" << std::quoted(Rest) << ", " << Holder
       << Rest << ", " << std::quoted(Need["label"].Scalar()) << ", "

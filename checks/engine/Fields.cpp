@@ -1,0 +1,130 @@
+#include "checks/engine/Fields.h"
+
+#include "checks/ir/FieldKey.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace backend_tidy::flow {
+
+/// The method whose object \p Object is, or null.
+static const Signature *methodOf(const Program &Code, Term Object) {
+  if (!Object->is(Op::Contents) || !(*Object)[0]->is(Op::Parameter) ||
+      Terms::parameterIndex((*Object)[0]) != 0)
+    return nullptr;
+  const Signature &Owner =
+      *Code.functions()[Terms::parameterOwner((*Object)[0])].Interface;
+  return Owner.HasObject ? &Owner : nullptr;
+}
+
+Term keptField(const AnalysisContext &Ctx, Term Place) {
+  Term Outermost = nullptr;
+  for (Term Part = Place; Part; Part = parentOf(Part)) {
+    const FieldKey Key = FieldKey::parse(Ctx.T.keyOf(Part));
+    if (Key.Access != Visibility::Public ||
+        (Key.hasClass() && methodOf(Ctx.Code, (*Part)[0])))
+      Outermost = Part;
+  }
+  return Outermost;
+}
+
+SmallVector<Term> keptFieldsIn(const AnalysisContext &Ctx,
+                               ArrayRef<Term> Values) {
+  SmallSetVector<Term, 4> Fields;
+  for (Term Variable : variablesIn(Values)) {
+    Term Field = keptField(Ctx, Variable);
+    Term Root = rootOf(Variable);
+    if (!Field || Root->is(Op::Object) ||
+        (Root->is(Op::Unknown) && Root->Why != UnknownKind::Foreign))
+      continue;
+    // Before its constructor has run, an object holds nothing.
+    const Signature *Method = methodOf(Ctx.Code, (*Field)[0]);
+    if (!Method || !Method->IsConstructor)
+      Fields.insert(Field);
+  }
+  return to_vector(Fields);
+}
+
+bool isOpenToCallers(Term Variable, const Function *Of) {
+  Term Root = rootOf(Variable);
+  if (Root->is(Op::Parameter))
+    return !Of || Terms::parameterOwner(Root) == Of->Index;
+  return Variable->HasInput &&
+         (!Root->is(Op::Unknown) || Root->Why == UnknownKind::Foreign);
+}
+
+bool dependsOnCallers(ArrayRef<Term> Values, const Function *Of) {
+  bool Depends = false;
+  walk(Values, [&](Term Part) {
+    Depends |= Part->isVariable() && isOpenToCallers(Part, Of);
+    return !Depends && Part->HasInput && Part->isComputed();
+  });
+  return Depends;
+}
+
+/// Whether \p F stores to the field \p Key or hands it on to be written.
+static bool writes(const Function &F, StringRef Key) {
+  const auto IsInField = [&](Value Address) {
+    for (; is_contained({Opcode::Field, Opcode::Element, Opcode::Offset},
+                        F.Code[Address].Code);
+         Address = F.Code[Address].A)
+      if (F.Code[Address].Code == Opcode::Field &&
+          F.Names[F.Code[Address].Immediate] == Key)
+        return true;
+    return false;
+  };
+  if (!is_contained(F.Names, Key))
+    return false;
+  for (const Instruction &I : F.Code)
+    if (I.Code == Opcode::Store && (IsInField(I.A) || IsInField(I.B)))
+      return true;
+  for (const Call &Made : F.Calls)
+    for (const auto &[P, Argument] :
+         zip(Made.Callee->Parameters, Made.Arguments))
+      if (P.Type.IsMutable && IsInField(Argument))
+        return true;
+  return false;
+}
+
+SmallVector<const Function *> writersOf(const Program &Code, StringRef Key) {
+  const FieldKey Field = FieldKey::parse(Key);
+  const auto IsMethod = [&](const Function &F) {
+    return F.Interface->Class == Field.Class;
+  };
+  if (Field.Access != Visibility::Private &&
+      any_of(Code.users(Key), [&](const Function *F) {
+        return !IsMethod(*F) && writes(*F, Key);
+      }))
+    return {};
+
+  SmallSetVector<const Function *, 8> Writers;
+  for (const Function *Method : Code.methods(Field.Class))
+    if (writes(*Method, Key))
+      Writers.insert(Method);
+  // What a private method leaves counts once the method that called it is done.
+  for (size_t I = 0; I < Writers.size(); ++I)
+    if (!Writers[I]->IsPublic)
+      for (const Function *Caller : Code.callers(*Writers[I]))
+        if (IsMethod(*Caller))
+          Writers.insert(Caller);
+  // A factory that goes on to set the field hides what its constructor left.
+  const auto SetsItAgain = [&](const Function *Factory) {
+    return writes(*Factory, Key) ||
+           any_of(Code.callees(*Factory), [&](const Function *Callee) {
+             return !Callee->Interface->IsConstructor &&
+                    Writers.contains(Callee);
+           });
+  };
+  SmallVector<const Function *> Seen;
+  copy_if(Writers, std::back_inserter(Seen), [&](const Function *F) {
+    if (F->IsPublic)
+      return !F->Interface->baseName().starts_with("~");
+    return F->Interface->IsConstructor &&
+           (Code.callers(*F).empty() || !all_of(Code.callers(*F), SetsItAgain));
+  });
+  return Seen;
+}
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,32 @@
+// Fields that a class keeps: what they hold is up to its constructors and
+// setters, and not to whoever hands in the object.
+#pragma once
+
+#include "checks/engine/SymbolicExecutor.h"
+
+namespace backend_tidy::flow {
+
+/// The outermost kept field that \p Place lies in or behind, or null. One that
+/// is not public is always kept; another only as the class's own methods see
+/// it.
+Term keptField(const AnalysisContext &Ctx, Term Place);
+
+/// The kept fields that \p Values are computed from.
+llvm::SmallVector<Term> keptFieldsIn(const AnalysisContext &Ctx,
+                                     llvm::ArrayRef<Term> Values);
+
+/// Whether a caller decides \p Variable. What a library computes from an input
+/// stays unknown whatever is passed. With \p Of, only its callers count: past a
+/// field, a path also holds the inputs of the method that reads the field.
+/// @{
+bool isOpenToCallers(Term Variable, const Function *Of = nullptr);
+bool dependsOnCallers(llvm::ArrayRef<Term> Values,
+                      const Function *Of = nullptr);
+/// @}
+
+/// The constructors and public methods that may write the field \p Key. Empty
+/// where code outside the class writes it too, so that it may hold anything.
+llvm::SmallVector<const Function *> writersOf(const Program &Code,
+                                              llvm::StringRef Key);
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,76 @@
+// How the engine learns what calls mean without reading their bodies.
+#pragma once
+
+#include "checks/ir/Function.h"
+#include "checks/symbolic/Term.h"
+
+#include <functional>
+
+namespace backend_tidy::flow {
+
+class SymbolicExecutor;
+
+/// One execution of a call, as a model of the callee sees it.
+class Invocation {
+public:
+  Invocation(SymbolicExecutor &M, const Function &Caller, const Call &Made,
+             llvm::ArrayRef<Term> Arguments);
+
+  Terms &T;
+  const Call &Made;
+  const Signature &Callee;
+
+  [[nodiscard]] unsigned size() const { return Arguments.size(); }
+  [[nodiscard]] const Type &type(unsigned Index) const;
+  /// As passed: the address, for a reference or a method's object.
+  [[nodiscard]] Term argument(unsigned Index) const { return Arguments[Index]; }
+  /// The value, read through the reference if there is one.
+  [[nodiscard]] Term value(unsigned Index) const;
+
+  [[nodiscard]] Term load(Term Address) const;
+  void store(Term Address, Term Value);
+  [[nodiscard]] Term allocate(Term Value);
+  /// Ends the paths on which \p Condition is false.
+  void assume(Term Condition);
+
+  /// Remembers this call as where \p Size was read, if that is a source.
+  void noteRead(Term Size);
+
+  [[nodiscard]] bool hasCallback(unsigned Index) const;
+  /// Where \p Condition holds, runs the callable in argument \p Index on the
+  /// objects at \p Addresses. The result counts only there.
+  Term callBack(unsigned Index, llvm::ArrayRef<Term> Addresses, Term Condition);
+
+  /// Each of these ends a model, and returns true for it to pass on.
+  /// @{
+  /// The result, or the object that a constructor builds, has this value.
+  bool yield(Term Value);
+  /// The result is, or refers to, the object at \p Address.
+  bool yieldObject(Term Address);
+  bool yieldUnknown(UnknownKind Why, bool MayStop = false);
+  /// @}
+
+private:
+  friend class SymbolicExecutor;
+
+  SymbolicExecutor &M;
+  const Function &Caller;
+  llvm::ArrayRef<Term> Arguments;
+  Term Result = nullptr;
+};
+
+/// Carries out a call. Returns false, having done nothing, for a form of the
+/// call that it does not know.
+using Model = std::function<bool(Invocation &)>;
+
+class Library {
+public:
+  virtual ~Library() = default;
+
+  /// The model of \p Callee, or an empty one. A model that is found for a
+  /// callee with \p HasBody takes the place of that body.
+  [[nodiscard]] virtual Model find(const Signature &Callee,
+                                   bool HasBody) const = 0;
+};
+
+} // namespace backend_tidy::flow

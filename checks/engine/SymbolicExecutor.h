@@ -1,0 +1,125 @@
+// Executes one function symbolically, on all its paths at once.
+#pragma once
+
+#include "checks/engine/Library.h"
+#include "checks/engine/Summary.h"
+#include "checks/ir/Program.h"
+
+#include <map>
+
+namespace backend_tidy::flow {
+
+/// What the executions of one program share.
+struct AnalysisContext {
+  AnalysisContext(const Program &Code, const Library &Models, bool Explains,
+                  llvm::raw_ostream *Log)
+      : Code(Code), Models(Models), Explains(Explains), Log(Log) {}
+
+  const Program &Code;
+  const Library &Models;
+  /// Whether to note what it takes to say why a sink is silent.
+  bool Explains;
+  /// Gets each step of the search, if it is set.
+  llvm::raw_ostream *Log;
+  Terms T;
+  llvm::DenseMap<const Signature *, std::unique_ptr<Model>> FoundModels;
+};
+
+/// States are merged where paths join, so the work grows with the size of the
+/// code and not with the number of its paths. Calls are executed in place.
+class SymbolicExecutor {
+public:
+  /// Executes \p F as far as instruction \p Last, and any loop around that.
+  static std::unique_ptr<Summary>
+  summarize(AnalysisContext &Ctx, const Function &F, Value Last = NoValue);
+
+private:
+  friend class Invocation;
+
+  /// The conditions passed on the way to a point, last first.
+  struct PathCondition {
+    const PathCondition *Before;
+    Term Last;
+    Term All;
+    unsigned Depth;
+  };
+  struct State {
+    const PathCondition *Taken;
+    Memory Objects;
+  };
+  struct Loop {
+    Memory OnEntry;
+    unsigned FirstStep;
+    unsigned Rounds = 0;
+    const PathCondition *RoundStart = nullptr;
+    Term Test = nullptr;
+    bool HasOtherExit = false;
+    bool IsEndless = false;
+    bool IsLastRound = false;
+  };
+  struct Frame {
+    const Function &F;
+    llvm::ArrayRef<Term> Arguments;
+    unsigned StepLimit;
+    Term Result;
+    std::vector<Term> Values;
+    std::map<Value, llvm::SmallVector<State, 2>> Waiting = {};
+    std::map<Value, Loop> Loops = {};
+  };
+
+  SymbolicExecutor(AnalysisContext &Ctx, Summary &Out);
+
+  // Control flow, in SymbolicExecutor.cpp.
+  /// Null if it went far past \p StepLimit, and was given up.
+  Term run(const Function &F, llvm::ArrayRef<Term> Arguments,
+           unsigned StepLimit, Value Last = NoValue);
+  Value step(Frame &In, Value At);
+  Term compute(Frame &In, const Instruction &I);
+  Term operand(Frame &In, Value V);
+  Term decide(Term Condition) const;
+  void assume(Term Condition);
+  void dereference(Term Pointer);
+  /// Goes on where \p Condition holds, and returns the state where it does not.
+  State split(Term Condition);
+  void join(State Other);
+  void wait(Frame &In, Value At, State Waiter) const;
+  [[nodiscard]] bool isAlive() const { return Now.Taken != nullptr; }
+
+  // Loops, in ExecuteLoops.cpp.
+  bool isBelowUnknownBound(Frame &In, Value Test);
+  void testLoop(Frame &In, const Instruction &I);
+  Value repeatLoop(Frame &In, Value At);
+  void widen(const Memory &OnEntry);
+  Term widen(Term Before, Term After, size_t &Allowance);
+
+  // Calls, in ExecuteCalls.cpp.
+  Term call(Frame &In, const Call &Made);
+  Term callDirectly(Invocation &I);
+  Term callIndirectly(Invocation &I, Term Address);
+  Term enter(const Function &Target, const Call &Made,
+             llvm::ArrayRef<Term> Arguments);
+  Term callUnknown(const Signature &Callee, llvm::ArrayRef<Term> Arguments,
+                   UnknownKind Why, bool MayStop = false);
+  bool callModel(Invocation &I, bool HasBody);
+  void record(const Call &Made, const Function *Target,
+              llvm::ArrayRef<Term> Arguments, bool IsHandover = false);
+  void recordHandovers(const Invocation &I);
+  /// What `va_arg` gives is not followed, nor what is written through that.
+  void forgetVariadic(const Signature &Defined, const Signature &Called,
+                      llvm::ArrayRef<Term> Arguments);
+  void forget(Term Address, UnknownKind Why, llvm::ArrayRef<Term> Inputs,
+              llvm::SmallDenseSet<Term> &Done);
+  void forgetPointees(Term Value, UnknownKind Why, llvm::ArrayRef<Term> Inputs,
+                      llvm::SmallDenseSet<Term> &Done);
+  Term where(Term Condition, Term Otherwise, llvm::function_ref<Term()> Action);
+
+  AnalysisContext &Ctx;
+  Terms &T;
+  Summary &Out;
+  uint64_t TermsSpent = T.spent(); ///< As of the last step.
+  llvm::BumpPtrAllocator PathConditions;
+  State Now; ///< Its path is null while no execution gets here.
+  llvm::SmallVector<Frame *> Stack;
+};
+
+} // namespace backend_tidy::flow

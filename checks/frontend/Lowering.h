@@ -1,0 +1,141 @@
+// Lowers the project's code in one translation unit to the engine's form.
+#pragma once
+
+#include "checks/frontend/Recovery.h"
+#include "checks/ir/Function.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <map>
+#include <set>
+
+namespace clang {
+class ASTContext;
+class CXXRecordDecl;
+class Decl;
+class DeclContext;
+class FieldDecl;
+class FunctionDecl;
+class FunctionProtoType;
+class NamedDecl;
+class QualType;
+class TemplateArgument;
+} // namespace clang
+
+namespace backend_tidy::flow {
+
+/// What lowering must know of the libraries and the configuration. Names are
+/// qualified, without template arguments.
+class LibraryInfo {
+public:
+  virtual ~LibraryInfo() = default;
+
+  /// A class or function that counts as a library's, wherever it is defined.
+  [[nodiscard]] virtual bool isModelled(llvm::StringRef Name) const = 0;
+  /// A namespace or type of a library without which the rules see nothing.
+  [[nodiscard]] virtual bool isLibrary(llvm::StringRef Name) const = 0;
+  /// A library function that builds an object from its last arguments.
+  [[nodiscard]] virtual bool constructs(llvm::StringRef Name) const = 0;
+  [[nodiscard]] virtual bool isSourceField(llvm::StringRef Name) const = 0;
+  /// Whether a rule may watch a call of this name, which may lack its scope.
+  [[nodiscard]] virtual bool isSink(llvm::StringRef Name) const = 0;
+  [[nodiscard]] virtual bool hasGuards() const = 0;
+  [[nodiscard]] virtual bool isGuardMacro(llvm::StringRef Name) const = 0;
+};
+
+/// Without template arguments, and without inline and unnamed namespaces.
+std::string qualifiedName(const clang::NamedDecl &Declared);
+
+/// What a unit has made of its precompiled header's templates and implicit
+/// members.
+using Completions = llvm::SetVector<const clang::Decl *>;
+
+class Lowering {
+public:
+  Lowering(clang::ASTContext &AST, Sources &Files, const LibraryInfo &Words)
+      : AST(AST), Files(Files), Words(Words) {}
+
+  /// With \p Added, what a precompiled header holds is left out.
+  Unit run(const Completions *Added);
+  /// After run(): the project's classes, instantiations too.
+  [[nodiscard]] llvm::ArrayRef<const clang::CXXRecordDecl *> classes() const {
+    return Classes;
+  }
+  /// After run(): the project's functions, with lambdas and instantiations, its
+  /// global variables, and its classes that have no constructor written.
+  [[nodiscard]] llvm::ArrayRef<const clang::Decl *> definitions() const {
+    return Definitions.getArrayRef();
+  }
+
+  FunctionId idOf(const clang::NamedDecl &Declared);
+  /// Whether it is in a project file, and not modelled as a library's.
+  bool isProjects(const clang::NamedDecl &Declared);
+  /// The declaration of \p F that has its body. Null for a library's plain
+  /// function, whose body is not always parsed.
+  const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &F);
+
+  /// The statements that errors have cost \p F.
+  llvm::ArrayRef<DroppedCode> droppedIn(const clang::FunctionDecl &F);
+  /// Notes that \p What, which lies in \p Function, is not checked.
+  void noteLoss(clang::SourceRange Range, IncompleteReason Kind,
+                std::string Function, Location Declared,
+                const llvm::Twine &What);
+  std::vector<LostCode> takeLosses() { return std::move(Losses); }
+
+private:
+  friend class FunctionLowering;
+
+  void collect(const clang::DeclContext &Scope);
+  void collect(const clang::Decl &Declared);
+  /// Sees to it that the project's definition of \p Used is lowered.
+  void require(const clang::FunctionDecl &Used);
+
+  /// The function that is declared at \p In may call what has one of \p Names.
+  void noteUnparsedNames(llvm::ArrayRef<llvm::StringRef> Names,
+                         const Location &In);
+  void noteDroppedFunctions();
+
+  // In Identities.cpp.
+  void findBodies(const clang::DeclContext &Scope);
+  /// From the start of the function that holds it, if one does.
+  std::string stableOffset(unsigned InMainFile);
+  std::string withStableOffsets(llvm::StringRef USR);
+  std::string positionOf(clang::SourceLocation Where);
+  /// What tells it from others with its USR. Empty for most.
+  /// @{
+  std::string discriminatorOf(const clang::Decl &Declared);
+  std::string discriminatorOf(clang::QualType Ty);
+  std::string discriminatorOf(llvm::ArrayRef<clang::TemplateArgument> All);
+  /// @}
+
+  bool isSourceField(const clang::NamedDecl &Field);
+  Type describe(clang::QualType Ty);
+  std::shared_ptr<const Signature> signatureOf(const clang::FunctionDecl &F);
+  Signature signatureOf(const clang::FunctionProtoType &Prototype);
+  const std::string &keyOf(const clang::FieldDecl &Field);
+
+  clang::ASTContext &AST;
+  Sources &Files;
+  const LibraryInfo &Words;
+  const Completions *Completed = nullptr;
+  llvm::SetVector<const clang::Decl *> Definitions;
+  std::vector<const clang::CXXRecordDecl *> Classes;
+  /// The main file's functions: where each starts, by where it ends.
+  std::optional<std::map<unsigned, unsigned>> Bodies;
+  llvm::DenseMap<const clang::Decl *, FunctionId> Ids;
+  llvm::DenseSet<FunctionId> IdsTaken;
+  llvm::DenseMap<const clang::Decl *, std::string> Discriminators;
+  bool HasErrors = false;
+  std::map<const clang::Decl *, std::vector<DroppedCode>> Dropped;
+  std::set<std::pair<std::string, Location>> UnparsedNames;
+  std::vector<LostCode> Losses;
+  /// Only with errors: all that may hold a function's body, templates too.
+  std::vector<const clang::Decl *> Parsed;
+  llvm::DenseMap<const clang::Decl *, bool> Ownership, SourceFields;
+  llvm::DenseMap<const clang::Decl *, std::shared_ptr<const Signature>>
+      Signatures;
+  llvm::DenseMap<const clang::Decl *, std::string> Keys;
+  llvm::DenseMap<void *, Type> Types;
+};
+
+} // namespace backend_tidy::flow

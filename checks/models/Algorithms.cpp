@@ -1,0 +1,185 @@
+// Models of the algorithms that compute sizes, test them or run a callback.
+#include "checks/models/Models.h"
+#include "checks/support/Budget.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::model {
+namespace {
+
+/// The range in a call's first two arguments.
+class Range {
+public:
+  explicit Range(Invocation &I)
+      : I(I), T(I.T), First(I.value(0)),
+        Count(T.binary(Op::Sub, I.value(1), First)),
+        List(First->is(Op::Member) ? I.load((*First)[0]) : First) {}
+
+  /// Calls \p Visit with the address of each of the first elements, and the
+  /// condition that there is such an element.
+  void forEach(function_ref<void(Term Address, Term Exists)> Visit) const {
+    for (int64_t At = 0; At < budget::MaxListElements; ++At)
+      if (Term Exists = T.less(T.constant(At), Count); !Exists->isFalse())
+        Visit(T.offset(First, T.constant(At)), Exists);
+  }
+
+  [[nodiscard]] Term integerAt(Term Address) const {
+    return T.convert(I.load(Address), flow::Int64Type);
+  }
+
+  /// \p Result, unless there are more elements than forEach() visits.
+  [[nodiscard]] Term ifShort(Term Result) const {
+    return T.choice(T.less(T.constant(budget::MaxListElements), Count),
+                    unseen(), Result);
+  }
+
+  /// An answer that depends on the elements in a way that is not followed.
+  [[nodiscard]] Term unseen() const {
+    return T.unknown(UnknownKind::Opaque, List);
+  }
+
+  /// To find \p Wanted may be a test of it. To miss it is none.
+  [[nodiscard]] Term search(Term Wanted) const {
+    Term IsFound = T.truth(unseen());
+    IsFound = T.both(IsFound,
+                     T.truth(T.unknown(UnknownKind::Opaque, {List, Wanted})));
+    return T.choice(IsFound, unseen(), I.value(1));
+  }
+
+  [[nodiscard]] Term wholeList() const {
+    return First->is(Op::Member) && (*First)[1]->isFalse() &&
+                   T.length(List) == Count
+               ? List
+               : nullptr;
+  }
+
+private:
+  Invocation &I;
+  flow::Terms &T;
+  Term First;
+  Term Count;
+  Term List;
+};
+
+} // namespace
+
+static bool modelAccumulate(Invocation &I, const Range &Elements) {
+  flow::Terms &T = I.T;
+  const StringRef Operation =
+      I.size() > 3 ? StringRef(I.type(3).Name) : "std::plus";
+  const bool Multiplies = Operation == "std::multiplies";
+  if (I.Callee.Result.Kind != flow::Type::Integer ||
+      (!Multiplies && Operation != "std::plus" && !I.hasCallback(3)))
+    return false;
+  Term Total = I.value(2);
+  if (Term List = Elements.wholeList(); List && Multiplies)
+    return I.yield(
+        T.binary(Op::Mul, Total, T.convert(T.product(List), flow::Int64Type)));
+  Elements.forEach([&](Term Address, Term Exists) {
+    Term Next = I.hasCallback(3)
+                    ? I.callBack(3, {I.allocate(Total), Address}, Exists)
+                    : T.binary(Multiplies ? Op::Mul : Op::Add, Total,
+                               Elements.integerAt(Address));
+    Total = T.choice(Exists, Next, Total);
+  });
+  return I.yield(Elements.ifShort(Total));
+}
+
+static bool modelQuantifier(Invocation &I, const Range &Elements,
+                            StringRef Name) {
+  flow::Terms &T = I.T;
+  Term Found = T.False;
+  Elements.forEach([&](Term Address, Term Exists) {
+    Term Holds = T.truth(I.callBack(2, Address, Exists));
+    Found = T.either(
+        Found, T.both(Exists, Name == "all_of" ? T.negate(Holds) : Holds));
+  });
+  Found = T.either(Found, T.truth(Elements.ifShort(T.False)));
+  return I.yield(Name == "any_of" ? Found : T.negate(Found));
+}
+
+static bool modelForEach(Invocation &I, const Range &Elements) {
+  Elements.forEach(
+      [&](Term Address, Term Exists) { I.callBack(2, Address, Exists); });
+  // What the callback does to later elements is not followed.
+  I.assume(I.T.truth(Elements.ifShort(I.T.True)));
+  return I.yield(I.value(2));
+}
+
+/// `c10::irange` is its bounds, and its iterator a number.
+static bool modelIntegerRange(Invocation &I, StringRef Name) {
+  flow::Terms &T = I.T;
+  if (I.Callee.Name == "c10::irange") {
+    Term Begin = I.size() == 1 ? T.False : I.value(0);
+    Term End = I.value(I.size() - 1);
+    return I.yield(T.update(T.update(T.False, "begin", Begin), "end", End));
+  }
+  if (I.Callee.Class == "c10::integer_range")
+    return !I.Callee.IsConstructor && I.yield(T.select(I.value(0), Name));
+  if (I.Callee.Class != "c10::detail::integer_iterator")
+    return false;
+  Term At = T.convert(I.value(0), flow::Int64Type);
+  if (Name == "operator*")
+    return I.yield(At);
+  if (Name == "operator!=")
+    return I.yield(T.less(At, T.convert(I.value(1), flow::Int64Type)));
+  if (Name != "operator++" || I.size() != 1)
+    return false;
+  I.store(I.argument(0), T.binary(Op::Add, At, T.True));
+  return I.yieldObject(I.argument(0));
+}
+
+/// A thread or a bound call is taken to run at once, which keeps the guards
+/// before it.
+static bool modelInvoke(Invocation &I) {
+  const unsigned Index = I.Callee.HasObject || I.type(0).Name == "std::launch";
+  if (!is_contained({"std::async", "std::bind", "std::invoke",
+                     "std::jthread::jthread", "std::thread::thread"},
+                    I.Callee.Name) ||
+      !I.hasCallback(Index))
+    return false;
+  SmallVector<Term> Addresses;
+  for (unsigned At = Index + 1; At < I.size(); ++At)
+    if (I.type(At).Name == "std::_Placeholder")
+      Addresses.push_back(I.allocate(I.T.unknown(UnknownKind::Derived)));
+    else
+      Addresses.push_back(I.type(At).Name == "std::reference_wrapper"
+                              ? I.value(At)
+                              : I.argument(At));
+  Term Result = I.callBack(Index, Addresses, I.T.True);
+  if (I.Callee.Name != "std::invoke")
+    return I.yield(I.T.unknown(UnknownKind::Derived));
+  return I.Callee.Result.IsReference ? I.yieldObject(Result) : I.yield(Result);
+}
+
+bool modelAlgorithm(Invocation &I) {
+  const StringRef Name = I.Callee.baseName();
+  if (modelIntegerRange(I, Name) || modelInvoke(I))
+    return true;
+  if (I.Callee.HasObject || !StringRef(I.Callee.Name).contains("::"))
+    return false;
+  if (I.size() < 2 || I.type(0).Name != I.type(1).Name ||
+      (I.type(0).Kind != flow::Type::Pointer && !isIterator(I.type(0))))
+    return false;
+  const Range Elements(I);
+  if (Name == "multiply_integers" && Elements.wholeList())
+    return I.yield(I.T.product(Elements.wholeList()));
+  if ((Name == "accumulate" || Name == "reduce") && I.size() > 2)
+    return modelAccumulate(I, Elements);
+  if (is_contained({"all_of", "any_of", "none_of"}, Name) && I.hasCallback(2))
+    return modelQuantifier(I, Elements, Name);
+  if (Name == "for_each" && I.hasCallback(2))
+    return modelForEach(I, Elements);
+  if (is_contained({"find", "lower_bound", "upper_bound"}, Name) &&
+      I.size() > 2)
+    return I.yield(Elements.search(I.value(2)));
+  if (is_contained({"all_of", "any_of", "none_of", "count", "count_if", "equal",
+                    "find_if", "find_if_not", "max_element", "min_element"},
+                   Name))
+    return I.yield(Elements.unseen());
+  return false;
+}
+
+} // namespace backend_tidy::model

@@ -1,0 +1,44 @@
+// Chooses the model of each library call, and tells lowering what is a library.
+#pragma once
+
+#include "checks/engine/Library.h"
+#include "checks/frontend/Lowering.h"
+#include "checks/models/Settings.h"
+#include "checks/models/Torch.h"
+
+namespace backend_tidy::model {
+
+class LibraryNames final : public flow::LibraryInfo {
+public:
+  explicit LibraryNames(const Settings &Configured) : Configured(Configured) {}
+
+  [[nodiscard]] bool isModelled(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isLibrary(llvm::StringRef Name) const override;
+  [[nodiscard]] bool constructs(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isSourceField(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isSink(llvm::StringRef Name) const override;
+  [[nodiscard]] bool hasGuards() const override;
+  [[nodiscard]] bool isGuardMacro(llvm::StringRef Name) const override;
+
+private:
+  const Settings &Configured;
+};
+
+class Libraries final : public flow::Library {
+public:
+  Libraries(const Settings &Configured, const TorchFacts &Torch)
+      : Configured(Configured), Torch(Torch) {}
+
+  [[nodiscard]] flow::Model find(const flow::Signature &Callee,
+                                 bool HasBody) const override;
+
+private:
+  const Settings &Configured;
+  const TorchFacts &Torch;
+};
+
+/// That no object in \p Condition is empty while one that points to it is not.
+/// The test of a graph's node may stand for a test of its operands.
+flow::Term emptinessSpreads(flow::Terms &T, flow::Term Condition);
+
+} // namespace backend_tidy::model

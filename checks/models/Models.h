@@ -1,0 +1,88 @@
+// The families of library models, and how they lay out their values.
+#pragma once
+
+#include "checks/engine/Library.h"
+
+namespace backend_tidy::model {
+
+using flow::Invocation;
+using flow::Op;
+using flow::Term;
+using flow::UnknownKind;
+
+struct Settings;
+struct TorchFacts;
+
+// Each family is chosen by the type of the object or the first argument. Each
+// model returns false for a function that it does not know.
+
+/// A container or a view of one is a list; an iterator is a pointer into it.
+bool isContainer(const flow::Type &Ty);
+bool isIterator(const flow::Type &Ty);
+/// The list that argument \p Index is, with an array's length filled in.
+Term listIn(const Invocation &I, unsigned Index);
+bool modelContainer(Invocation &I);
+bool modelIterator(Invocation &I);
+bool modelReverseIterator(Invocation &I);
+bool modelAlgorithm(Invocation &I);
+
+/// A smart pointer is its pointer.
+bool isSmartPointer(const flow::Type &Ty);
+bool isOptional(const flow::Type &Ty);
+bool modelSmartPointer(Invocation &I);
+bool modelOptional(Invocation &I);
+bool modelTuple(Invocation &I);
+bool modelTie(Invocation &I);
+bool modelReferenceWrapper(Invocation &I);
+bool modelFunctionWrapper(Invocation &I);
+
+bool modelArithmetic(Invocation &I);
+/// The operator that \p I names, on two integers; null if it names none.
+Term applyOperator(const Invocation &I, Term Left, Term Right, bool IsSigned);
+bool modelLogging(Invocation &I);
+
+/// A Tensor and its TensorImpl are one value. A Device is its DeviceType.
+bool isTensor(const flow::Type &Ty);
+bool modelTensor(Invocation &I);
+/// Storages, iterators, and functions on shapes.
+bool modelTensorSupport(Invocation &I);
+bool modelPlacement(Invocation &I, const Settings &Configured,
+                    const TorchFacts &Torch);
+bool modelTensorOperator(Invocation &I, const Settings &Configured,
+                         const TorchFacts &Torch);
+/// \p Placed with the device and layout that the arguments from \p First give.
+Term place(Invocation &I, Term Placed, unsigned First);
+
+/// A Vulkan-Hpp structure has the fields of its C twin.
+bool modelVulkanStructure(Invocation &I);
+/// Vulkan-Hpp's plain wrapper of a buffer, image, view or memory is its handle.
+bool isVulkanResource(const flow::Type &Ty);
+bool modelVulkanResource(Invocation &I);
+
+namespace key {
+inline constexpr llvm::StringLiteral Engaged = "(engaged)";
+inline constexpr llvm::StringLiteral Value = "(value)";
+inline constexpr llvm::StringLiteral Sizes = "(sizes)";
+inline constexpr llvm::StringLiteral Strides = "(strides)";
+inline constexpr llvm::StringLiteral ItemSize = "(item size)";
+inline constexpr llvm::StringLiteral Device = "(device)";
+inline constexpr llvm::StringLiteral Layout = "(layout)";
+/// Options say whether they were given these.
+inline constexpr llvm::StringLiteral HasDevice = "(has device)";
+inline constexpr llvm::StringLiteral HasLayout = "(has layout)";
+inline constexpr llvm::StringLiteral HasStorage = "(has storage)";
+} // namespace key
+
+/// These read a tensor's or its options' value.
+Term deviceOf(flow::Terms &T, Term Tensor);
+Term layoutOf(flow::Terms &T, Term Tensor);
+Term hasStorage(flow::Terms &T, Term Tensor);
+Term sizesOf(flow::Terms &T, Term Tensor);
+Term numelOf(flow::Terms &T, Term Tensor);
+/// Ends the paths on which \p Tensor lacks that axis.
+Term sizeOf(Invocation &I, Term Tensor, Term Axis);
+/// Assumes \p Condition, unless it is about sizes that are not followed: it
+/// would then pass for a guard of all that they come from.
+void requireOfSizes(Invocation &I, Term Condition);
+
+} // namespace backend_tidy::model

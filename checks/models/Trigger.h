@@ -1,0 +1,77 @@
+// The calls and the input that should bring a fault about.
+#pragma once
+
+#include "checks/support/Location.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace backend_tidy {
+
+/// What a value must be. Whatever it leaves out is free.
+struct InputSpec {
+  /// 0 for a null pointer. A floating-point value is in fixed point.
+  std::optional<int64_t> Number;
+  /// The entry in the device table, if the number is a device or a layout.
+  std::string Kind;
+  /// By field name or model::key; a list's elements and what a pointer or a
+  /// reference leads to go by their index.
+  std::map<std::string, InputSpec, std::less<>> Parts;
+
+  [[nodiscard]] const InputSpec &operator[](std::string_view Key) const {
+    static const InputSpec Free;
+    const auto Found = Parts.find(Key);
+    return Found == Parts.end() ? Free : Found->second;
+  }
+  [[nodiscard]] const InputSpec &operator[](int64_t Index) const {
+    return (*this)[std::to_string(Index)];
+  }
+  [[nodiscard]] bool isFree() const { return !Number && Parts.empty(); }
+};
+
+struct PlannedCall {
+  uint64_t Id; ///< A flow::FunctionId.
+  std::string Function;
+  Location Declared;
+  /// By index; a method's object comes first.
+  InputSpec Arguments = {};
+};
+
+/// One call, or several where a field carries the value from one to the next.
+using Plan = std::vector<PlannedCall>;
+
+/// How a fault shows when it happens.
+enum class Symptom : uint8_t {
+  None, ///< No run can show it; the trigger may say why.
+  InvalidCall,
+  MissingStorage,
+  MissedWrite,
+  UnsupportedStrides,
+  ChangedStrides,
+  FaultyCopy, ///< Its plan names a class.
+};
+
+struct Trigger {
+  Symptom Shows = Symptom::None;
+  std::string Vuid = {}; ///< Of an invalid call, if it has one.
+  Plan Faulty = {};
+  /// With a harmless input. Empty where no input makes a difference.
+  Plan Control = {};
+  /// The device of tensors whose own is free: the kernel's, if any.
+  std::string Device = {};
+  /// A device that the code may move tensors to.
+  std::string Destination = {};
+  /// The C++ type that tensors' elements must have, if any.
+  std::string Element = {};
+  /// Of a faulty copy: `Detach`, `DetachMoving` or `Assign`, if one method is
+  /// at fault, and a field that it loses.
+  std::string Method = {};
+  std::string Field = {};
+  /// Why no run can show this fault, if none can.
+  std::string Obstacle = {};
+};
+
+} // namespace backend_tidy

@@ -1,0 +1,63 @@
+// What a flow rule is given: the linked program, in which it names its sinks.
+#pragma once
+
+#include "checks/rules/QueryContext.h"
+#include "checks/rules/Results.h"
+#include "checks/support/Digest.h"
+
+namespace backend_tidy {
+
+/// Makes a sink's checker, anew for each search that the sink takes part in.
+using CheckerFactory =
+    std::function<std::unique_ptr<SinkChecker>(QueryContext &)>;
+
+/// For a checker whose constructor takes the QueryContext, then \p Given.
+template <class Checker, class... Arguments>
+CheckerFactory checkerFactory(const Arguments &...Given) {
+  return [=](QueryContext &Context) {
+    return std::make_unique<Checker>(Context, Given...);
+  };
+}
+
+struct WatchedSink : flow::Sink {
+  RuleId Rule;
+  CheckerFactory Make;
+  bool FollowsPath; ///< As in Finding.
+};
+
+/// What all rules have asked for.
+struct WatchedSinks {
+  std::vector<WatchedSink> Sinks;
+  /// The answers that they got about the program as a whole.
+  flow::Digest Premises;
+};
+
+class FlowRuleContext : public ProgramContext {
+public:
+  FlowRuleContext(RuleId Rule, const ProgramContext &Context,
+                  WatchedSinks &Watched, Results &Out)
+      : ProgramContext(Context), Rule(Rule), Watched(Watched), Out(Out) {}
+
+  using Chooser = llvm::function_ref<CheckerFactory(const flow::Call &,
+                                                    const flow::Function &In)>;
+  /// Each call for which \p Open returns a factory is a sink. It is reported if
+  /// one of its checkers ends with an origin. \p FollowsPath is as in Finding.
+  void watch(Chooser Open, bool FollowsPath = false);
+  /// A fact about the whole program that checkers are to depend on must pass
+  /// through here, so that no earlier result is reused once it has changed.
+  bool premise(bool Holds) {
+    Watched.Premises.add(Holds);
+    return Holds;
+  }
+  /// Drops the findings of the rule's AST check that \p Accept turns down.
+  void filterFindings(llvm::function_ref<bool(const Origin &)> Accept);
+  /// The configuration does not fit the call at \p Where.
+  void noteUnfitSetting(const Location &Where, const llvm::Twine &Message);
+
+private:
+  RuleId Rule;
+  WatchedSinks &Watched;
+  Results &Out;
+};
+
+} // namespace backend_tidy

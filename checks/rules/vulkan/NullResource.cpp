@@ -1,0 +1,70 @@
+// vulkan-null-resource: a handle that is left null for an empty input, and then
+// used.
+#include "checks/models/Libraries.h"
+#include "checks/rules/vulkan/CommandChecker.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+namespace {
+
+class Use final : public CommandChecker {
+public:
+  using CommandChecker::CommandChecker;
+
+private:
+  std::string whyHarmless(const SinkPath & /*Path*/) override {
+    return "no evidence: no empty input is seen to leave the handle null here";
+  }
+  bool isPossible(const SinkPath &Path, Term Value) override {
+    if (Zeros.isOpen(Path, Value))
+      return Zeros.isPossible(Path, Value);
+    return Zeros
+               .findChosenByEmptiness(
+                   conditionsOn(Context.Ctx.T, Path.Condition, Value), Value)
+               .Holds != Truth::No;
+  }
+  ZeroAnswer find(const SinkPath &Path, Term Value) override {
+    Terms &T = Context.Ctx.T;
+    return Zeros.findChosenByEmptiness(
+        T.both(Path.Condition, model::emptinessSpreads(T, Path.Condition)),
+        Value);
+  }
+  [[nodiscard]] std::string messageFor(const model::Requirement &Need,
+                                       Term /*Value*/) const override {
+    return Need.Label +
+           " is left null for empty input, which Vulkan forbids here" +
+           (Need.Vuid.empty() ? "" : " (" + Need.Vuid + ")") +
+           "; skip the call too, or use a placeholder";
+  }
+};
+
+} // namespace
+
+void checkNullResource(FlowRuleContext &Context) {
+  const bool HasNullDescriptors =
+      Context.premise(any_of(Context.Code.functions(), [](const Function &F) {
+        return is_contained(F.Names, "nullDescriptor") ||
+               any_of(F.Calls, [](const Call &Made) {
+                 return Made.Callee->baseName() == "setNullDescriptor";
+               });
+      }));
+  const auto Open = [&](const Call &Made,
+                        const Function &In) -> CheckerFactory {
+    const model::Command *Called = CommandChecker::commandOf(Context, Made, In);
+    if (!Called)
+      return nullptr;
+    std::vector<const model::Requirement *> Needs;
+    for (const model::Requirement &Need : Called->Handles)
+      if (!Need.AllowsNullDescriptors || !HasNullDescriptors)
+        Needs.push_back(&Need);
+    return Needs.empty() ? nullptr
+                         : checkerFactory<Use>(std::cref(*Called), Needs);
+  };
+  Context.watch(Open, /*FollowsPath=*/true);
+}
+
+} // namespace backend_tidy

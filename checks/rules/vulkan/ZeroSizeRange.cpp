@@ -1,0 +1,47 @@
+// vulkan-zero-size-range: a copy, map, fill, range or count that can be zero.
+#include "checks/models/Libraries.h"
+#include "checks/rules/vulkan/CommandChecker.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+namespace {
+
+class Range final : public CommandChecker {
+public:
+  using CommandChecker::CommandChecker;
+
+private:
+  std::string whyHarmless(const SinkPath &Path) override {
+    return whyNotZero(Context, Path.Values);
+  }
+  bool isPossible(const SinkPath &Path, Term Value) override {
+    return Zeros.isPossible(Path, Value);
+  }
+  ZeroAnswer find(const SinkPath &Path, Term Value) override {
+    return Zeros.find(Path, Value,
+                      model::emptinessSpreads(Context.Ctx.T, Path.Condition));
+  }
+  [[nodiscard]] std::string messageFor(const model::Requirement &Need,
+                                       Term Value) const override {
+    return messageForZero(Need, Value, "the call");
+  }
+};
+
+} // namespace
+
+void checkZeroSizeRange(FlowRuleContext &Context) {
+  const auto Open = [&](const Call &Made,
+                        const Function &In) -> CheckerFactory {
+    const model::Command *Called = CommandChecker::commandOf(Context, Made, In);
+    if (!Called || Called->Sizes.empty())
+      return nullptr;
+    const auto Needs = make_pointer_range(Called->Sizes);
+    return checkerFactory<Range>(std::cref(*Called),
+                                 std::vector(Needs.begin(), Needs.end()));
+  };
+  Context.watch(Open, /*FollowsPath=*/true);
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,143 @@
+#include "checks/rules/vulkan/Zeros.h"
+
+#include "checks/engine/Fields.h"
+#include "checks/models/Inputs.h"
+#include "checks/models/Planner.h"
+#include "checks/models/Traits.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace backend_tidy::flow;
+
+namespace backend_tidy {
+
+static bool isSize(const Parameter &P) {
+  if (P.Type.Kind != Type::Integer ||
+      model::hasWord(P.Name, model::Trait::NotSizeWord))
+    return false;
+  return model::hasWord(P.Name, model::Trait::SizeWord) ||
+         (P.Type.Alias == "size_t" && P.Name != "i") ||
+         StringRef(P.Type.Alias).ends_with("DeviceSize");
+}
+
+/// Whether \p F takes \p Size as Vulkan's own commands do. As a callback it
+/// stands in for one, in a layer or a table of wrappers, and its callers owe it
+/// the same.
+static bool isLikeCommand(const Signature &F, const Parameter &Size) {
+  return is_contained({"VkCommandBuffer", "VkDevice", "VkQueue"},
+                      F.Parameters[F.HasObject ? 1 : 0].Type.Alias) &&
+         is_contained({"VkDeviceSize", "uint32_t"}, Size.Type.Alias);
+}
+
+/// Whether \p Place is a size that callers outside the project pass in.
+static bool isSizeFromOutside(const QueryContext &Context, Term Place) {
+  if (Place->is(Op::Contents))
+    Place = (*Place)[0];
+  if (!Place->is(Op::Parameter))
+    return false;
+  const Program &Code = Context.Ctx.Code;
+  const Function &F = Code.functions()[Terms::parameterOwner(Place)];
+  const Parameter &P = F.Interface->Parameters[Terms::parameterIndex(Place)];
+  if (Context.isEntryPoint(F))
+    return P.Type.Kind == Type::Integer;
+  const bool IsCallback = Code.isAddressTaken(F) && Context.kernels(F).empty();
+  return isSize(P) && Code.isComplete() &&
+         (F.IsOverride || (IsCallback && !isLikeCommand(*F.Interface, P)));
+}
+
+/// Whether \p Parameter is of a type that only a driver fills in.
+static bool isDriversAnswer(const Program &Code, Term Parameter) {
+  StringRef Name = Code.functions()[Terms::parameterOwner(Parameter)]
+                       .Interface->Parameters[Terms::parameterIndex(Parameter)]
+                       .Type.Name;
+  return (Name.consume_front("Vk") || Name.consume_front("vk::")) &&
+         (Name.starts_with("MemoryRequirements") ||
+          Name.starts_with("PhysicalDevice"));
+}
+
+/// With `strict`, any number that the project does not compute may be zero.
+static bool isStrictSource(const QueryContext &Context, Term Place) {
+  if (!Context.Configured.IsStrict || keptField(Context.Ctx, Place))
+    return false;
+  Term Root = rootOf(Place);
+  if (Root->is(Op::Unknown))
+    return Root->Why == UnknownKind::Foreign ||
+           (Root->Why == UnknownKind::Unseen &&
+            !Context.Ctx.T.appliedFunction(Root).empty());
+  return Root->is(Op::Global) ||
+         (Root->is(Op::Parameter) && !isDriversAnswer(Context.Code, Root));
+}
+
+ZeroFinder zeroFinderFor(QueryContext &Context) {
+  return {Context.Ctx, Context.Solve, [&Context](Term Place) {
+            return isSizeFromOutside(Context, Place) ||
+                   isStrictSource(Context, Place);
+          }};
+}
+
+std::string messageForZero(const model::Requirement &Need, Term Value,
+                           StringRef Skipped) {
+  std::string Message =
+      Need.Label + (Value->isFalse() ? " is 0 here" : " can be 0 here");
+  if (!Need.Vuid.empty())
+    Message += ", which Vulkan forbids (" + Need.Vuid + ")";
+  return Message + (Value->isFalse()
+                        ? "; set it before the call, or skip " + Skipped.str()
+                        : "; skip " + Skipped.str() + " for empty input");
+}
+
+std::string whyNotZero(QueryContext &Context, ArrayRef<Term> Values) {
+  Terms &T = Context.Ctx.T;
+  for (Term Value : Values)
+    for (Term Unknown : zeroFinderFor(Context).unknownsIn(Value)) {
+      Term Zeroed = T.replace(Value, {{Unknown, T.False}});
+      if (!Context.Solve.mayHold(T.equal(Zeroed, T.False)))
+        continue;
+      std::string Name = model::spell(Context.Ctx, Unknown, Assignment());
+      return "unknown source: nothing shows that " +
+             (Name.empty() || Name.starts_with('(')
+                  ? "a value computed out of sight"
+                  : "'" + Name + "'") +
+             " can be 0; if it can, see 'sources', 'entry-points' and 'strict' "
+             "in the configuration";
+    }
+  return "safe: the value cannot be 0 here";
+}
+
+Origin originOfZero(QueryContext &Context, const SinkPath &Path,
+                    const model::Requirement &Need, Term Value,
+                    const ZeroAnswer &Found, std::string Message) {
+  Terms &T = Context.Ctx.T;
+  // A literal may be left by a loop over nothing, whose bound is then the
+  // input.
+  auto Named = Found.Causes;
+  if (Named.empty())
+    copy_if(variablesIn(Value), std::back_inserter(Named), [&](Term Chooser) {
+      return Chooser->is(Op::Select) && rootOf(Chooser)->is(Op::Parameter) &&
+             Found.Values.valueOr(Chooser, 1) == 0;
+    });
+  Origin From =
+      Context.originOf(Path, std::move(Message),
+                       model::describeInput(Context.Ctx, *Path.origin().In,
+                                            Named, Found.Values));
+  for (const Read &R : Path.Reads) {
+    Term Size = R.Size->is(Op::Source) ? (*R.Size)[0] : R.Size;
+    if (Found.Causes.empty() || Size != Found.Causes.front())
+      continue;
+    if (const std::string Name = model::spell(Context.Ctx, Size, Found.Values);
+        !Name.empty())
+      From.Notes.push_back({*R.Where, Need.Label + " comes from " + Name});
+    break;
+  }
+  const model::Planner Calls(
+      Context.Ctx, Context.Configured, Context.Torch, Path,
+      T.both(T.equal(Value, T.False), Path.Condition), Found.Values);
+  From.Trigger = {.Shows = Symptom::InvalidCall,
+                  .Vuid = Need.Vuid,
+                  .Faulty = Calls.faulty(),
+                  .Control = Calls.withLargerSizes(Value, Found.Causes)};
+  return From;
+}
+
+} // namespace backend_tidy

@@ -1,0 +1,27 @@
+// Solves conditions exactly, with Z3. No exception of Z3's gets past it.
+#pragma once
+
+#include "checks/symbolic/Solver.h"
+
+namespace z3 {
+class context; // NOLINT(readability-identifier-naming)
+} // namespace z3
+
+namespace backend_tidy::flow {
+
+class BitVectorSolver {
+public:
+  explicit BitVectorSolver(unsigned Limit);
+  ~BitVectorSolver();
+
+  Answer solve(llvm::ArrayRef<Term> Conditions);
+  /// Z3's resource units spent so far.
+  [[nodiscard]] uint64_t spent() const { return Spent; }
+
+private:
+  std::unique_ptr<z3::context> Context;
+  unsigned Limit;
+  uint64_t Spent = 0;
+};
+
+} // namespace backend_tidy::flow

@@ -1,0 +1,139 @@
+# What the names of the standard library, PyTorch and Vulkan mean to the models, the rules and
+# the witnesses. checks/models/Traits.def says what each trait means.
+#
+# Names have no template arguments, and may be globs. A project's configuration does not change
+# this table.
+
+# The traits of each name.
+names:
+  # Containers and views.
+  std::array: [sequence, owns-elements, witness-array]
+  std::deque: [sequence, owns-elements, witness-sequence]
+  std::initializer_list: [sequence, immutable, witness-sequence]
+  std::list: [sequence, witness-sequence]
+  std::span: [sequence, witness-view]
+  std::vector: [sequence, owns-elements, witness-sequence, essential]
+  std::basic_string: [text, owns-elements, witness-text]
+  std::basic_string_view: [text, witness-text]
+  c10::basic_string_view: [witness-text]
+  c10::ArrayRef: [modelled, sequence, witness-view]
+  c10::HeaderOnlyArrayRef: [modelled, sequence, witness-view]
+  "*ArrayRef": [immutable]
+  c10::IListRef: [witness-view]
+  c10::List: [modelled, sequence, witness-sequence]
+  c10::SmallVector: [witness-sequence]
+  c10::SmallVector*: [modelled, sequence, owns-elements]
+  vk::ArrayProxy: [sequence, immutable, witness-view]
+
+  # Wrappers of one value.
+  std::optional: [optional]
+  c10::optional: [modelled, optional]
+  c10::OptionalArrayRef: [modelled, optional]
+  std::unique_ptr: [smart-pointer, witness-owner]
+  std::shared_ptr: [smart-pointer, witness-owner]
+  std::__shared_ptr: [smart-pointer]
+  std::__shared_ptr_access: [smart-pointer]
+  c10::intrusive_ptr: [modelled, smart-pointer, witness-owner]
+  c10::MaybeOwned: [modelled, smart-pointer]
+  std::pair: [witness-pair]
+  std::function: [witness-callback]
+  vk::Optional: [witness-null]
+
+  # Tensors, and what describes them.
+  at::Tensor: [modelled, tensor, witness-torch-value, essential]
+  at::TensorBase: [modelled, tensor, witness-torch-value]
+  c10::TensorImpl: [modelled, tensor, witness-torch-value, essential]
+  c10::Device: [modelled, witness-torch-value]
+  c10::DispatchKeySet: [modelled, witness-torch-value]
+  c10::SymInt: [modelled, witness-torch-value]
+  c10::TensorOptions: [modelled, witness-torch-value]
+  c10::Scalar: [witness-torch-value]
+  c10::Storage: [witness-torch-value]
+  caffe2::TypeMeta: [witness-torch-value]
+
+  # Namespaces.
+  __gnu_cxx: [has-models]
+  at: [has-models, torch-namespace, essential]
+  c10: [has-models, torch-namespace, essential]
+  google: [has-models]
+  std: [has-models, essential]
+  torch: [has-models, torch-namespace]
+  vk: [essential]
+
+  # Vulkan's handles that are not in a list below.
+  VkDevice: [device-handle, essential]
+
+  # PyTorch's operators, without their scope.
+  "*_like": [keeps-sizes]
+  "[a-z]*_like": [copy-like]
+  _to_copy: [keeps-sizes, copy-like]
+  abs: [keeps-sizes, may-allocate]
+  arange: [may-allocate, gives-contiguous]
+  clone: [keeps-sizes, may-allocate, copy-like]
+  contiguous: [keeps-sizes, may-allocate, gives-contiguous]
+  empty: [factory, may-allocate, gives-contiguous]
+  empty_strided: [factory, may-allocate]
+  full: [factory, may-allocate, gives-contiguous]
+  neg: [keeps-sizes, may-allocate]
+  ones: [factory, may-allocate, gives-contiguous]
+  rand: [factory, may-allocate, gives-contiguous]
+  randn: [factory, may-allocate, gives-contiguous]
+  to: [keeps-sizes, may-allocate]
+  toType: [keeps-sizes, may-allocate]
+  type_as: [keeps-sizes, may-allocate]
+  zeros: [factory, may-allocate, gives-contiguous]
+
+# More names, listed under their trait.
+traits:
+  modelled:
+    [at::detail::make_tensor*, c10::IValue, c10::KernelFunction, c10::asIntArrayRef*, c10::detail,
+     c10::guts, c10::impl::call_functor*, c10::impl::detail, c10::impl::make_boxed*,
+     c10::impl::wrap_kernel*, c10::integer_range, c10::irange*, c10::make_intrusive*,
+     c10::multiply_integers*, c10::operator*, c10::str, ska, ska_ordered, torch::CppFunction,
+     torch::Library, torch::class_, torch::detail]
+  keyed: [std::map, std::multimap, std::multiset, std::set, std::unordered_map, std::unordered_set]
+  witness-default: [std::tuple, std::variant, std::weak_ptr]
+  hpp-resource: [vk::Buffer, vk::BufferView, vk::DeviceMemory, vk::Image, vk::ImageView]
+  device-handle: [VkCommandPool, VkInstance, VkPhysicalDevice, VkQueue, VmaAllocator]
+  resource-handle:
+    [VkBuffer, VkCommandBuffer, VkDescriptorSet, VkDeviceMemory, VkImage, VkPipelineLayout]
+
+  keeps-sizes: [alias, detach, relu, tensor_data, variable_data]
+  keeps-numel: [flatten, permute, ravel, reshape, squeeze, t, transpose, unsqueeze, view]
+  reshapes-in-place: [as_strided_, set_*, squeeze_, t_, transpose_, unsqueeze_]
+  needs-an-element: [max, min]
+  may-allocate:
+    [add, cat, cpu, cuda, cumsum, div, index_select, matmul, mean, mm, mul, nonzero, 'operator\*',
+     operator+, operator-, operator/, repeat, stack, sub, sum, tensor, to_dense]
+  tensor-sink: ["*data_ptr", as_strided, is_alias_of, storage]
+
+  constructs:
+    [emplace*, make_intrusive, make_optional, make_shared, make_tensor, make_tensor_base,
+     make_unique]
+  pure: [div, ldiv, lldiv, llround, lrint, lround, memcmp, memcpy, memmove]
+  stops: [die, raise]
+  gives-element: [at, back, emplace_back, front]
+  adds-elements: ["*_back", assign, emplace, insert]
+  drops-elements: [assign, clear, erase, pop_back, resize]
+  hands-over: [release, swap]
+  may-be-null: [pAllocator, pNext]
+
+  guard-word:
+    [abort, assert, check, debugbreak, debugtrap, enforce, ensure, expect, fail, fatal, panic,
+     require, throw, validate, verify]
+  layout-word:
+    [channels, contig, dense, dim, format, layout, mkldnn, nested, numel, overlap, quantiz, size,
+     sparse, stride]
+  size-word: [bytes, count, length, numel, size]
+  not-size-word: [align, idx, index, offset, stride]
+  position-word: [axis, family, flags, idx, index, offset]
+
+# What a witness passes for a type whose first or smallest value would make a call invalid.
+witness-values:
+  c10::ScalarType: c10::ScalarType::Float
+  vk::Format: vk::Format::eR32G32B32A32Sfloat
+  VkBufferUsageFlags: VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+  VkFormat: VK_FORMAT_R32G32B32A32_SFLOAT
+  VkImageType: VK_IMAGE_TYPE_2D
+  VkImageUsageFlags: VK_IMAGE_USAGE_STORAGE_BIT
+  VkMemoryPropertyFlags: VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT

@@ -1,0 +1,141 @@
+// What a witness needs to know of a translation unit after its AST is gone: how
+// to spell its functions and types, and what it gives to the linker.
+#pragma once
+
+#include "checks/models/Torch.h"
+#include "checks/support/Location.h"
+
+#include "llvm/ADT/StringSet.h"
+
+#include <deque>
+#include <map>
+#include <memory>
+
+namespace backend_tidy {
+struct ASTRuleContext;
+} // namespace backend_tidy
+
+namespace backend_tidy::verify {
+
+struct CxxType;
+
+/// A parameter, field or global variable.
+struct Variable {
+  std::string Name;
+  const CxxType *Ty; ///< Of the referent, for a reference.
+  bool IsReference = false;
+  bool IsRvalueReference = false;
+  bool IsConst = false;
+  bool HasDefault = false;
+  bool IsPublic = true;
+  bool IsInherited = false;
+};
+
+struct Callable {
+  enum Form : uint8_t {
+    Function,
+    Method,
+    Constructor,
+    Subject, ///< No function: a TensorImpl subclass, which is its object.
+  };
+
+  Form Is = Function;
+  /// Qualified, with template arguments; for a method, its own name alone.
+  std::string Spelling;
+  /// The object comes first, for a constructor too.
+  std::vector<Variable> Parameters = {};
+  Variable Result = {};
+  Location Declared = {};
+  /// An override counts, as it is called through its interface.
+  bool IsPublic = true;
+  bool IsDefinedHere = false;
+};
+
+struct Class {
+  std::vector<Variable> Fields;
+  std::vector<Callable> Constructors; ///< Other than to copy or move.
+  /// The project's function without parameters that gives one, as for a
+  /// singleton.
+  std::optional<Callable> Source;
+  /// A static method with parameters that does.
+  std::optional<Callable> Factory;
+  const CxxType *Implementation = nullptr; ///< Of an abstract class.
+  unsigned Bases = 0;
+  bool InProject = false;
+  bool IsAggregate = false;
+  bool IsAbstract = false;
+  bool HasDefaultConstructor = false;
+};
+
+struct CxxType {
+  enum Category : uint8_t {
+    Other,
+    Void,
+    Boolean,
+    Integer,
+    Real,
+    Enumeration,
+    Handle, ///< Of Vulkan or VMA.
+    Pointer,
+    Function, ///< Its part is its result.
+    Array,
+    Record,
+  };
+
+  Category Kind = Other;
+  std::string Spelling; ///< A name may follow it. Without `const`.
+  std::string Name;     ///< Qualified, without template arguments.
+  std::string Alias;    ///< The typedef that the source used.
+  /// What it points to, or its elements, or its template arguments.
+  std::vector<const CxxType *> Parts;
+  /// An array's, or the first integer template argument or enumerator.
+  int64_t Number = 0;
+  const Class *Members = nullptr; ///< Null while a class is incomplete.
+  bool IsTriviallyCopied = true;
+  bool IsMovable = true; ///< Or can be copied instead.
+};
+
+/// A sink that no Vulkan layer sees, which the linker can wrap instead.
+struct Interception {
+  std::string Symbol;
+  std::string Name;
+  /// Built-in types that are passed as the real ones are.
+  std::string Result;
+  std::vector<std::string> Parameters;
+  unsigned Argument = 0;
+  std::string Structure = {}; ///< Empty where the argument is the size itself.
+  model::Requirement Needs = {};
+};
+
+/// The types point to each other, so it stays where it is.
+struct Catalogue {
+  Catalogue() = default;
+  Catalogue(const Catalogue &) = delete;
+  Catalogue &operator=(const Catalogue &) = delete;
+
+  bool IsCxx = true;
+  std::map<flow::FunctionId, Callable> Functions;
+  std::vector<Variable> GlobalHandles;
+  std::deque<CxxType> Types;
+  std::deque<Class> Classes;
+
+  llvm::StringSet<> Symbols; ///< Those that it alone defines.
+  std::vector<Interception> Interceptions;
+  model::TorchFacts Torch;
+  /// The folder that libtorch's generated headers came from, if any did.
+  std::string TorchHeaders;
+  std::string VmaHeader;
+  bool LoadsCommands = false; ///< It may call Vulkan through loaded pointers.
+  bool UsesGlog = false;
+  bool UsesGflags = false;
+};
+
+/// Fills in functions and types.
+void describeDeclarations(const ASTRuleContext &Unit, Catalogue &Out);
+/// Fills in the libraries that the unit's \p Headers belong to.
+void noteLibraries(llvm::ArrayRef<std::string> Headers, Catalogue &Out);
+/// Fills in the rest.
+void describeLinkage(const ASTRuleContext &Unit,
+                     const model::Settings &Configured, Catalogue &Out);
+
+} // namespace backend_tidy::verify
