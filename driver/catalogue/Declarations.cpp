@@ -41,9 +41,9 @@ static bool isPublic(const Decl &Member) {
 
 namespace {
 
-class Describer {
+class DeclarationDescriber {
 public:
-  Describer(const ASTRuleContext &Unit, Catalogue &Out)
+  DeclarationDescriber(const ASTRuleContext &Unit, Catalogue &Out)
       : Unit(Unit), AST(Unit.AST), Out(Out), Policy(AST.getPrintingPolicy()) {
     Policy.SuppressUnwrittenScope = true;
     Policy.AnonymousTagLocations = false;
@@ -357,7 +357,7 @@ private:
 
 void describeDeclarations(const ASTRuleContext &Unit, Catalogue &Out) {
   Out.IsCxx = Unit.AST.getLangOpts().CPlusPlus;
-  Describer(Unit, Out).run();
+  DeclarationDescriber(Unit, Out).run();
 }
 
 } // namespace backend_tidy::verify

@@ -31,9 +31,10 @@ static std::string passedAs(QualType Ty, const ASTContext &AST) {
 
 namespace {
 
-class Describer {
+class LinkageDescriber {
 public:
-  Describer(ASTContext &AST, const model::Settings &Configured, Catalogue &Out)
+  LinkageDescriber(ASTContext &AST, const model::Settings &Configured,
+                   Catalogue &Out)
       : AST(AST), Configured(Configured), Out(Out), Names(AST),
         Mangler(AST.createMangleContext()) {}
 
@@ -138,7 +139,7 @@ void noteLibraries(ArrayRef<std::string> Headers, Catalogue &Out) {
 
 void describeLinkage(const ASTRuleContext &Unit,
                      const model::Settings &Configured, Catalogue &Out) {
-  Describer Symbols(Unit.AST, Configured, Out);
+  LinkageDescriber Symbols(Unit.AST, Configured, Out);
   model::forEachDeclaration(*Unit.AST.getTranslationUnitDecl(),
                             [&](const NamedDecl &D) { Symbols.add(D); });
   for (const Decl *Defined : Unit.Lowered.definitions())

@@ -29,9 +29,9 @@ struct Root {
   bool SeesProject;
 };
 
-class Planner {
+class SharingPlanner {
 public:
-  explicit Planner(ArrayRef<KnownPCH> Known) : Known(Known) {}
+  explicit SharingPlanner(ArrayRef<KnownPCH> Known) : Known(Known) {}
 
   void add(const Preamble &Scanned) {
     std::vector<unsigned> Ids;
@@ -204,7 +204,7 @@ SharingPlan planSharing(const Configuration &Config,
                         ArrayRef<const SourceFile *> Files,
                         ArrayRef<KnownPCH> Known) {
   Scanner Directives(Config, Files.front()->Directory);
-  Planner Plan(Known);
+  SharingPlanner Plan(Known);
   StringMap<unsigned> Scanned;
   for (const auto [Index, File] : enumerate(Files)) {
     const std::string Text = Config.Tree.read(File->Path).value_or("");

@@ -19,10 +19,10 @@ namespace {
 constexpr uint64_t SomeLength = 16;
 
 /// A name where it is spelt, from whose neighbours its kind is guessed.
-class Use {
+class NameUse {
 public:
   /// \p Start is that of its qualifier, if it has one.
-  Use(const Sema &Actions, SourceLocation Start, SourceLocation Where)
+  NameUse(const Sema &Actions, SourceLocation Start, SourceLocation Where)
       : Actions(Actions), Manager(Actions.getSourceManager()),
         Start(Manager.getSpellingLoc(Start)),
         Where(Manager.getSpellingLoc(Where)) {}
@@ -170,7 +170,7 @@ public:
     const StringRef Name = Id->getName();
     const SourceLocation Start =
         IsQualified ? Qualifier->getBeginLoc() : Typo.getLoc();
-    const Use Here(Actions, Start, Typo.getLoc());
+    const NameUse Here(Actions, Start, Typo.getLoc());
     if (Kind == Sema::LookupOrdinaryName && !IsQualified &&
         Here.isAttribute(Name)) {
       TypoCorrection Harmless(&AST.Idents.get("__cdecl"));
@@ -206,7 +206,7 @@ private:
 
   /// The likeliest first.
   SmallVector<NamedDecl *, 2> candidates(int Kind, DeclContext &Owner,
-                                         StringRef Name, const Use &Here,
+                                         StringRef Name, const NameUse &Here,
                                          const Scope *In, bool EntersScope,
                                          SourceLocation Start) {
     if (Kind == Sema::LookupNamespaceName)
@@ -251,11 +251,11 @@ private:
   /// Clang decides between them before it asks about a qualified name.
   void declareMember(CXXRecordDecl &Class, const Token &Member,
                      SourceLocation Start) {
-    const StringRef Name = Use::wordOf(Member);
+    const StringRef Name = NameUse::wordOf(Member);
     if (Name.empty() || Actions.getCurScope()->isClassInheritanceScope())
       return;
     IdentifierInfo &Id = AST.Idents.get(Name);
-    if (const Use There(Actions, Start, Member.getLocation());
+    if (const NameUse There(Actions, Start, Member.getLocation());
         There.isType(Name))
       declareType(Class, Id);
     else if (There.isCallOfOneName() && Class.lookup(&Id).empty())

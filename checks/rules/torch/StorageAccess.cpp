@@ -32,9 +32,9 @@ static std::optional<Storage> storageNeededBy(const Signature &Method) {
 
 namespace {
 
-class Access final : public SinkChecker {
+class AccessChecker final : public SinkChecker {
 public:
-  Access(QueryContext &Context, const Signature &Method, Storage Needed)
+  AccessChecker(QueryContext &Context, const Signature &Method, Storage Needed)
       : Context(Context), Method(Method),
         Evidence(
             Context,
@@ -166,7 +166,7 @@ void checkStorageAccess(FlowRuleContext &Context) {
   Context.watch([&](const Call &Made, const Function &) -> CheckerFactory {
     if (const std::optional<Storage> Needed = storageNeededBy(*Made.Callee);
         Needed && !Made.IsProbe)
-      return checkerFactory<Access>(std::cref(*Made.Callee), *Needed);
+      return checkerFactory<AccessChecker>(std::cref(*Made.Callee), *Needed);
     return nullptr;
   });
 }

@@ -15,9 +15,10 @@ namespace {
 
 /// Runs a predicate on devices for one device type. The flow engine cannot: it
 /// has a model in place of PyTorch's own.
-class Answer {
+class AnswerEvaluator {
 public:
-  Answer(const ASTRuleContext &Unit, const TensorKind &Asked, int64_t Type)
+  AnswerEvaluator(const ASTRuleContext &Unit, const TensorKind &Asked,
+                  int64_t Type)
       : Unit(Unit), Asked(Asked), Type(Type) {}
 
   /// Nothing if that depends on more than the type.
@@ -127,7 +128,7 @@ void checkSupportsAsStrided(ASTRuleContext &Unit) {
     for (const TensorKind &Kind : Unit.Configured.Kinds)
       if (const std::optional<int64_t> Type = Unit.Out.Torch.valueOf(Kind);
           Type && Kind.Axis == TensorKind::Device && !Kind.HasStrides &&
-          Answer(Unit, Kind, *Type).of(*F).value_or(0) != 0)
+          AnswerEvaluator(Unit, Kind, *Type).of(*F).value_or(0) != 0)
         Wrong.push_back(&Kind);
     if (!Wrong.empty())
       Unit.report(

@@ -11,7 +11,7 @@ using namespace backend_tidy::flow;
 namespace backend_tidy {
 namespace {
 
-class Use final : public CommandChecker {
+class HandleChecker final : public CommandChecker {
 public:
   using CommandChecker::CommandChecker;
 
@@ -61,8 +61,9 @@ void checkNullResource(FlowRuleContext &Context) {
     for (const model::Requirement &Need : Called->Handles)
       if (!Need.AllowsNullDescriptors || !HasNullDescriptors)
         Needs.push_back(&Need);
-    return Needs.empty() ? nullptr
-                         : checkerFactory<Use>(std::cref(*Called), Needs);
+    return Needs.empty()
+               ? nullptr
+               : checkerFactory<HandleChecker>(std::cref(*Called), Needs);
   };
   Context.watch(Open, /*FollowsPath=*/true);
 }

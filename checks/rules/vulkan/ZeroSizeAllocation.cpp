@@ -16,11 +16,11 @@ namespace backend_tidy {
 
 namespace {
 
-class Allocation final : public SinkChecker {
+class AllocationChecker final : public SinkChecker {
 public:
-  Allocation(QueryContext &Context, unsigned Argument,
-             ArrayRef<model::Requirement> Needs,
-             ArrayRef<int64_t> ExemptingTypes = {})
+  AllocationChecker(QueryContext &Context, unsigned Argument,
+                    ArrayRef<model::Requirement> Needs,
+                    ArrayRef<int64_t> ExemptingTypes = {})
       : Context(Context), T(Context.Ctx.T), Argument(Argument), Needs(Needs),
         ExemptingTypes(ExemptingTypes), Zeros(zeroFinderFor(Context)) {}
 
@@ -114,7 +114,7 @@ static CheckerFactory openArgument(FlowRuleContext &Context,
   if (Index < Callee.Parameters.size() &&
       (!Sink.Needs.Field.empty() ||
        Callee.Parameters[Index].Type.Kind == Type::Integer))
-    return checkerFactory<Allocation>(Index, ArrayRef(Sink.Needs));
+    return checkerFactory<AllocationChecker>(Index, ArrayRef(Sink.Needs));
   Context.noteUnfitSetting(Made.Where, "the configured sink '" +
                                            Sink.Function.text().str() +
                                            "' has no integer as argument " +
@@ -128,8 +128,9 @@ static CheckerFactory openStructure(FlowRuleContext &Context,
   for (const auto [Index, P] : enumerate(Callee.Parameters))
     for (const model::Structure &Known : Context.Configured.Structures)
       if (matchesAny(Known.Names, P.Type.Name))
-        return checkerFactory<Allocation>(Index, ArrayRef(Known.Requirements),
-                                          ArrayRef(Known.ExemptingTypes));
+        return checkerFactory<AllocationChecker>(
+            Index, ArrayRef(Known.Requirements),
+            ArrayRef(Known.ExemptingTypes));
   return nullptr;
 }
 

@@ -8,7 +8,7 @@ using namespace backend_tidy::flow;
 namespace backend_tidy {
 namespace {
 
-class Range final : public CommandChecker {
+class RangeChecker final : public CommandChecker {
 public:
   using CommandChecker::CommandChecker;
 
@@ -38,8 +38,8 @@ void checkZeroSizeRange(FlowRuleContext &Context) {
     if (!Called || Called->Sizes.empty())
       return nullptr;
     const auto Needs = make_pointer_range(Called->Sizes);
-    return checkerFactory<Range>(std::cref(*Called),
-                                 std::vector(Needs.begin(), Needs.end()));
+    return checkerFactory<RangeChecker>(
+        std::cref(*Called), std::vector(Needs.begin(), Needs.end()));
   };
   Context.watch(Open, /*FollowsPath=*/true);
 }
