@@ -12,10 +12,10 @@ struct Question {
   Term Given; ///< Is taken as it stands.
 };
 
-/// Solves for values that do whatever a possible guard answers. That is unseen
-/// code that was handed one of \p Subjects, or that runs only where they are 0,
-/// as the making of an error does. The answer is undecided where only code
-/// that was left unread is in the way.
+/// Looks for a solution that holds whatever the possible guards answer. Those
+/// are functions without a body that are handed one of \p Subjects, or that run
+/// only when one is 0, as the making of an error does. The answer is undecided
+/// if only the budget or a missing header has hidden such a function.
 Answer solveDespiteUnseenGuards(Terms &T, Solver &Solve, const Question &Asked,
                                 llvm::ArrayRef<Term> Subjects);
 

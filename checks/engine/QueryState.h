@@ -18,8 +18,8 @@ struct Search::QueryState {
   std::deque<const SinkPath *> Ended = {};
   using TermsIn = std::pair<const Function *, llvm::SmallVector<Term, 8>>;
   std::set<TermsIn> Seen = {};
-  std::set<TermsIn> Essences = {};
-  std::set<TermsIn> Merged = {}; ///< The essences that have a merged path.
+  std::set<TermsIn> RelevantSeen = {}; ///< Values, with the conditions on them.
+  std::set<TermsIn> Merged = {}; ///< Those of them that have a merged path.
   std::map<const Function *, unsigned> Count = {};
   llvm::SmallPtrSet<const Function *, 8> Origins = {};
   std::map<llvm::StringRef, unsigned> Readers = {};

@@ -99,11 +99,10 @@ QueryResult Search::search(const SinkQuery &Wanted, PathChecker &Checker) {
 
 void Search::noteDeadEnd(QueryState &Run, DeadEnd::Cause Why,
                          const SinkPath &Path) {
-  constexpr std::array Causes{
-      "the fault is impossible here, whatever callers pass",
-      "the path ends, and shows no fault",
-      "code that did not parse may call it",
-      "it is private, and nothing calls it"};
+  constexpr std::array Causes{"no caller can give evidence of the fault",
+                              "no fault, unless a field's writers give one",
+                              "code that did not parse may call it",
+                              "it is private, and nothing calls it"};
   Log.outcome(Path, Causes.at(Why));
   if (Ctx.Explains && !Path.MergedIn)
     Run.Out.DeadEnds.push_back(
@@ -112,17 +111,18 @@ void Search::noteDeadEnd(QueryState &Run, DeadEnd::Cause Why,
 }
 
 bool Search::makeRoom(QueryState &Run, SinkPath &Path) {
-  const QueryState::TermsIn Essence{Path.In, Path.essence(Ctx.T)};
+  const QueryState::TermsIn Relevant{Path.In,
+                                     Path.valuesAndTheirConditions(Ctx.T)};
   unsigned &Count = Run.Count[Path.In];
   // A path that says the same of the values as others adds little to them.
-  if (Path.MergedIn || (!Run.Essences.insert(Essence).second &&
+  if (Path.MergedIn || (!Run.RelevantSeen.insert(Relevant).second &&
                         Count >= budget::MaxAlikePaths)) {
     if (!Path.MergedIn)
       Path.MergedIn = Path.In;
     Path.Condition = conditionsOn(Ctx.T, Path.Condition, Path.Values);
     if (Run.Merged.size() < budget::MaxMergedPaths ||
-        Run.Merged.contains(Essence))
-      return Run.Merged.insert(Essence).second;
+        Run.Merged.contains(Relevant))
+      return Run.Merged.insert(Relevant).second;
   } else if (Count < budget::MaxPaths / (Path.LaterRounds.empty() ? 1 : 2)) {
     // A loop's later rounds mostly repeat its first, and leave room for others.
     ++Count;
@@ -217,7 +217,7 @@ void Search::visit(QueryState &Run, SinkPath &Path) {
 static const Call *lastUndeclaredCall(const SinkPath &Path) {
   for (const Call &Made : reverse(Path.In->Calls))
     if (Made.Callee->IsUndeclared &&
-        (!Path.Leaves || Made.Position < Path.Leaves->Position))
+        (!Path.NextCall || Made.Position < Path.NextCall->Position))
       return &Made;
   return Path.Rest ? lastUndeclaredCall(*Path.Rest) : nullptr;
 }
@@ -324,7 +324,7 @@ void Search::liftToCaller(QueryState &Run, const SinkPath &Path,
         Known->identify(Ctx.T.parameter(Path.In->Index, Index), Argument);
     }
     SinkPath Longer = Path.after(Ctx.T, Caller, At.Before.Condition, *Known);
-    Longer.Leaves = At.Made;
+    Longer.NextCall = At.Made;
     append_range(Longer.LaterRounds, At.LaterRounds);
     if (EarlierRounds.contains({At.Made, Longer.Values}))
       continue;

@@ -19,14 +19,16 @@ class PathChecker {
 public:
   virtual ~PathChecker() = default;
 
-  /// The values at the sink that the rule is concerned with.
+  /// The values at the sink that the rule is concerned with. They become
+  /// SinkPath::Values, and the search restates them in each caller's terms.
   virtual llvm::SmallVector<Term, 4> observe(const Site &AtSink) = 0;
   /// Whether some caller of the path's function could still cause the fault.
+  /// If not, the path is dropped.
   virtual bool isPossible(const SinkPath &Path) = 0;
-  /// Judges a path that no caller can change any more, and keeps the fault if
-  /// there is one.
+  /// Whether a path that no caller can change any more shows the fault. With
+  /// Truth::Yes, it records the fault too.
   virtual Truth conclude(const SinkPath &Path) = 0;
-  /// As conclude(), but keeps nothing.
+  /// As conclude(), but records nothing.
   virtual Truth judge(const SinkPath &Path) = 0;
 };
 

@@ -59,7 +59,7 @@ void Search::forEachWriter(
     Substitution Lift(T, Of.Exit->Objects, Steps);
     Lift.identify((*Field)[0], Left);
     SinkPath Longer = Path.after(T, *Writer, Of.Exit->Condition, Lift);
-    Longer.Leaves = nullptr;
+    Longer.NextCall = nullptr;
     Longer.Settled = nullptr;
     Longer.Field = Key;
     Visit(std::move(Longer), Of);

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace backend_tidy::flow {
 
 bool SinkPath::passesThrough(const Function &F) const {
-  return In == &F || (Leaves && Rest && Rest->passesThrough(F));
+  return In == &F || (NextCall && Rest && Rest->passesThrough(F));
 }
 
 SmallVector<StringRef> SinkPath::fieldsPassed() const {
@@ -20,10 +20,10 @@ SmallVector<StringRef> SinkPath::fieldsPassed() const {
   return Passed;
 }
 
-SmallVector<Term, 8> SinkPath::essence(Terms &T) const {
-  SmallVector<Term, 8> Essence(Values.begin(), Values.end());
-  append_range(Essence, conjunctsOf(conditionsOn(T, Condition, Values)));
-  return Essence;
+SmallVector<Term, 8> SinkPath::valuesAndTheirConditions(Terms &T) const {
+  SmallVector<Term, 8> Relevant(Values.begin(), Values.end());
+  append_range(Relevant, conjunctsOf(conditionsOn(T, Condition, Values)));
+  return Relevant;
 }
 
 void SinkPath::restate(function_ref<Term(Term)> Change) {

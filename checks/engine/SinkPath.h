@@ -16,7 +16,7 @@ struct SinkPath {
   const Function *In;
   /// The call that leads on, or null where In leaves a value in a field that
   /// the rest of the path reads.
-  const Call *Leaves;
+  const Call *NextCall;
   const SinkPath *Rest; ///< Null at the sink.
   Term Condition;
   llvm::SmallVector<Term, 4> Values; ///< What the rule observes at the sink.
@@ -37,14 +37,15 @@ struct SinkPath {
     return Settled ? *Settled : *this;
   }
   [[nodiscard]] const Location &where() const {
-    return Leaves ? Leaves->Where : In->Where;
+    return NextCall ? NextCall->Where : In->Where;
   }
   /// Whether \p F is one of the calls before the first field.
   [[nodiscard]] bool passesThrough(const Function &F) const;
   /// The keys of the fields on the way, the one nearest the sink last.
   [[nodiscard]] llvm::SmallVector<llvm::StringRef> fieldsPassed() const;
   /// The values, and what the condition says of them.
-  [[nodiscard]] llvm::SmallVector<Term, 8> essence(Terms &T) const;
+  [[nodiscard]] llvm::SmallVector<Term, 8>
+  valuesAndTheirConditions(Terms &T) const;
 
   void restate(llvm::function_ref<Term(Term)> Change);
   /// This path, restated, after a step in \p Before that is taken where \p

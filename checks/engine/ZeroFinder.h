@@ -27,7 +27,8 @@ public:
   [[nodiscard]] bool isOpen(const SinkPath &Path, Term Value) const;
   /// Whether they could yet make it zero.
   bool isPossible(const SinkPath &Path, Term Value);
-  /// Judges \p Path, if \p Given holds too.
+  /// Whether \p Value can be zero on \p Path. \p Given is a further condition,
+  /// or Terms::True.
   ZeroAnswer find(const SinkPath &Path, Term Value, Term Given);
   /// Finds a literal zero that \p Value takes because some source is zero, and
   /// would not take otherwise.

@@ -43,7 +43,9 @@ struct Parameter {
 
 struct Signature {
   FunctionId Id = 0;
-  std::string Name;  ///< Qualified, without template arguments.
+  /// Qualified, without template arguments. For a call through a pointer, the
+  /// name of its typedef, such as `PFN_vkCreateBuffer`.
+  std::string Name;
   std::string Class; ///< Likewise; empty for a free function.
   /// A method's object comes first, as a reference.
   std::vector<Parameter> Parameters;

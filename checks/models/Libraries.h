@@ -37,8 +37,9 @@ private:
   const TorchFacts &Torch;
 };
 
-/// That no object in \p Condition is empty while one that points to it is not.
-/// The test of a graph's node may stand for a test of its operands.
+/// What a size rule takes as given: where \p Condition applies a test of
+/// `emptiness-tests` to an object and to one that it points to, the second is
+/// empty only if the first is. So a test of a graph's node guards its operands.
 flow::Term emptinessSpreads(flow::Terms &T, flow::Term Condition);
 
 } // namespace backend_tidy::model

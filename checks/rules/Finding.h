@@ -54,7 +54,8 @@ struct Finding {
   std::vector<Origin> Origins;
   std::vector<Fix> Fixes = {};
   std::string Fingerprint = {};
-  /// A tool that shows one file at a time puts it where its path leaves that.
+  /// If it lies in another file, an editor shows it at the call that leaves the
+  /// open one.
   bool FollowsPath = false;
   std::optional<Evidence> Verified = {};
 

@@ -6,10 +6,10 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-void FlowRuleContext::watch(Chooser Open, bool FollowsPath) {
+void FlowRuleContext::watch(Chooser Choose, bool FollowsPath) {
   for (const flow::Function &F : Code.functions())
     for (const flow::Call &Made : F.Calls)
-      if (CheckerFactory Make = Open(Made, F)) {
+      if (CheckerFactory Make = Choose(Made, F)) {
         Watched.Sinks.push_back(
             {{&F, &Made}, Rule, std::move(Make), FollowsPath});
         Out.Sinks.try_emplace(

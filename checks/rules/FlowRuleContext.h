@@ -40,12 +40,14 @@ public:
 
   using Chooser = llvm::function_ref<CheckerFactory(const flow::Call &,
                                                     const flow::Function &In)>;
-  /// Each call for which \p Open returns a factory is a sink. It is reported if
-  /// one of its checkers ends with an origin. \p FollowsPath is as in Finding.
-  void watch(Chooser Open, bool FollowsPath = false);
-  /// A fact about the whole program that checkers are to depend on must pass
-  /// through here, so that no earlier result is reused once it has changed.
-  bool premise(bool Holds) {
+  /// Each call for which \p Choose returns a factory is a sink. It is reported
+  /// if one of its checkers ends with an origin. With \p FollowsPath,
+  /// clang-tidy and clangd show a finding in another file at the call that
+  /// leaves the open one.
+  void watch(Chooser Choose, bool FollowsPath = false);
+  /// Returns \p Holds, and makes it a part of the search cache's keys. Use it
+  /// for a fact about the whole program that checkers depend on.
+  bool dependOn(bool Holds) {
     Watched.Premises.add(Holds);
     return Holds;
   }

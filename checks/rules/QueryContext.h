@@ -23,10 +23,10 @@ struct ProgramContext {
   }
 };
 
-/// Its results are kept for as long as the functions on a path, and what they
-/// call, stay the same. So a checker must look at no others.
+/// A checker's results are cached for as long as the functions on its paths,
+/// and their callees, stay the same. So it must read no other function.
 struct QueryContext : ProgramContext {
-  flow::AnalysisContext &Ctx;
+  flow::AnalysisContext &Ctx; ///< Its T makes the terms.
   flow::Solver &Solve;
 
   /// The origin of \p Path, with a note for each step. \p Input may be empty.
@@ -34,7 +34,9 @@ struct QueryContext : ProgramContext {
                                 std::string Input) const;
 };
 
-/// A rule's view of one sink, which collects the origins of its fault.
+/// A rule's view of one sink. A rule overrides observe(), isPossible() and
+/// conclude() of flow::PathChecker. Each time that conclude() returns
+/// Truth::Yes, it must have added exactly one origin to Origins.
 class SinkChecker : public flow::PathChecker {
 public:
   /// Why the values of \p Path show no fault, whatever its conditions are.
@@ -43,9 +45,9 @@ public:
   }
 
   flow::Truth judge(const flow::SinkPath &Path) final {
+    const size_t Before = Origins.size();
     const flow::Truth Found = conclude(Path);
-    if (Found == flow::Truth::Yes)
-      Origins.pop_back();
+    Origins.resize(Before);
     return Found;
   }
 

@@ -14,7 +14,7 @@ static std::optional<Location> findTest(Terms &T, const DeadEnd &End,
                                         Term Conjunct) {
   const Function &F = *End.Path.In;
   for (const auto &[At, Test] : reverse(End.Of->Tests)) {
-    if (End.Path.Leaves && At >= End.Path.Leaves->Position)
+    if (End.Path.NextCall && At >= End.Path.NextCall->Position)
       continue;
     SmallVector<Term> Parts = conjunctsOf(Test);
     append_range(Parts, conjunctsOf(T.negate(Test)));

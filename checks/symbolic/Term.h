@@ -48,6 +48,7 @@ struct Node {
   bool is(Op Other) const { return Kind == Other; }
   bool isConstant() const { return is(Op::Constant); }
   bool isFalse() const { return isConstant() && Value == 0; }
+  /// Any constant but 0.
   bool isTrue() const { return isConstant() && Value != 0; }
   bool isPlace() const { return Kind >= Op::Parameter && Kind <= Op::Product; }
   bool isAddress() const { return Kind >= Op::Function && Kind <= Op::Member; }
@@ -181,6 +182,7 @@ private:
   uint64_t Operations = 0;
 
 public:
+  /// The constants 0 and 1, which serve as numbers too.
   const Term False, True;
   const Term Length;     ///< Key of a list's length.
   const Term ProductKey; ///< Key of a product known without the elements.

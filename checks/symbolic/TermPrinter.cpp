@@ -37,7 +37,7 @@ public:
     case Op::Unknown:
       return spellUnknown(Root);
     case Op::Contents:
-      return call("*", A);
+      return "(*" + (*this)(A) + ")";
     case Op::Select:
       return part(Root);
     case Op::Member:

@@ -33,8 +33,8 @@ TEST_F(Debugging, LogsEachStepOfTheSearchAndChangesNoResult) {
   EXPECT_EQ(Logged.Out, P.run({"explain", "gpu/pool.cpp:2"}).Out);
   for (const char *Step :
        {"query in 'grow' for vkCreateBuffer on line 2", "values: i64(bytes)\n",
-        "'grow': its callers decide", "execute 'old'", "(*(v).(length))",
-        "'old': the path shows the fault", "'safe': the fault is impossible"})
+        "'grow': its callers decide", "execute 'old'", "((*v).(length))",
+        "'old': the path shows the fault", "'safe': no caller can give"})
     EXPECT_THAT(Logged.Err, HasSubstr(Step));
 }
 

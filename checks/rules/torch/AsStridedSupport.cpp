@@ -222,7 +222,7 @@ void checkAsStridedSupport(FlowRuleContext &Context) {
     for (const TensorKind &Kind : Context.Configured.Kinds)
       if (Kind.Axis == TensorKind::Device && !Kind.HasStrides &&
           Context.Torch.valueOf(Kind) &&
-          !Context.premise(isEmulated(Context, Operator, Kind)))
+          !Context.dependOn(isEmulated(Context, Operator, Kind)))
         UnfitFor[Operator].push_back(&Kind);
   Context.watch([&](const Call &Made, const Function &) -> CheckerFactory {
     const auto Unfit = UnfitFor.find(operatorOf(*Made.Callee));

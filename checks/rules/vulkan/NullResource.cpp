@@ -46,7 +46,7 @@ private:
 
 void checkNullResource(FlowRuleContext &Context) {
   const bool HasNullDescriptors =
-      Context.premise(any_of(Context.Code.functions(), [](const Function &F) {
+      Context.dependOn(any_of(Context.Code.functions(), [](const Function &F) {
         return is_contained(F.Names, "nullDescriptor") ||
                any_of(F.Calls, [](const Call &Made) {
                  return Made.Callee->baseName() == "setNullDescriptor";

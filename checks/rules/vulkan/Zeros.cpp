@@ -4,6 +4,7 @@
 #include "checks/models/Inputs.h"
 #include "checks/models/Planner.h"
 #include "checks/models/Traits.h"
+#include "checks/support/Budget.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -100,9 +101,10 @@ std::string whyNotZero(QueryContext &Context, ArrayRef<Term> Values) {
                   ? "a value computed out of sight"
                   : "'" + Name + "'") +
              " can be 0; if it can, see 'sources', 'entry-points' and 'strict' "
-             "in the configuration";
+             "in the configuration, where a field is written Class::field";
     }
-  return "safe: the value cannot be 0 here";
+  return "safe: the value cannot be 0 here, for sizes up to " +
+         std::to_string(budget::MaxExtent);
 }
 
 Origin originOfZero(QueryContext &Context, const SinkPath &Path,

@@ -12,6 +12,8 @@ flow::ZeroFinder zeroFinderFor(QueryContext &Context);
 std::string messageForZero(const model::Requirement &Need, flow::Term Value,
                            llvm::StringRef Skipped);
 
+/// With a trigger for `verify`, whose layer sees only the calls that are in
+/// configs/vulkan.yaml.
 Origin originOfZero(QueryContext &Context, const flow::SinkPath &Path,
                     const model::Requirement &Need, flow::Term Value,
                     const flow::ZeroAnswer &Found, std::string Message);
