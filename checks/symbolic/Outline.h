@@ -1,4 +1,4 @@
-// Cutoffs large conditions down to their top, where a contradiction usually
+// Cuts large conditions down to their top, where a contradiction usually
 // lies.
 #pragma once
 

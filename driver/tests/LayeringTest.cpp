@@ -95,7 +95,7 @@ TEST(Layering, FailsForABackwardIncludeOrALooseFile) {
         {"checks/engine/Search.cpp", "\"clang/AST/Expr.h\""},
         {"driver/cache/Store.cpp", "\"driver/parse/Parser.h\""}}) {
     const std::string Text = P.read(File);
-    P.write(File, "#include " + Header + "\n" + Text);
+    P.write(File, Twine("#include ") + Header + "\n" + Text);
     EXPECT_THAT(faultsUnder(P.path("")),
                 ElementsAre(AllOf(StartsWith(File), EndsWith(Header))));
     P.write(File, Text);

@@ -31,7 +31,7 @@ inline void instantiations(const Floats& v) {
   ALLOCATE(apply([](size_t n) { return n; }, v.size()));  // expect: vulkan-zero-size-allocation
 }
 
-#define BOTH(first, second)                                 \
+#define BOTH(first, second)                          \
   const auto first = [](size_t n) { return n + 1; }; \
   const auto second = [](size_t n) { return n; }
 
@@ -52,8 +52,12 @@ void default_members(const Floats& v) {
   ALLOCATE(d.plain(v.size()));  // expect: vulkan-zero-size-allocation
 }
 
-struct A { int field; };
-struct B { int field; };
+struct A {
+  int field;
+};
+struct B {
+  int field;
+};
 inline size_t bytes(int A::*, size_t n) { return n + 1; }
 inline size_t bytes(int B::*, size_t n) { return n; }
 
