@@ -84,7 +84,10 @@ QueryResult Search::search(const SinkQuery &Wanted, PathChecker &Checker) {
     queueCallers(Run, *Path);
 
   // Past the budget, each path that is left still notes its cutoff.
-  while (!Run.Queue.empty() || !Run.Ended.empty())
+  for (bool IsPastField = false; !Run.Queue.empty() || !Run.Ended.empty();) {
+    IsPastField |= Run.Queue.empty() && !Wanted.Field.empty();
+    if (IsPastField && (Wanted.HasOrigin || !Run.Origins.empty()))
+      Run.Limit = std::min(Run.Limit, spent() + budget::FurtherOriginSteps);
     if (Run.Queue.empty()) {
       liftToWriters(Run, *Run.Ended.front());
       Run.Ended.pop_front();
@@ -93,6 +96,7 @@ QueryResult Search::search(const SinkQuery &Wanted, PathChecker &Checker) {
       Run.Queue.pop_front();
       liftToCaller(Run, *Path, *Caller);
     }
+  }
   Run.Out.Steps = spent() - Before;
   return std::move(Run.Out);
 }

@@ -42,6 +42,8 @@ struct SinkQuery {
   /// The key of a field to follow to its writers, and on through all their
   /// callers. Any other is only noted.
   llvm::StringRef Field = {};
+  /// Whether other queries have found an origin already.
+  bool HasOrigin = false;
 };
 
 /// A path that has come to nothing.

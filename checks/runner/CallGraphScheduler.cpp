@@ -285,9 +285,10 @@ private:
     return All;
   }
 
-  SinkResult followField(unsigned Sink, Part &Reader, StringRef Field) {
+  SinkResult followField(unsigned Sink, Part &Reader, StringRef Field,
+                         bool HasOrigin) {
     const uint64_t Key = Digest(Known.keyOf(*Reader.Members.front()),
-                                Known.keyOf(Sinks[Sink]), Field)
+                                Known.keyOf(Sinks[Sink]), Field, HasOrigin)
                              .value();
     if (const auto Earlier = Known.find(Key))
       return Earlier->front();
@@ -295,6 +296,7 @@ private:
     SearchSession Run(Context, Models, Reader, Explains, Debug.Log, Paths);
     SinkQuery Wanted = queriesIn(Reader, Run, Paths, Sink).at(Sink);
     Wanted.Field = Field;
+    Wanted.HasOrigin = HasOrigin;
     Run.Callers.expect(Wanted);
     std::vector<SinkPath *> Open;
     SinkResult Reached = conclude(Run, Sink, Wanted, Open);
@@ -319,16 +321,20 @@ private:
       set_union(Total.FieldsCut, Reached.FieldsCut);
     };
     for_each(make_pointee_range(make_second_range(Each)), Add);
+    uint64_t SinceOrigin = 0;
     for (const auto &[Reader, Reached] : Each)
       for (const std::string &Field : Reached->Leads)
-        if (Total.Steps > budget::FieldSteps) {
+        if (Total.Steps > budget::FieldSteps ||
+            SinceOrigin >= budget::FurtherOriginSteps) {
           Total.Cutoffs.push_back(
               {IncompleteReason::StepBudget, Reader->Members.front()->Where});
           Total.FieldsCut.insert(Field);
         } else {
-          const SinkResult Further = followField(Sink, *Reader, Field);
+          const SinkResult Further =
+              followField(Sink, *Reader, Field, !Total.Origins.empty());
           Add(Further);
           Total.Steps += Further.Steps;
+          SinceOrigin += Total.Origins.empty() ? 0 : Further.Steps;
         }
     return Total;
   }

@@ -54,6 +54,9 @@ inline constexpr unsigned ComponentSteps = 3'000'000;
 inline constexpr unsigned MinQuerySteps = 100'000;
 /// All queries through fields, for one sink.
 inline constexpr unsigned FieldSteps = 4'000'000;
+/// Those for further origins of a sink that has one. Such a search reads every
+/// caller of the field's writers, so nearly any edit has it made again.
+inline constexpr unsigned FurtherOriginSteps = 100'000;
 /// Paths to one sink, from one function.
 inline constexpr unsigned MaxPaths = 128;
 /// Those of them that differ only in conditions on other values.
