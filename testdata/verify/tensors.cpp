@@ -107,7 +107,7 @@ at::Tensor clone(const at::Tensor& self, Format format) {
 at::Tensor zeros_like(const at::Tensor& self, Format format) {
   if (always())
     return at::zeros(self.sizes());
-  return self.clone(format.value_or(at::MemoryFormat::Contiguous)).zero_();  // expect: torch-preserve-memory-format, not-reproduced
+  return self.clone(format.value_or(at::MemoryFormat::Contiguous)).zero_();  // expect: torch-preserve-memory-format, not-run, without reaching this line
 }
 
 using Impl = c10::intrusive_ptr<c10::TensorImpl>;
