@@ -10,6 +10,11 @@ using namespace backend_tidy::flow;
 
 namespace backend_tidy {
 
+static SmallVector<const Function *> declaredAt(const Program &Code,
+                                                const Location &Where) {
+  return to_vector(make_pointer_range(Code.functionsAt(Where)));
+}
+
 const Versions &CoverageTracker::versions() {
   // The rules' choice of sinks follows from this, and from the premises.
   const auto StandingOf = [&](const Function &F) {
@@ -33,7 +38,7 @@ CoverageTracker::withCallers(Functions Callees,
     Callees.set_union(Context.Code.callers(F));
     for (const Location &Caller : Context.Code.unparsedCallers(F)) {
       Files.insert(Caller.File);
-      Callees.set_union(make_pointer_range(Context.Code.functionsAt(Caller)));
+      Callees.set_union(declaredAt(Context.Code, Caller));
     }
   }
   return Callees;
@@ -75,7 +80,7 @@ void CoverageTracker::addLoss(const LostCode &One) {
                   .Message = Effect,
                   .Function = One.Function};
   Functions Holders;
-  Holders.set_union(make_pointer_range(Context.Code.functionsAt(One.Declared)));
+  Holders.set_union(declaredAt(Context.Code, One.Declared));
   addCallers(Made, std::move(Holders));
   if (One.Errors.empty())
     Out.Unchecked.insert(Made);
@@ -130,8 +135,7 @@ void CoverageTracker::addCutoffs(const WatchedSink &Sink,
     Functions Unchecked;
     for (const Cutoff &One : Cutoffs)
       if (One.Kind == Kind)
-        Unchecked.set_union(
-            make_pointer_range(Context.Code.functionsAt(One.In)));
+        Unchecked.set_union(declaredAt(Context.Code, One.In));
     for (const std::string &Key : Fields)
       Unchecked.set_union(writersOf(Context.Code, Key));
     addCallers(Made, std::move(Unchecked));
