@@ -11,6 +11,8 @@ names:
   std::deque: [sequence, owns-elements, witness-sequence]
   std::initializer_list: [sequence, immutable, witness-sequence]
   std::list: [sequence, witness-sequence]
+  std::queue: [sequence]
+  std::stack: [sequence]
   std::span: [sequence, witness-view]
   std::vector: [sequence, owns-elements, witness-sequence, essential]
   std::basic_string: [text, owns-elements, witness-text]
@@ -27,6 +29,7 @@ names:
 
   # Wrappers of one value.
   std::optional: [optional]
+  std::expected: [optional]
   c10::optional: [modelled, optional]
   c10::OptionalArrayRef: [modelled, optional]
   std::unique_ptr: [smart-pointer, witness-owner]
@@ -111,6 +114,8 @@ traits:
     [emplace*, make_intrusive, make_optional, make_shared, make_tensor, make_tensor_base,
      make_unique]
   pure: [div, ldiv, lldiv, llround, lrint, lround, memcmp, memcpy, memmove]
+  creates: [vkAllocate*, vkCreate*, vmaAllocate*, vmaCreate*]
+  exports: ["nanobind::*::def*", "pybind11::*::def*"]
   stops: [die, raise]
   gives-element: [at, back, emplace_back, front]
   adds-elements: ["*_back", assign, emplace, insert]

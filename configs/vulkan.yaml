@@ -15,8 +15,8 @@ structures:
   - names: [VkMemoryAllocateInfo, vk::MemoryAllocateInfo]
     nonzero:
       - {field: allocationSize, label: allocation size, vuid: VUID-VkMemoryAllocateInfo-allocationSize-00638}
-    # Imported memory has a size already, as has memory that is exported as an
-    # Android hardware buffer.
+    # Imported memory has a size already. The rule also knows that memory which
+    # is exported as an Android hardware buffer has one.
     unless-chained:
       - 1000057000  # VkImportMemoryWin32HandleInfoNV
       - 1000073000  # VkImportMemoryWin32HandleInfoKHR
@@ -29,6 +29,9 @@ structures:
   - names: [VkMemoryRequirements, vk::MemoryRequirements]
     nonzero:
       - {field: size, label: allocation size, vuid: VUID-VkMemoryAllocateInfo-allocationSize-00638}
+
+# DLPack's tensors may be empty.
+sources: [DLTensor::shape]
 
 # `argument: structure` stands for whichever argument is one of the structures.
 # A call through a pointer of the type PFN_name counts as a call of `name`.

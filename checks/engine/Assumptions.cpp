@@ -30,12 +30,26 @@ bool Assumptions::isUnknownField(Term Variable) const {
   return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
 }
 
-bool Assumptions::isRound(Term Test) const {
-  return any_of(variablesIn(Test),
-                [&](Term Variable) { return isUnknownField(Variable); });
+bool Assumptions::isRound(Term Test, Predicate IsOpen) const {
+  return any_of(variablesIn(Test), [&](Term Variable) {
+    return isUnknownField(Variable) && !IsOpen(Variable);
+  });
 }
 
-Term Assumptions::arePositive(Solver &Solve, Term Value) const {
+Term Assumptions::whateverIsWidened(Term Condition) const {
+  std::array<DenseMap<Term, Term>, 2> Outcomes;
+  for (Term Variable : variablesIn(Condition))
+    if (Variable->Why == UnknownKind::Widened)
+      for (const int Holds : {0, 1})
+        Outcomes[Holds][Variable] = T.constant(Holds);
+  if (Outcomes[0].empty())
+    return Condition;
+  Term IfNone = T.replace(Condition, std::move(Outcomes[0]));
+  return T.both(IfNone, T.replace(Condition, std::move(Outcomes[1])));
+}
+
+Term Assumptions::arePositive(Solver &Solve, Term Value,
+                              Predicate IsOpen) const {
   Term Positive = T.True;
   MapVector<Term, SmallVector<Term>> Bits;
   forEachPart(Value, [&](Term Part) {
@@ -43,14 +57,15 @@ Term Assumptions::arePositive(Solver &Solve, Term Value) const {
     if (Part->is(Op::Source) ||
         (Part->is(Op::Convert) && Part->Fits != BoolType))
       for (Term Number : armsOf((*Part)[0]))
-        if (isUnknown(Number))
+        if (isUnknown(Number) && !IsOpen(Number))
           Positive =
               T.both(Positive, Solve.within(Number, 1, budget::MaxExtent));
     if (Part->is(Op::Equal) && (*Part)[1]->isFalse() &&
-        isUnknownField((*Part)[0]))
+        isUnknownField((*Part)[0]) && !IsOpen((*Part)[0]))
       Positive = T.both(Positive, T.negate(Part));
     if (Part->is(Op::BitAnd) && (*Part)[1]->isConstant() &&
-        any_of(variablesIn(Part), [&](Term Mask) { return isUnknown(Mask); }))
+        any_of(variablesIn(Part),
+               [&](Term Mask) { return isUnknown(Mask) && !IsOpen(Mask); }))
       Bits[(*Part)[0]].push_back(Part);
   });
   for (const SmallVector<Term> &Tested : make_second_range(Bits)) {

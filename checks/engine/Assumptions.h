@@ -11,16 +11,22 @@ namespace backend_tidy::flow {
 /// guesses: any of their values is ordinary.
 class Assumptions {
 public:
+  /// IsOpen tells the variables that a caller may yet give a value.
+  using Predicate = llvm::function_ref<bool(Term)>;
+
   Assumptions(AnalysisContext &Ctx, llvm::function_ref<bool(Term)> IsSource)
       : Ctx(Ctx), T(Ctx.T), IsSource(IsSource) {}
 
   /// Whether an unknown field says that a loop goes on, as \p Test asks. Code
   /// that treats each round by itself knows how many there are.
-  [[nodiscard]] bool isRound(Term Test) const;
+  [[nodiscard]] bool isRound(Term Test, Predicate IsOpen) const;
 
   /// When no unknown number in \p Value is 0, no pointer in a field is null,
   /// and a mask of which it tests several bits has one of them.
-  Term arePositive(Solver &Solve, Term Value) const;
+  Term arePositive(Solver &Solve, Term Value, Predicate IsOpen) const;
+
+  /// When \p Condition holds, however the tests that widening has lost end.
+  [[nodiscard]] Term whateverIsWidened(Term Condition) const;
 
   /// Whether \p Value is zero in \p Found only for how unknown numbers compare,
   /// as when they leave a loop no round.

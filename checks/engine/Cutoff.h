@@ -1,4 +1,4 @@
-// Says where a search has stopped short.
+// Says where a search has stopped: short, or at a field.
 #pragma once
 
 #include "checks/support/IncompleteReason.h"
@@ -17,5 +17,9 @@ struct Cutoff {
 
   auto operator<=>(const Cutoff &) const = default;
 };
+
+/// The key of a field whose writers may leave a faulty value, and a hash of
+/// what its reader asks of the object.
+using Lead = std::pair<std::string, uint64_t>;
 
 } // namespace backend_tidy::flow

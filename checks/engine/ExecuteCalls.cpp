@@ -1,6 +1,7 @@
 // Calls: into the project's code, to a model, or to code out of sight.
 #include "checks/engine/SymbolicExecutor.h"
 #include "checks/support/Budget.h"
+#include "checks/symbolic/TermImporter.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -24,7 +25,7 @@ Term SymbolicExecutor::call(Frame &In, const Call &Made) {
 
 void SymbolicExecutor::record(const Call &Made, const Function *Target,
                               ArrayRef<Term> Arguments, bool IsHandover) {
-  if (Stack.size() > 1 || !isAlive())
+  if (!isOutermost() || !isAlive())
     return;
   Out.Sites.push_back({&Made, Target, Snapshot{Now.Taken->All, Now.Objects},
                        SmallVector<Term, 4>(Arguments), IsHandover});
@@ -36,7 +37,7 @@ void SymbolicExecutor::record(const Call &Made, const Function *Target,
 }
 
 void SymbolicExecutor::recordHandovers(const Invocation &I) {
-  if (Stack.size() > 1)
+  if (!isOutermost())
     return;
   for (const Callback &Handed : I.Made.Callbacks) {
     const Function *Target = Ctx.Code.resolve(Handed.Id, I.Caller);
@@ -134,36 +135,95 @@ Term SymbolicExecutor::where(Term Condition, Term Otherwise,
   return T.choice(Condition, Result, Otherwise);
 }
 
+Term SymbolicExecutor::runInPlace(const Function &Target,
+                                  ArrayRef<Term> Arguments,
+                                  unsigned Allowance) {
+  State Before = Now;
+  if (Term Result = run(Target, Arguments, Out.Steps + Allowance))
+    return Result;
+  Now = std::move(Before);
+  return nullptr;
+}
+
+Term SymbolicExecutor::apply(const Summary &Callee, ArrayRef<Term> Arguments) {
+  const Memory OnEntry = Now.Objects;
+  TermImporter Importer(T, Callee.T);
+  const auto Import = [&](Term Foreign) {
+    return Importer(Foreign, [&](const Node &Place) {
+      if (Place.is(Op::Contents))
+        return OnEntry.load(Place[0]);
+      const unsigned Index = Terms::parameterIndex(&Place);
+      return Index < Arguments.size() ? Arguments[Index]
+                                      : T.unknown(UnknownKind::Derived);
+    });
+  };
+  SmallDenseSet<Term> Done;
+  for (const auto &[Value, Why] : Callee.Escapes)
+    forgetPointees(Import(Value), Why, {}, Done);
+  if (Callee.ForgetsGlobals)
+    forgetGlobals();
+  for (const auto &[Address, Value] : Callee.Writes) {
+    Term Own = Import(Address);
+    Now.Objects.store(Own, Import(Value));
+  }
+  for (const auto &[Size, Where] : Callee.Reads)
+    if (Term Own = Import(Size); Own->is(Op::Source))
+      Out.Reads.push_back({Own, Where});
+  for (Term Conjunct : conjunctsOf(Import(Callee.Returns)))
+    assume(Conjunct);
+  return Import(Callee.Result);
+}
+
+/// A summary knows neither the literals that a function is given, such as the
+/// case of a large switch, nor the closures.
+static bool gainsFromArguments(const Call &Made, ArrayRef<Term> Arguments) {
+  return !Made.Callbacks.empty() ||
+         any_of(Arguments, [](Term One) { return One->is(Op::Function); }) ||
+         (!Arguments.empty() &&
+          all_of(Arguments, [](Term One) { return One->isConstant(); }));
+}
+
 Term SymbolicExecutor::enter(const Function &Target, const Call &Made,
                              ArrayRef<Term> Arguments) {
   record(Made, &Target, Arguments);
-  const unsigned Limit = Stack.back()->StepLimit;
-  unsigned Allowance = Limit - std::min(Limit, Out.Steps);
-  if (Stack.size() == 1)
-    Allowance = std::min(Allowance / 4, budget::CallSteps);
-  // A callee too heavy to finish must leave something for the calls after it.
-  else if (Ctx.Code.weight(Target) > Allowance)
-    Allowance -= Allowance / 4;
-
   const auto Active =
       count_if(Stack, [&](const Frame *In) { return &In->F == &Target; });
-  const bool IsOutOfSight =
-      Target.IsBroken || Active > budget::MaxRecursionDepth;
-  if (!IsOutOfSight && (Target.Code.size() <= Allowance ||
-                        Ctx.Code.weight(Target) <= budget::AccessorWeight)) {
-    State Before = Now;
-    if (Term Result = run(Target, Arguments, Out.Steps + Allowance)) {
-      forgetVariadic(*Target.Interface, *Made.Callee, Arguments);
-      return Result;
-    }
-    Now = std::move(Before);
+  const Program &Code = Ctx.Code;
+  // Its summary may be waiting for the one that is being made.
+  const bool IsRecursive =
+      IsCallee && Code.rank(Target) >= Code.rank(Stack.front()->F);
+  const bool IsAccessor = Code.weight(Target) <= budget::AccessorWeight;
+  const unsigned Left =
+      Stack.back()->StepLimit - std::min(Stack.back()->StepLimit, Out.Steps);
+
+  Term Result = nullptr;
+  UnknownKind Why = UnknownKind::Unseen;
+  if (Target.IsBroken) {
+    Why = UnknownKind::Undeclared;
+  } else if (IsRecursive) {
+    if (Active <= budget::MaxRecursionDepth)
+      Result = runInPlace(Target, Arguments,
+                          std::min(Left / 2, budget::InPlaceSteps));
+  } else {
+    if (Active <= budget::MaxRecursionDepth &&
+        (IsAccessor || (!isLong() && (Ctx.Callees.of(Target).isCheap() ||
+                                      gainsFromArguments(Made, Arguments)))))
+      Result = runInPlace(Target, Arguments, std::min(Left, budget::CallSteps));
+    if (!Result && Ctx.Callees.of(Target).Returns)
+      Result = apply(Ctx.Callees.of(Target), Arguments);
+    Why = UnknownKind::Skipped;
   }
   forgetVariadic(*Target.Interface, *Made.Callee, Arguments);
-  return callUnknown(*Target.Interface, Arguments,
-                     Target.IsBroken ? UnknownKind::Undeclared
-                     : IsOutOfSight  ? UnknownKind::Unseen
-                                     : UnknownKind::Skipped,
-                     Ctx.Code.mayStop(Target));
+  return Result ? Result
+                : callUnknown(*Target.Interface, Arguments, Why,
+                              Code.mayStop(Target));
+}
+
+void SymbolicExecutor::forgetGlobals() {
+  Out.ForgetsGlobals = true;
+  for (Term Object : Out.Table.Objects)
+    if (Object->is(Op::Global))
+      Now.Objects.store(Object, T.unknown(UnknownKind::Derived));
 }
 
 void SymbolicExecutor::forgetVariadic(const Signature &Defined,
@@ -221,9 +281,7 @@ Term SymbolicExecutor::callUnknown(const Signature &Callee,
                      WhyWritten, Dependencies, Done);
   }
   if (Callee.InProject)
-    for (Term Object : Out.Table.Objects)
-      if (Object->is(Op::Global))
-        Now.Objects.store(Object, T.unknown(UnknownKind::Derived));
+    forgetGlobals();
 
   // Asking the same question twice is taken to give the same answer.
   if (!Writes && !isUnread(Why) &&
@@ -258,6 +316,11 @@ void SymbolicExecutor::forgetPointees(Term Value, UnknownKind Why,
     ++Out.Steps;
     if (Part->isAddress())
       forget(Part, Why, Inputs, Done);
+    else if (IsCallee && Part->isPlace() &&
+             Part->Size <= budget::MaxAtomTerms &&
+             rootOf(Part)->is(Op::Parameter) &&
+             Out.Escapes.size() < budget::MaxEscapes)
+      Out.Escapes.try_emplace(Part, Why);
     // An address may travel as an integer.
     return Part->is(Op::Update) || Part->is(Op::Choice) ||
            (Part->is(Op::Convert) && (*Part)[0]->isAddress());

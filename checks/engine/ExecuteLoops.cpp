@@ -35,7 +35,8 @@ void SymbolicExecutor::testLoop(Frame &In, const Instruction &I) {
   const bool IsForced = Test->isTrue() && !L.HasOtherExit;
   L.IsLastRound =
       L.Rounds >= (IsForced ? budget::MaxForcedRounds : budget::ExactRounds) ||
-      (L.Rounds > 0 && Out.Steps - L.FirstStep > budget::LoopSteps);
+      (L.Rounds > 0 &&
+       (isLong() || Out.Steps - L.FirstStep > budget::LoopSteps));
   L.IsEndless = In.F.Code[I.A].Code == Opcode::Constant;
   L.RoundStart = Now.Taken;
   L.Test = Test;
@@ -72,39 +73,24 @@ void SymbolicExecutor::widen(const Memory &OnEntry) {
   }
 }
 
-/// Finds the keys written in \p Value and the aggregates they were written to.
-static void takeApart(Term Value, SetVector<Term> &Keys, SetVector<Term> &Bases,
-                      size_t &Allowance) {
-  SetVector<Term> Parts;
-  Parts.insert(Value);
-  for (size_t I = 0; I < Parts.size() && Allowance != 0; ++I, --Allowance) {
-    Term Part = Parts[I];
-    if (Part->is(Op::Update)) {
-      Keys.insert((*Part)[1]);
-      Parts.insert((*Part)[0]);
-    } else if (Part->is(Op::Choice)) {
-      Parts.insert((*Part)[1]);
-      Parts.insert((*Part)[2]);
-    } else {
-      Bases.insert(Part);
-    }
-  }
-}
-
 /// Forgets the parts of a value that differ, and no others.
 Term SymbolicExecutor::widen(Term Before, Term After, size_t &Allowance) {
   if (Before == After)
     return After;
-  SetVector<Term> Keys;
-  SetVector<Term> OldBases;
-  SetVector<Term> NewBases;
-  takeApart(Before, Keys, OldBases, Allowance);
-  takeApart(After, Keys, NewBases, Allowance);
+  const auto TakeApart = [&](Term Value) {
+    Layers Found = layersOf(Value, Allowance);
+    Allowance -= Found.Parts;
+    return Found;
+  };
+  Layers Old = TakeApart(Before);
+  const Layers New = TakeApart(After);
+  SetVector<Term> &Keys = Old.Keys;
+  Keys.set_union(New.Keys);
   if (Allowance == 0)
     return T.unknown(UnknownKind::Unseen, After);
   const bool OnlyFieldsDiffer =
       !Keys.empty() &&
-      all_of(NewBases, [&](Term Base) { return OldBases.contains(Base); }) &&
+      all_of(New.Bases, [&](Term Base) { return Old.Bases.contains(Base); }) &&
       all_of(Keys, [&](Term Key) {
         return Key->is(Op::Name) ||
                T.select(Before, Key) == T.select(After, Key);
@@ -118,9 +104,9 @@ Term SymbolicExecutor::widen(Term Before, Term After, size_t &Allowance) {
   }
   Term Result = Before;
   for (Term Key : Keys) {
-    Term Old = T.select(Before, Key);
-    if (Term New = T.select(After, Key); New != Old)
-      Result = T.update(Result, Key, widen(Old, New, Allowance));
+    Term First = T.select(Before, Key);
+    if (Term Last = T.select(After, Key); Last != First)
+      Result = T.update(Result, Key, widen(First, Last, Allowance));
   }
   return Result;
 }

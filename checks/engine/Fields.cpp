@@ -1,6 +1,7 @@
 #include "checks/engine/Fields.h"
 
 #include "checks/ir/FieldKey.h"
+#include "checks/support/Budget.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -19,24 +20,53 @@ static const Signature *methodOf(const Program &Code, Term Object) {
   return Owner.HasObject ? &Owner : nullptr;
 }
 
+static bool isKept(const AnalysisContext &Ctx, Term Part) {
+  const FieldKey Key = FieldKey::parse(Ctx.T.keyOf(Part));
+  return Key.Access != Visibility::Public ||
+         (Key.hasClass() && methodOf(Ctx.Code, (*Part)[0]));
+}
+
 Term keptField(const AnalysisContext &Ctx, Term Place) {
   Term Outermost = nullptr;
-  for (Term Part = Place; Part; Part = parentOf(Part)) {
-    const FieldKey Key = FieldKey::parse(Ctx.T.keyOf(Part));
-    if (Key.Access != Visibility::Public ||
-        (Key.hasClass() && methodOf(Ctx.Code, (*Part)[0])))
+  for (Term Part = Place; Part; Part = parentOf(Part))
+    if (Part->is(Op::Select) && isKept(Ctx, Part))
       Outermost = Part;
-  }
   return Outermost;
+}
+
+/// The field whose writers decide what \p Place holds, or null.
+static Term decidingField(const AnalysisContext &Ctx, Term Place) {
+  const bool IsFar = isFar(Ctx, Place);
+  Term Found = nullptr;
+  // The class of the last object on the way knows best.
+  for (; Place && !(Place->is(Op::Contents) && (Found || IsFar));
+       Place = parentOf(Place))
+    if (Place->is(Op::Select) && isKept(Ctx, Place) && !(Found && IsFar))
+      Found = Place;
+  return Found;
+}
+
+bool isFar(const AnalysisContext &Ctx, Term Place) {
+  if (isBehind(Ctx.T, Place, budget::MaxPointers) ||
+      (isInput(Place) && !isSmall(Place, budget::MaxPlaceTerms)))
+    return true;
+  unsigned Owners = 0;
+  for (Term Part = Place; Part; Part = parentOf(Part))
+    if (Part->is(Op::Select) && FieldKey::parse(Ctx.T.keyOf(Part)).hasClass())
+      ++Owners;
+  return (Owners > budget::MaxOwners ||
+          isBehind(Ctx.T, Place, budget::MaxPointersToField)) &&
+         keptField(Ctx, Place);
 }
 
 SmallVector<Term> keptFieldsIn(const AnalysisContext &Ctx,
                                ArrayRef<Term> Values) {
   SmallSetVector<Term, 4> Fields;
   for (Term Variable : variablesIn(Values)) {
-    Term Field = keptField(Ctx, Variable);
+    Term Field = decidingField(Ctx, Variable);
     Term Root = rootOf(Variable);
-    if (!Field || Root->is(Op::Object) ||
+    if (!Field || !isSmall(Variable, budget::MaxPlaceTerms) ||
+        Root->is(Op::Object) || Root->isConstant() ||
         (Root->is(Op::Unknown) && Root->Why != UnknownKind::Foreign))
       continue;
     // Before its constructor has run, an object holds nothing.
@@ -45,6 +75,14 @@ SmallVector<Term> keptFieldsIn(const AnalysisContext &Ctx,
       Fields.insert(Field);
   }
   return to_vector(Fields);
+}
+
+bool isBehind(const Terms &T, Term Place, unsigned Pointers) {
+  unsigned Passed = 0;
+  for (; parentOf(Place); Place = parentOf(Place))
+    if (Place->is(Op::Contents) && !T.keyOf((*Place)[0]).starts_with("(field"))
+      ++Passed;
+  return Passed > (Place->Why == UnknownKind::Widened ? 0 : Pointers);
 }
 
 bool isOpenToCallers(Term Variable, const Function *Of) {
@@ -64,8 +102,10 @@ bool dependsOnCallers(ArrayRef<Term> Values, const Function *Of) {
   return Depends;
 }
 
-/// Whether \p F stores to the field \p Key or hands it on to be written.
-static bool writes(const Function &F, StringRef Key) {
+/// Whether \p F stores to the field \p Key, or hands it on to be written by a
+/// callee that \p Counts takes.
+static bool writes(const Function &F, StringRef Key,
+                   function_ref<bool(const Signature &)> Counts = nullptr) {
   const auto IsInField = [&](Value Address) {
     for (; is_contained({Opcode::Field, Opcode::Element, Opcode::Offset},
                         F.Code[Address].Code);
@@ -83,9 +123,29 @@ static bool writes(const Function &F, StringRef Key) {
   for (const Call &Made : F.Calls)
     for (const auto &[P, Argument] :
          zip(Made.Callee->Parameters, Made.Arguments))
-      if (P.Type.IsMutable && IsInField(Argument))
+      if (P.Type.IsMutable && IsInField(Argument) &&
+          (!Counts || Counts(*Made.Callee)))
         return true;
   return false;
+}
+
+bool isSetter(const Program &Code, const Function &Writer, StringRef Key) {
+  if (Writer.Interface->IsConstructor ||
+      Writer.Interface->baseName() == "operator=")
+    return false;
+  const auto Replaces = [](const Signature &Callee) {
+    const StringRef Name = Callee.baseName();
+    return Callee.InProject || Callee.IsConstructor || !Callee.HasObject ||
+           is_contained({"assign", "operator=", "resize", "swap"}, Name);
+  };
+  // One that does not name the field leaves it to a private method.
+  return !is_contained(Writer.Names, Key)
+             ? any_of(Code.callees(Writer),
+                      [&](const Function *Callee) {
+                        return !Callee->Interface->IsConstructor &&
+                               writes(*Callee, Key, Replaces);
+                      })
+             : writes(Writer, Key, Replaces);
 }
 
 SmallVector<const Function *> writersOf(const Program &Code, StringRef Key) {

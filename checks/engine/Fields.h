@@ -11,9 +11,17 @@ namespace backend_tidy::flow {
 /// it.
 Term keptField(const AnalysisContext &Ctx, Term Place);
 
-/// The kept fields that \p Values are computed from.
+/// The kept fields that \p Values are computed from, one for each variable.
 llvm::SmallVector<Term> keptFieldsIn(const AnalysisContext &Ctx,
                                      llvm::ArrayRef<Term> Values);
+
+/// Whether more than \p Pointers pointers lead from an input to \p Place. What
+/// a closure has captured is as near as the closure.
+bool isBehind(const Terms &T, Term Place, unsigned Pointers);
+
+/// Whether \p Place is so far from the inputs that no caller is asked what it
+/// holds, nor whether it has tested it.
+bool isFar(const AnalysisContext &Ctx, Term Place);
 
 /// Whether a caller decides \p Variable. What a library computes from an input
 /// stays unknown whatever is passed. With \p Of, only its callers count: past a
@@ -23,6 +31,10 @@ bool isOpenToCallers(Term Variable, const Function *Of = nullptr);
 bool dependsOnCallers(llvm::ArrayRef<Term> Values,
                       const Function *Of = nullptr);
 /// @}
+
+/// Whether \p Writer gives the field \p Key a new value. To construct or copy
+/// the object is not that, nor to add to a container or to clear it.
+bool isSetter(const Program &Code, const Function &Writer, llvm::StringRef Key);
 
 /// The constructors and public methods that may write the field \p Key. Empty
 /// where code outside the class writes it too, so that it may hold anything.

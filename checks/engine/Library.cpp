@@ -43,25 +43,21 @@ Term Invocation::allocate(Term Value) {
 
 void Invocation::assume(Term Condition) { M.assume(Condition); }
 
-static const Function *findCallback(const Program &Code, const Call &Made,
-                                    const Function &Caller, unsigned Index) {
+SmallVector<const Function *, 1> Invocation::callbacks(unsigned Index) const {
+  SmallVector<const Function *, 1> Found;
   for (const Callback &Handed : Made.Callbacks)
     if (Handed.Argument == Index)
-      return Code.resolve(Handed.Id, Caller);
-  return nullptr;
+      if (const Function *F = M.Ctx.Code.resolve(Handed.Id, Caller))
+        Found.push_back(F);
+  return Found;
 }
 
-bool Invocation::hasCallback(unsigned Index) const {
-  return findCallback(M.Ctx.Code, Made, Caller, Index) != nullptr;
-}
-
-Term Invocation::callBack(unsigned Index, ArrayRef<Term> Addresses,
-                          Term Condition) {
-  const Function &Target = *findCallback(M.Ctx.Code, Made, Caller, Index);
+Term Invocation::callBack(const Function &Target, Term Callable,
+                          ArrayRef<Term> Addresses, Term Condition) {
   ArrayRef<Parameter> Declared = Target.Interface->Parameters;
   SmallVector<Term> Passed;
   if (Target.Interface->HasObject) {
-    Passed.push_back(allocate(value(Index)));
+    Passed.push_back(allocate(Callable));
     Declared = Declared.drop_front();
   }
   for (const auto &[P, Address] : zip(Declared, Addresses))

@@ -36,10 +36,21 @@ public:
   /// Remembers this call as where \p Size was read, if that is a source.
   void noteRead(Term Size);
 
-  [[nodiscard]] bool hasCallback(unsigned Index) const;
+  /// What argument \p Index may run: several, for a class with overloads.
+  [[nodiscard]] llvm::SmallVector<const Function *, 1>
+  callbacks(unsigned Index) const;
+  [[nodiscard]] bool hasCallback(unsigned Index) const {
+    return !callbacks(Index).empty();
+  }
   /// Where \p Condition holds, runs the callable in argument \p Index on the
   /// objects at \p Addresses. The result counts only there.
-  Term callBack(unsigned Index, llvm::ArrayRef<Term> Addresses, Term Condition);
+  Term callBack(unsigned Index, llvm::ArrayRef<Term> Addresses,
+                Term Condition) {
+    return callBack(*callbacks(Index).front(), value(Index), Addresses,
+                    Condition);
+  }
+  Term callBack(const Function &Target, Term Callable,
+                llvm::ArrayRef<Term> Addresses, Term Condition);
 
   /// Each of these ends a model, and returns true for it to pass on.
   /// @{

@@ -14,15 +14,23 @@ struct Search::QueryState {
   uint64_t Limit = 0; ///< For Search::spent().
   /// Each path, with a caller that it is yet to be taken to.
   std::deque<std::pair<const SinkPath *, const Function *>> Queue = {};
-  /// Paths that ended without a fault, for fields to take further.
-  std::deque<const SinkPath *> Ended = {};
-  using TermsIn = std::pair<const Function *, llvm::SmallVector<Term, 8>>;
+  /// A function, and the shape of some terms over its inputs.
+  using TermsIn = std::pair<const Function *, uint64_t>;
   std::set<TermsIn> Seen = {};
-  std::set<TermsIn> RelevantSeen = {}; ///< Values, with the conditions on them.
-  std::set<TermsIn> Merged = {}; ///< Those of them that have a merged path.
-  std::map<const Function *, unsigned> Count = {};
+  /// The paths that are kept of one function, and the shapes of their causes.
+  struct Room {
+    unsigned Paths = 0;
+    std::set<uint64_t> Causes, Merged;
+  };
+  std::map<const Function *, Room> Rooms = {};
+  /// Likewise, of the overrides of one name.
+  struct Slot {
+    llvm::SmallPtrSet<const Function *, 4> Overrides;
+    std::set<uint64_t> Causes;
+  };
+  llvm::StringMap<Slot> Slots = {};
+  llvm::DenseMap<const SinkPath *, const SinkPath *> WithUnknownObject{};
   llvm::SmallPtrSet<const Function *, 8> Origins = {};
-  std::map<llvm::StringRef, unsigned> Readers = {};
 
   void cut(IncompleteReason Kind, const Function &In) {
     Out.Cutoffs.insert({Kind, In.Where});

@@ -3,6 +3,7 @@
 #include "checks/engine/Fields.h"
 #include "checks/engine/QueryState.h"
 #include "checks/support/Budget.h"
+#include "checks/symbolic/Shape.h"
 #include "checks/symbolic/Substitution.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,12 +13,15 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
-Search::Search(AnalysisContext &Ctx, const Solver &Solve,
+Search::Search(AnalysisContext &Ctx, Solver &Solve,
                ArrayRef<const Function *> Within, Predicate IsEntry,
                std::deque<SinkPath> &Paths)
     : Ctx(Ctx), Solve(Solve), Within(Within.begin(), Within.end()),
       IsEntry(std::move(IsEntry)), Paths(Paths) {
   set_union(LeadsToSink, Within);
+  for (const Function *Caller : Within)
+    for (const Function *Callee : Ctx.Code.callees(*Caller))
+      CallersWithin[Callee].insert(Caller);
 }
 
 Search::~Search() = default;
@@ -28,7 +32,7 @@ void Search::expect(const SinkQuery &Wanted) {
     LeadsToSink.insert(Path->In);
 }
 
-const Summary &Search::summary(const Function &F, bool ToTheEnd) {
+const Execution &Search::execution(const Function &F, bool ToTheEnd) {
   const auto [Last, IsNew] = LastRelevant.try_emplace(&F, 0);
   if (IsNew)
     for (const Call &Made : F.Calls)
@@ -38,9 +42,9 @@ const Summary &Search::summary(const Function &F, bool ToTheEnd) {
           }))
         Last->second = std::max(Last->second, Made.Position);
   const Value End = ToTheEnd ? NoValue : Last->second;
-  std::unique_ptr<Summary> &Known = Summaries[{&F, End}];
+  std::unique_ptr<Execution> &Known = Executions[{&F, End}];
   if (!Known) {
-    Known = SymbolicExecutor::summarize(Ctx, F, End);
+    Known = SymbolicExecutor::execute(Ctx, F, End);
     ExecutedSteps += Known->Steps;
     Log.executed(F, *Known);
   }
@@ -54,49 +58,37 @@ bool Search::isOverBudget(QueryState &Run, const Function &In) const {
   return IsOver;
 }
 
+void Search::start(QueryState &Run, const Sink &From) {
+  const Execution &Of = execution(*From.In, /*ToTheEnd=*/false);
+  if (Of.CutAt <= From.Made->Position)
+    Run.cut(IncompleteReason::StepBudget, *From.In);
+  for (const Site &At : Of.Sites)
+    if (At.Made == From.Made && !At.Target)
+      for (SinkPath *Path : offer(Run,
+                                  {.In = From.In,
+                                   .NextCall = From.Made,
+                                   .Condition = At.Before.Condition,
+                                   .Values = Run.Checker.observe(At),
+                                   .LaterRounds = At.LaterRounds},
+                                  Of, std::identity()))
+        visit(Run, *Path);
+}
+
 QueryResult Search::search(const SinkQuery &Wanted, PathChecker &Checker) {
   QueryState Run{Wanted, Checker};
   const uint64_t Before = spent();
-  // Each search leaves half of what is left to those after it. One that its
-  // callees have found hard would be as hard in each of their callers.
-  const uint64_t Used = Before + (2 * Wanted.StepsBelow);
-  const uint64_t Left =
-      budget::ComponentSteps - std::min<uint64_t>(Used, budget::ComponentSteps);
-  Run.Limit = Before + std::max<uint64_t>(Left / 2, budget::MinQuerySteps);
-  if (const auto [In, Made] = Wanted.From; Within.contains(In)) {
-    const Summary &Start = summary(*In, /*ToTheEnd=*/false);
-    if (Start.CutAt <= Made->Position)
-      Run.cut(IncompleteReason::StepBudget, *In);
-    for (const Site &At : Start.Sites)
-      if (At.Made == Made && !At.Target)
-        if (SinkPath *Path = offer(Run,
-                                   {In,
-                                    Made,
-                                    nullptr,
-                                    At.Before.Condition,
-                                    Checker.observe(At),
-                                    {},
-                                    At.LaterRounds},
-                                   Start))
-          visit(Run, *Path);
-  }
+  Run.Limit = Before + budget::QuerySteps;
+  if (Wanted.From.In)
+    start(Run, Wanted.From);
+  for (const Reading &Read : Wanted.Readings)
+    for (const Function *Writer : Read.Writers)
+      if (Within.contains(Writer) && !isOverBudget(Run, *Writer))
+        liftToWriter(Run, Read, *Writer);
   for (const SinkPath *Path : Wanted.Arriving)
     queueCallers(Run, *Path);
-
   // Past the budget, each path that is left still notes its cutoff.
-  for (bool IsPastField = false; !Run.Queue.empty() || !Run.Ended.empty();) {
-    IsPastField |= Run.Queue.empty() && !Wanted.Field.empty();
-    if (IsPastField && (Wanted.HasOrigin || !Run.Origins.empty()))
-      Run.Limit = std::min(Run.Limit, spent() + budget::FurtherOriginSteps);
-    if (Run.Queue.empty()) {
-      liftToWriters(Run, *Run.Ended.front());
-      Run.Ended.pop_front();
-    } else {
-      const auto [Path, Caller] = Run.Queue.front();
-      Run.Queue.pop_front();
-      liftToCaller(Run, *Path, *Caller);
-    }
-  }
+  for (; !Run.Queue.empty(); Run.Queue.pop_front())
+    liftToCaller(Run, *Run.Queue.front().first, *Run.Queue.front().second);
   Run.Out.Steps = spent() - Before;
   return std::move(Run.Out);
 }
@@ -106,37 +98,112 @@ void Search::noteDeadEnd(QueryState &Run, DeadEnd::Cause Why,
   constexpr std::array Causes{"no caller can give evidence of the fault",
                               "no fault, unless a field's writers give one",
                               "code that did not parse may call it",
-                              "it is private, and nothing calls it"};
+                              "it is internal, and nothing calls it"};
   Log.outcome(Path, Causes.at(Why));
   if (Ctx.Explains && !Path.MergedIn)
     Run.Out.DeadEnds.push_back(
-        {Why, Path,
-         &summary(*Path.In, /*ToTheEnd=*/!Path.fieldsPassed().empty())});
+        {Why, Path, &execution(*Path.In, /*ToTheEnd=*/!Path.Field.empty())});
 }
 
-bool Search::makeRoom(QueryState &Run, SinkPath &Path) {
-  const QueryState::TermsIn Relevant{Path.In,
-                                     Path.valuesAndTheirConditions(Ctx.T)};
-  unsigned &Count = Run.Count[Path.In];
-  // A path that says the same of the values as others adds little to them.
-  if (Path.MergedIn || (!Run.RelevantSeen.insert(Relevant).second &&
-                        Count >= budget::MaxAlikePaths)) {
-    if (!Path.MergedIn)
-      Path.MergedIn = Path.In;
-    Path.Condition = conditionsOn(Ctx.T, Path.Condition, Path.Values);
-    if (Run.Merged.size() < budget::MaxMergedPaths ||
-        Run.Merged.contains(Relevant))
-      return Run.Merged.insert(Relevant).second;
-  } else if (Count < budget::MaxPaths / (Path.LaterRounds.empty() ? 1 : 2)) {
-    // A loop's later rounds mostly repeat its first, and leave room for others.
-    ++Count;
-    return true;
+/// The short conjuncts of \p Condition that have a variable of \p Values.
+static Term guardsOn(Terms &T, ArrayRef<Term> Short, ArrayRef<Term> Values) {
+  Term All = T.True;
+  for (Term Conjunct : Short)
+    All = T.both(All, Conjunct);
+  return conditionsOn(T, All, Values);
+}
+
+std::vector<Search::Cause>
+Search::causesOf(QueryState &Run, const SinkPath &Path, Detail Level) {
+  Terms &T = Ctx.T;
+  SmallVector<Term> Short = conjunctsOf(Path.Condition);
+  erase_if(Short, [](Term One) { return One->Written > budget::MaxAtomTerms; });
+  std::vector<Cause> Causes;
+  for (SmallVector<Term, 4> &Values : Run.Checker.causesOf(Path, Level)) {
+    Term Guards = guardsOn(T, Short, Values);
+    const bool IsLiteral =
+        all_of(Values, [](Term One) { return operandsIn(One).empty(); });
+    SmallVector<Term, 8> Key(Values.begin(), Values.end());
+    Key.push_back(Level == Detail::Operands && !Path.Settled ? nullptr
+                                                             : Guards);
+    Key.push_back(Path.Settled ? T.function(Path.Settled->In->Interface->Id)
+                               : nullptr);
+    Causes.push_back({std::move(Values), Key.end()[-2] ? Guards : T.True,
+                      shapeOf(T, Key,
+                              {.IgnoresDependencies = true,
+                               .IgnoresChoosers = !IsLiteral})});
   }
-  Run.cut(IncompleteReason::PathLimit, *Path.In);
-  return false;
+  return Causes;
 }
 
-SinkPath *Search::offer(QueryState &Run, SinkPath Path, const Summary &Of) {
+SmallVector<SinkPath, 1> Search::makeRoom(QueryState &Run, SinkPath Path) {
+  QueryState::Room &Here = Run.Rooms[Path.In];
+  std::vector<Cause> Causes =
+      causesOf(Run, Path,
+               Here.Merged.size() < budget::MaxExactCauses ? Detail::Arithmetic
+                                                           : Detail::Operands);
+  if (!Path.MergedIn) {
+    bool IsNew = false;
+    for (const Cause &One : Causes)
+      IsNew |= Here.Causes.insert(One.Shape).second;
+    // A loop's later rounds mostly repeat its first, and leave room for others.
+    if (Here.Paths <
+        (IsNew ? budget::MaxPaths / (Path.LaterRounds.empty() ? 1 : 2)
+               : budget::MaxAlikePaths)) {
+      ++Here.Paths;
+      return {std::move(Path)};
+    }
+    Path.MergedIn = Path.In;
+  }
+  SmallVector<SinkPath, 1> Merged;
+  for (Cause &One : Causes) {
+    if (!Here.Merged.insert(One.Shape).second)
+      continue;
+    if (Here.Merged.size() > budget::MaxMergedPaths) {
+      Run.cut(IncompleteReason::PathLimit, *Path.In);
+      break;
+    }
+    Path.Values = std::move(One.Values);
+    Path.Condition = One.Guards;
+    Merged.push_back(Path);
+  }
+  if (Merged.empty())
+    Log.outcome(Path, "a merged path stands for it");
+  return Merged;
+}
+
+SmallVector<SinkPath *, 1> Search::offer(QueryState &Run, SinkPath Path,
+                                         const Execution &Of,
+                                         function_ref<Term(Term)> Restate) {
+  const auto AddRest = [&] {
+    if (Path.Rest)
+      Path.Condition =
+          Ctx.T.both(Path.Condition, Restate(Path.Rest->Condition));
+  };
+  const SmallVector<Term, 4> Unpruned = Path.Values;
+  trustPassedFields(Path);
+  Run.Checker.prune(Path);
+  if (all_of(Path.Values, std::mem_fn(&Node::isFixed)) &&
+      !Run.Checker.isPossible(Path)) {
+    if (Ctx.Explains) {
+      Path.Values = Unpruned;
+      AddRest();
+      Log.reached(Path);
+      noteDeadEnd(Run, DeadEnd::Impossible, Path);
+    }
+    return {};
+  }
+  AddRest();
+  Widen.renew();
+  const SmallVector<Term, 4> Pruned = Path.Values;
+  for (Term &Observed : Path.Values)
+    Observed = Widen.value(Observed);
+  if (Path.Values != Pruned)
+    Run.Checker.prune(Path);
+  Path.Condition =
+      Widen.slice(Path.Condition, Path.Values, budget::MaxConditionTerms);
+  for (Term &Test : Path.LaterRounds)
+    Test = Widen.value(Test);
   SmallVector<Term, 8> Key(Path.Values.begin(), Path.Values.end());
   const SmallVector<Term> Conditions = conjunctsOf(Path.Condition);
   copy_if(Conditions, std::back_inserter(Key),
@@ -145,30 +212,24 @@ SinkPath *Search::offer(QueryState &Run, SinkPath Path, const Summary &Of) {
   Log.reached(Path);
   if (Path.Condition->isFalse()) {
     noteDeadEnd(Run, DeadEnd::Impossible, Path);
-    return nullptr;
+    return {};
   }
   if (Path.Settled)
     Key.push_back(Ctx.T.function(Path.Settled->In->Interface->Id));
   if (Path.MergedIn)
     Key.push_back(nullptr);
-  if (Run.Seen.contains({Path.In, Key})) {
+  const QueryState::TermsIn Shape{Path.In, shapeOf(Ctx.T, Key)};
+  if (Run.Seen.contains(Shape)) {
     Log.outcome(Path, "an earlier path says the same");
-    return nullptr;
-  }
-  if (countParts(Path.Values, budget::MaxObservedTerms) >
-      budget::MaxObservedTerms) {
-    Run.cut(IncompleteReason::PathLimit, *Path.In);
-    return nullptr;
+    return {};
   }
   if (!Run.Checker.isPossible(Path)) {
     noteDeadEnd(Run, DeadEnd::Impossible, Path);
-    return nullptr;
+    return {};
   }
-  Run.Seen.insert({Path.In, Key});
-  if (!makeRoom(Run, Path)) {
-    Log.outcome(Path, "dropped, as one of too many paths");
-    return nullptr;
-  }
+  Run.Seen.insert(Shape);
+  for (Term Field : keptFieldsIn(Ctx, Path.Values))
+    Run.Out.FieldsMet.emplace(Ctx.T.keyOf(Field));
 
   DenseSet<Term> Sizes;
   forEachPart(Path.Values, [&](Term Part) {
@@ -178,15 +239,19 @@ SinkPath *Search::offer(QueryState &Run, SinkPath Path, const Summary &Of) {
   for (const Read &R : Of.Reads)
     if (Sizes.erase(R.Size))
       Path.Reads.push_back(R);
-  SinkPath &Kept = Paths.emplace_back(std::move(Path));
-  if (!Kept.Settled && !dependsOnCallers(Kept.Values))
-    Kept.Settled = &Kept;
-  return &Kept;
+  SmallVector<SinkPath *, 1> Kept;
+  const bool Settles = !Path.Settled && !dependsOnCallers(Path.Values);
+  for (SinkPath &One : makeRoom(Run, std::move(Path))) {
+    Kept.push_back(&Paths.emplace_back(std::move(One)));
+    if (Settles)
+      Kept.back()->Settled = Kept.back();
+  }
+  return Kept;
 }
 
-/// Only its own class can call a private method, in a way that is out of sight.
+/// Whether code that is out of sight can call \p F.
 static bool isOpenToOthers(const Program &Code, const Function &F) {
-  return F.IsPublic || F.IsOverride ||
+  return !F.IsInternal || F.IsOverride ||
          (!F.Interface->HasObject && Code.isAddressTaken(F));
 }
 
@@ -210,11 +275,11 @@ void Search::visit(QueryState &Run, SinkPath &Path) {
   }
   if (IsFinal || (Path.Settled && Run.Origins.contains(Path.Settled->In)))
     return;
+  if (Ctx.Code.callers(F).empty() || !leaveFarFields(Run, Path))
+    return;
   queueCallers(Run, Path);
-  if (!Ctx.Code.callers(F).empty()) {
-    Log.outcome(Path, "its callers decide");
-    Run.Out.Open.push_back(&Path);
-  }
+  Log.outcome(Path, "its callers decide");
+  Run.Out.Open.push_back(&Path);
 }
 
 /// The last call of undeclared code before a step of \p Path, if it has one.
@@ -243,7 +308,7 @@ static Cutoff undecided(const SinkPath &Path) {
   return Made;
 }
 
-void Search::conclude(QueryState &Run, const SinkPath &Path) {
+void Search::conclude(QueryState &Run, SinkPath &Path) {
   const Function *Origin = Path.origin().In;
   if (Run.Origins.contains(Origin))
     return;
@@ -270,24 +335,63 @@ void Search::conclude(QueryState &Run, const SinkPath &Path) {
   else
     Run.Origins.insert(Origin);
   if (Found != Truth::Yes)
-    Run.Ended.push_back(&Path);
+    noteLeads(Run, Path);
+}
+
+SmallVector<const SinkPath *, 1> Search::throughSlot(QueryState &Run,
+                                                     const SinkPath &Path) {
+  bool HasSource = false;
+  forEachPart(Path.Values, [&](Term Part) {
+    HasSource |= Part->is(Op::Source) && isInput(Part) && !keptField(Ctx, Part);
+  });
+  if (!Path.In->IsOverride || Path.Settled || HasSource)
+    return {&Path};
+  QueryState::Slot &Shared = Run.Slots[Path.In->Interface->baseName()];
+  if (Shared.Overrides.size() < budget::MaxExactOverrides)
+    Shared.Overrides.insert(Path.In);
+  if (Shared.Overrides.contains(Path.In))
+    return {&Path};
+  SmallVector<const SinkPath *, 1> Merged;
+  for (SmallVector<Term, 4> &Values :
+       Run.Checker.causesOf(Path, Detail::Operands)) {
+    SmallVector<Term, 8> Key(Values.begin(), Values.end());
+    // Only overrides with the same callers can stand for each other.
+    for (const Function *Caller : CallersWithin.find(Path.In)->second)
+      Key.push_back(Ctx.T.function(Caller->Interface->Id));
+    if (!Shared.Causes
+             .insert(shapeOf(Ctx.T, Key,
+                             {.IgnoresDependencies = true,
+                              .IgnoresChoosers = true,
+                              .IgnoresOwners = true}))
+             .second)
+      continue;
+    SinkPath &One = Paths.emplace_back(Path);
+    One.Values = std::move(Values);
+    One.Condition = Ctx.T.True;
+    if (!One.MergedIn)
+      One.MergedIn = Path.In;
+    Merged.push_back(&One);
+  }
+  return Merged;
 }
 
 void Search::queueCallers(QueryState &Run, const SinkPath &Path) {
-  if (Path.fieldsPassed().empty()) {
-    for (const Function *Caller : Within)
-      if (is_contained(Ctx.Code.callees(*Caller), Path.In) &&
-          !Path.passesThrough(*Caller))
-        Run.Queue.emplace_back(&Path, Caller);
+  const auto Callers = CallersWithin.find(Path.In);
+  if (Callers == CallersWithin.end())
     return;
-  }
-  // Any function may be a caller now. Going deep first finds an origin before
-  // most of them are read.
-  FunctionsRead.insert(Path.In);
-  const auto Callers = Ctx.Code.lightestCallers(*Path.In);
-  for (const Function *Caller : reverse(Callers))
-    if (!Path.passesThrough(*Caller))
-      Run.Queue.emplace_front(&Path, Caller);
+  for (const SinkPath *Lifted : throughSlot(Run, Path))
+    for (const Function *Caller : Callers->second)
+      if (!Within.contains(Path.In) || !Path.passesThrough(*Caller))
+        Run.Queue.emplace_back(Lifted, Caller);
+}
+
+/// Whether \p At calls a method of an object in a field, which may be of many
+/// classes. Who does not know its class does not know what it holds.
+static bool isOfAnyClass(const Program &Code, const Function &In,
+                         const Site &At) {
+  return At.Made->Target != NoValue && At.Made->Callee->HasObject &&
+         At.Arguments.front()->is(Op::Select) &&
+         Code.targets(*At.Made, In).size() > budget::MaxEnteredTargets;
 }
 
 void Search::liftToCaller(QueryState &Run, const SinkPath &Path,
@@ -300,11 +404,7 @@ void Search::liftToCaller(QueryState &Run, const SinkPath &Path,
   };
   if (IsSpent() || isOverBudget(Run, Caller))
     return;
-  // Only what leads to a sink is executed, unless a field was the way here.
-  const bool IsPastField = !Path.fieldsPassed().empty();
-  if (IsPastField)
-    FunctionsRead.insert(&Caller);
-  const Summary &Of = summary(Caller, IsPastField);
+  const Execution &Of = execution(Caller, /*ToTheEnd=*/false);
   if (any_of(Caller.Calls, [&](const Call &Made) {
         return Of.CutAt <= Made.Position &&
                is_contained(Ctx.Code.reaches(Made, Caller), Path.In);
@@ -321,19 +421,31 @@ void Search::liftToCaller(QueryState &Run, const SinkPath &Path,
       continue;
     if (isOverBudget(Run, Caller))
       return;
+    const SinkPath *Rest = isOfAnyClass(Ctx.Code, Caller, At)
+                               ? withUnknownObject(Run, Path)
+                               : &Path;
+    if (!Rest)
+      continue;
     std::unique_ptr<Substitution> &Known = Substitutions[&At];
     if (!Known) {
       Known = std::make_unique<Substitution>(Ctx.T, At.Before.Objects, Steps);
       for (const auto [Index, Argument] : enumerate(At.Arguments))
         Known->identify(Ctx.T.parameter(Path.In->Index, Index), Argument);
     }
-    SinkPath Longer = Path.after(Ctx.T, Caller, At.Before.Condition, *Known);
+    // Most paths end for their values, so the condition is restated last.
+    SinkPath Longer = Rest->after(Caller, At.Before.Condition, *Known);
     Longer.NextCall = At.Made;
     append_range(Longer.LaterRounds, At.LaterRounds);
-    if (EarlierRounds.contains({At.Made, Longer.Values}))
+    // A recursion would ask the same of ever further objects.
+    if (Within.contains(Path.In) && forget(Longer, [&](Term Place) {
+          return isInput(Place) && isBehind(Ctx.T, Place, 1);
+        }))
+      noteLeads(Run, Path);
+    const SmallVector<Term, 4> Values = Longer.Values;
+    if (EarlierRounds.contains({At.Made, Values}))
       continue;
-    if (SinkPath *Kept = offer(Run, std::move(Longer), Of)) {
-      EarlierRounds.insert({At.Made, Kept->Values});
+    for (SinkPath *Kept : offer(Run, std::move(Longer), Of, *Known)) {
+      EarlierRounds.insert({At.Made, Values});
       visit(Run, *Kept);
     }
   }

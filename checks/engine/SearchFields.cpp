@@ -1,7 +1,7 @@
 // Takes a path that ends in a field on to the methods that write the field.
 #include "checks/engine/Fields.h"
 #include "checks/engine/QueryState.h"
-#include "checks/support/Budget.h"
+#include "checks/symbolic/Shape.h"
 #include "checks/symbolic/Substitution.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,59 +10,149 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
-void Search::liftToWriters(QueryState &Run, const SinkPath &Path) {
-  const SmallVector<StringRef> Passed = Path.fieldsPassed();
-  const StringRef Followed = Run.Wanted.Field;
-  for (Term Field : keptFieldsIn(Ctx, Path.Values)) {
-    const StringRef Key = Ctx.T.keyOf(Field);
-    if (is_contained(Passed, Key) ||
-        (Passed.empty() && !Followed.empty() && Key != Followed))
-      continue;
-    FieldsRead.emplace(Key);
-    if (Passed.size() >= budget::MaxFieldsPerPath ||
-        ++Run.Readers[Key] > budget::MaxFieldReaders) {
-      if (!writersOf(Ctx.Code, Key).empty())
-        Run.cut(IncompleteReason::FieldLimit, *Path.In);
+/// All that \p Path asks of \p Object: its values, and the conditions on
+/// either.
+static uint64_t questionTo(Terms &T, const SinkPath &Path, Term Object) {
+  SmallVector<Term> Subjects(Path.Values.begin(), Path.Values.end());
+  copy_if(variablesIn(Path.Condition), std::back_inserter(Subjects),
+          [&](Term Variable) { return isReachedThrough(Variable, Object); });
+  SmallVector<Term, 4> Asked = Path.Values;
+  append_range(Asked, conjunctsOf(conditionsOn(T, Path.Condition, Subjects)));
+  return shapeOf(T, Asked, {.Subject = Object, .IgnoresDependencies = true}) +
+         (Path.MergedIn ? 1 : 0) + (Path.RestsOnOrder ? 2 : 0);
+}
+
+void Search::noteLeads(QueryState &Run, const SinkPath &Path) {
+  noteLeads(Run, Path, keptFieldsIn(Ctx, Run.Checker.inputsOf(Path)));
+}
+
+bool Search::leaveFarFields(QueryState &Run, SinkPath &Path) {
+  const auto FarOnesIn = [&](ArrayRef<Term> Values) {
+    SmallVector<Term> Far = variablesIn(Values);
+    erase_if(Far, [&](Term Variable) {
+      return !isFar(Ctx, Variable) || keptFieldsIn(Ctx, Variable).empty();
+    });
+    return Far;
+  };
+  DenseMap<Term, Term> Sound;
+  for (Term Variable : FarOnesIn(Path.Values))
+    Sound[Variable] = Ctx.T.unknown(UnknownKind::Derived);
+  if (Sound.empty())
+    return true;
+  noteLeads(Run, Path,
+            keptFieldsIn(Ctx, FarOnesIn(Run.Checker.inputsOf(Path))));
+  Path.restate([&](Term Root) { return Ctx.T.replace(Root, Sound); });
+  Run.Checker.prune(Path);
+  return Run.Checker.isPossible(Path);
+}
+
+void Search::noteLeads(QueryState &Run, const SinkPath &Path,
+                       ArrayRef<Term> Fields) {
+  // One path stands for all that ask the same, so it must be a real one.
+  if (Fields.empty() || !Solve.isPlausible(Path.Condition))
+    return;
+  for (Term Field : Fields) {
+    SinkPath Focused = Path;
+    Run.Checker.focus(Focused, (*Field)[0]);
+    if (!Path.MergedIn) {
+      noteLead(Run, Focused, Field);
       continue;
     }
-    forEachWriter(Run, Path, Field, [&](SinkPath Longer, const Summary &Of) {
-      SinkPath *Kept = offer(Run, std::move(Longer), Of);
-      if (!Kept)
-        return;
-      if (!mattersByItself(Run, *Kept))
-        Run.Ended.push_back(Kept);
-      else if (Followed.empty())
-        Run.Out.Fields.emplace(Passed.empty() ? Key : Passed.back());
-      else
-        visit(Run, *Kept);
-    });
+    // A suspicion needs no more than that the field is 0.
+    Focused.Condition = conditionsOn(Ctx.T, Path.Condition, Focused.Values);
+    for (SmallVector<Term, 4> &Values :
+         Run.Checker.causesOf(Focused, Detail::Operands))
+      if (is_contained(keptFieldsIn(Ctx, Values), Field)) {
+        SinkPath Alone = Focused;
+        Alone.Values = std::move(Values);
+        noteLead(Run, Alone, Field);
+      }
   }
 }
 
-void Search::forEachWriter(
-    QueryState &Run, const SinkPath &Path, Term Field,
-    function_ref<void(SinkPath, const Summary &)> Visit) {
+void Search::noteLead(QueryState &Run, const SinkPath &Path, Term Field) {
+  const Lead Asked{Ctx.T.keyOf(Field).str(),
+                   questionTo(Ctx.T, Path, (*Field)[0])};
+  if (Run.Out.Leads.contains(Asked) || !Run.Checker.isPossible(Path))
+    return;
+  Run.Out.Leads[Asked] = {&Paths.emplace_back(Path), Field};
+  Log.outcome(Path, "the writers of " + Ctx.T.keyOf(Field) + " decide");
+}
+
+/// What such a field holds was put there by a writer, whose own path is
+/// checked.
+void Search::trustPassedFields(SinkPath &Path) {
+  const SmallVector<StringRef> Passed = Path.fieldsPassed();
+  if (Passed.empty())
+    return;
+  DenseMap<Term, Term> Sound;
+  for (Term Field : keptFieldsIn(Ctx, Path.Values))
+    if (is_contained(Passed, Ctx.T.keyOf(Field)))
+      Sound[Field] = Ctx.T.unknown(UnknownKind::Derived);
+  if (!Sound.empty())
+    Path.restate([&](Term Root) { return Ctx.T.replace(Root, Sound); });
+}
+
+bool Search::forget(SinkPath &Path, function_ref<bool(Term)> IsForgotten) {
+  DenseSet<Term> Sizes;
+  DenseMap<Term, Term> Forgotten;
+  forEachPart(Path.Values, [&](Term Part) {
+    if (Part->is(Op::Source) && !keptField(Ctx, Part))
+      Sizes.insert((*Part)[0]);
+    else if (Part->isVariable() && IsForgotten(Part))
+      Forgotten[Part] = Ctx.T.unknown(UnknownKind::Derived);
+  });
+  for (Term Size : Sizes)
+    Forgotten.erase(Size);
+  if (!Forgotten.empty())
+    for (Term &Observed : Path.Values)
+      Observed = Ctx.T.replace(Observed, Forgotten);
+  return !Forgotten.empty();
+}
+
+const SinkPath *Search::withUnknownObject(QueryState &Run,
+                                          const SinkPath &Path) {
+  const auto [Entry, IsNew] = Run.WithUnknownObject.try_emplace(&Path, &Path);
+  SinkPath Blind = Path;
+  Term Self = Ctx.T.parameter(Path.In->Index, 0);
+  if (IsNew &&
+      forget(Blind, [&](Term Place) { return rootOf(Place) == Self; })) {
+    noteLeads(Run, Path);
+    Run.Checker.prune(Blind);
+    Entry->second = Run.Checker.isPossible(Blind)
+                        ? &Paths.emplace_back(std::move(Blind))
+                        : nullptr;
+  }
+  return Entry->second;
+}
+
+void Search::liftToWriter(QueryState &Run, const Reading &Read,
+                          const Function &Writer) {
   Terms &T = Ctx.T;
-  const StringRef Key = T.keyOf(Field);
-  for (const Function *Writer : writersOf(Ctx.Code, Key)) {
-    if (isOverBudget(Run, *Writer))
-      return;
-    const Summary &Of = summary(*Writer, /*ToTheEnd=*/true);
-    if (Of.CutAt != NoValue)
-      Run.cut(IncompleteReason::StepBudget, *Writer);
-    if (!Of.Exit)
-      continue;
-    Term Self = T.parameter(Writer->Index, 0);
-    Term Left = Of.Exit->Objects.load(Self);
-    if (T.select(Left, Key) == T.select(T.contents(Self), Key))
-      continue;
-    Substitution Lift(T, Of.Exit->Objects, Steps);
-    Lift.identify((*Field)[0], Left);
-    SinkPath Longer = Path.after(T, *Writer, Of.Exit->Condition, Lift);
-    Longer.NextCall = nullptr;
-    Longer.Settled = nullptr;
-    Longer.Field = Key;
-    Visit(std::move(Longer), Of);
+  const StringRef Key = T.keyOf(Read.Field);
+  const Execution &Of = execution(Writer, /*ToTheEnd=*/true);
+  if (Of.CutAt != NoValue)
+    Run.cut(IncompleteReason::StepBudget, Writer);
+  if (!Of.Exit)
+    return;
+  Term Self = T.parameter(Writer.Index, 0);
+  Term Left = Of.Exit->Objects.load(Self);
+  if (T.select(Left, Key) == T.select(T.contents(Self), Key))
+    return;
+  Substitution Lift(T, Of.Exit->Objects, Steps);
+  Lift.identify((*Read.Field)[0], Left);
+  SinkPath Longer = Read.Path->after(Writer, Of.Exit->Condition, Lift);
+  Longer.NextCall = nullptr;
+  Longer.Settled = nullptr;
+  Longer.Field = Key;
+  Longer.RestsOnOrder |= Writer.Interface->IsConstructor
+                             ? Read.HasSetter
+                             : Read.Writers.size() > 1;
+  for (SinkPath *Kept : offer(Run, std::move(Longer), Of, Lift)) {
+    if (mattersByItself(Run, *Kept))
+      visit(Run, *Kept);
+    else
+      noteLeads(Run, *Kept);
   }
 }
 
@@ -74,8 +164,7 @@ bool Search::mattersByItself(QueryState &Run, const SinkPath &Written) {
   for (Term Field : keptFieldsIn(Ctx, Written.Values))
     if (Term Root = rootOf(Field);
         !Root->is(Op::Parameter) ||
-        Terms::parameterOwner(Root) != Written.In->Index ||
-        Ctx.T.keyOf(Field) == Written.Field)
+        Terms::parameterOwner(Root) != Written.In->Index)
       Sound[Field] = Ctx.T.unknown(UnknownKind::Derived);
   if (Sound.empty())
     return true;

@@ -20,7 +20,7 @@ std::string SearchLog::spell(Term Root) const {
   });
 }
 
-void SearchLog::executed(const Function &F, const Summary &Of) const {
+void SearchLog::executed(const Function &F, const Execution &Of) const {
   if (Out)
     *Out << "  execute '" << F.name() << "': " << Of.Steps << " steps"
          << (Of.CutAt == NoValue ? "" : ", and out of budget") << '\n';

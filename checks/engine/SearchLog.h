@@ -13,7 +13,7 @@ public:
   SearchLog(llvm::raw_ostream *Out, const Program &Code, const Terms &T)
       : Out(Out), Code(Code), T(T) {}
 
-  void executed(const Function &F, const Summary &Of) const;
+  void executed(const Function &F, const Execution &Of) const;
   /// \p Path has got as far as its first function.
   void reached(const SinkPath &Path) const;
   /// What has become of \p Path.

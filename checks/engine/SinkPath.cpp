@@ -1,7 +1,5 @@
 #include "checks/engine/SinkPath.h"
 
-#include "checks/symbolic/Solver.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -20,12 +18,6 @@ SmallVector<StringRef> SinkPath::fieldsPassed() const {
   return Passed;
 }
 
-SmallVector<Term, 8> SinkPath::valuesAndTheirConditions(Terms &T) const {
-  SmallVector<Term, 8> Relevant(Values.begin(), Values.end());
-  append_range(Relevant, conjunctsOf(conditionsOn(T, Condition, Values)));
-  return Relevant;
-}
-
 void SinkPath::restate(function_ref<Term(Term)> Change) {
   Condition = Change(Condition);
   for (Term &Observed : Values)
@@ -36,14 +28,15 @@ void SinkPath::restate(function_ref<Term(Term)> Change) {
     R.Size = Change(R.Size);
 }
 
-SinkPath SinkPath::after(Terms &T, const Function &Before, Term Reached,
+SinkPath SinkPath::after(const Function &Before, Term Reached,
                          function_ref<Term(Term)> Change) const {
   SinkPath Longer = *this;
   Longer.In = &Before;
   Longer.Rest = this;
   Longer.Field.clear();
+  Longer.Condition = nullptr;
   Longer.restate(Change);
-  Longer.Condition = T.both(Reached, Longer.Condition);
+  Longer.Condition = Reached;
   return Longer;
 }
 

@@ -1,7 +1,7 @@
 // One way to reach a sink, and how it passes from one context to another.
 #pragma once
 
-#include "checks/engine/Summary.h"
+#include "checks/engine/Execution.h"
 
 namespace backend_tidy::flow {
 
@@ -9,6 +9,10 @@ struct Sink {
   const Function *In;
   const Call *Made;
 };
+
+/// How much a merged path keeps of a value: the arithmetic of one of its arms
+/// and factors, or only one of its operands.
+enum class Detail : uint8_t { Arithmetic, Operands };
 
 /// Its terms are over the inputs of its first function. Those of its rest may
 /// belong to a context that has ended.
@@ -31,6 +35,9 @@ struct SinkPath {
   /// they were merged. It lacks the conditions that told them apart, so a fault
   /// on it is only a suspicion.
   const Function *MergedIn = nullptr;
+  /// It passes a field that another writer sets, and nothing shows that this
+  /// one is the last to run before the reader.
+  bool RestsOnOrder = false;
 
   /// The part of the path that begins where the faulty value starts.
   [[nodiscard]] const SinkPath &origin() const {
@@ -43,14 +50,11 @@ struct SinkPath {
   [[nodiscard]] bool passesThrough(const Function &F) const;
   /// The keys of the fields on the way, the one nearest the sink last.
   [[nodiscard]] llvm::SmallVector<llvm::StringRef> fieldsPassed() const;
-  /// The values, and what the condition says of them.
-  [[nodiscard]] llvm::SmallVector<Term, 8>
-  valuesAndTheirConditions(Terms &T) const;
 
   void restate(llvm::function_ref<Term(Term)> Change);
   /// This path, restated, after a step in \p Before that is taken where \p
-  /// Reached holds.
-  [[nodiscard]] SinkPath after(Terms &T, const Function &Before, Term Reached,
+  /// Reached holds. That is its whole condition so far.
+  [[nodiscard]] SinkPath after(const Function &Before, Term Reached,
                                llvm::function_ref<Term(Term)> Change) const;
 };
 

@@ -1,47 +1,54 @@
-// What one symbolic execution of a function, on unknown inputs, shows.
+// What a call of a function does, worked out once for all its callers.
 #pragma once
 
-#include "checks/ir/Function.h"
-#include "checks/symbolic/Memory.h"
+#include "checks/engine/Execution.h"
+#include "checks/ir/Program.h"
 
-#include <optional>
+#include <mutex>
 
 namespace backend_tidy::flow {
 
-/// A point in a function, in terms of that function's inputs.
-struct Snapshot {
-  Term Condition; ///< When the point is reached.
-  Memory Objects;
-};
+class Library;
 
-/// One execution of a call; a loop gives several.
-struct Site {
-  const Call *Made;
-  const Function *Target; ///< Null for the callee as it is declared.
-  Snapshot Before;
-  llvm::SmallVector<Term, 4> Arguments;
-  /// Target is a closure that was handed on here, and may run at any time.
-  bool IsHandover = false;
-  /// The tests that have let each loop around the call go past its first round.
-  llvm::SmallVector<Term, 1> LaterRounds = {};
-};
-
-/// Where a size that may be zero was read.
-struct Read {
-  Term Size;
-  const Location *Where;
-};
-
+/// Its terms are over the function's inputs, and are widened to a bounded size.
 struct Summary {
-  ObjectTable Table;
-  std::vector<Site> Sites;
+  /// Takes from \p Ran, whose terms are \p From, what a caller can see.
+  Summary(Terms &From, const Execution &Ran);
+
+  /// Whether executing the function in place costs little. That is exact.
+  [[nodiscard]] bool isCheap() const;
+
+  Terms T;
+  /// When it returns; null if the budget ran out before its end.
+  Term Returns = nullptr;
+  Term Result = nullptr;
+  /// Addresses and their new values, both as seen on entry.
+  std::vector<std::pair<Term, Term>> Writes;
+  std::vector<Escape> Escapes;
+  bool ForgetsGlobals;
   std::vector<Read> Reads;
-  /// If the context explains: the conditions that each instruction has added.
-  std::vector<std::pair<Value, Term>> Tests;
-  std::optional<Snapshot> Exit;
-  unsigned Steps = 0;
-  /// The instruction at which the budget ran out, if it did.
-  Value CutAt = NoValue;
+  unsigned Steps; ///< Of its execution.
+};
+
+/// Makes each summary when it is first asked for, on any thread.
+class Summaries {
+public:
+  Summaries(const Program &Code, const Library &Models)
+      : Code(Code), Models(Models), Entries(Code.functions().size()) {}
+
+  /// Making it asks only for those of functions that Program::rank() puts
+  /// before \p F.
+  const Summary &of(const Function &F);
+
+private:
+  struct Entry {
+    std::once_flag Made;
+    std::unique_ptr<Summary> Known;
+  };
+
+  const Program &Code;
+  const Library &Models;
+  std::vector<Entry> Entries;
 };
 
 } // namespace backend_tidy::flow

@@ -2,6 +2,7 @@
 
 #include "checks/ir/FieldKey.h"
 #include "checks/support/Budget.h"
+#include "checks/symbolic/Ranges.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -9,28 +10,45 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
-SymbolicExecutor::SymbolicExecutor(AnalysisContext &Ctx, Summary &Out)
+SymbolicExecutor::SymbolicExecutor(AnalysisContext &Ctx, Execution &Out)
     : Ctx(Ctx), T(Ctx.T), Out(Out),
       Now{new (PathConditions.Allocate<PathCondition>())
               PathCondition{nullptr, T.True, T.True, 0},
           Memory(T, Out.Table)} {}
 
-std::unique_ptr<Summary> SymbolicExecutor::summarize(AnalysisContext &Ctx,
-                                                     const Function &F,
-                                                     Value Last) {
+std::unique_ptr<Execution>
+SymbolicExecutor::execute(AnalysisContext &Ctx, const Function &F, Value Last) {
   for (Value At = 0; Last < F.Code.size() && At < Last; ++At)
     if (F.Code[At].Code == Opcode::Loop)
       Last = std::max(Last, F.Code[At].B - 1);
 
-  auto Out = std::make_unique<Summary>();
+  auto Out = std::make_unique<Execution>();
+  SymbolicExecutor(Ctx, *Out).runOnInputs(F, Last);
+  return Out;
+}
+
+std::unique_ptr<Execution> SymbolicExecutor::asCallee(AnalysisContext &Ctx,
+                                                      const Function &F) {
+  auto Out = std::make_unique<Execution>();
   SymbolicExecutor M(Ctx, *Out);
+  M.IsCallee = true;
+  M.runOnInputs(F, NoValue);
+  return Out;
+}
+
+void SymbolicExecutor::runOnInputs(const Function &F, Value Last) {
   SmallVector<Term> Arguments;
   for (unsigned I = 0; I < F.Interface->Parameters.size(); ++I)
-    Arguments.push_back(Ctx.T.parameter(F.Index, I));
-  M.run(F, Arguments, budget::FunctionSteps, Last);
-  if (M.isAlive() && Last == NoValue)
-    Out->Exit = {M.Now.Taken->All, M.Now.Objects};
-  return Out;
+    Arguments.push_back(T.parameter(F.Index, I));
+  Out.Result =
+      run(F, Arguments, IsCallee ? budget::SummarySteps : budget::FunctionSteps,
+          Last);
+  if (isAlive() && Last == NoValue)
+    Out.Exit = {Now.Taken->All, Now.Objects};
+}
+
+bool SymbolicExecutor::isLong() const {
+  return Out.Steps > (IsCallee ? budget::ExactCalleeSteps : budget::ExactSteps);
 }
 
 Term SymbolicExecutor::run(const Function &F, ArrayRef<Term> Arguments,
@@ -51,11 +69,8 @@ Term SymbolicExecutor::run(const Function &F, ArrayRef<Term> Arguments,
     if (!isAlive() || At >= F.Code.size() || At > Last)
       break;
     Out.Steps += 1 + T.spent() - std::exchange(TermsSpent, T.spent());
-    // Inner calls are given up first, so that the guards around them are seen.
-    if (const size_t Nesting = Stack.size() - 1;
-        Out.Steps >
-        StepLimit + (Nesting == 0 ? 0 : budget::CallSteps / Nesting)) {
-      if (Nesting == 0)
+    if (Out.Steps > StepLimit) {
+      if (Stack.size() == 1)
         Out.CutAt = At;
       Now.Taken = nullptr;
       Stack.pop_back();
@@ -63,7 +78,7 @@ Term SymbolicExecutor::run(const Function &F, ArrayRef<Term> Arguments,
     }
     const unsigned Depth = Now.Taken->Depth;
     const Value Done = std::exchange(At, step(In, At));
-    if (Ctx.Explains && Stack.size() == 1)
+    if (Ctx.Explains && isOutermost())
       for (const PathCondition *P = Now.Taken; P && P->Depth > Depth;
            P = P->Before)
         Out.Tests.emplace_back(Done, P->Last);
@@ -91,7 +106,7 @@ Value SymbolicExecutor::step(Frame &In, Value At) {
     assume(T.truth(operand(In, I.A)));
     break;
   case Opcode::Once:
-    if (Stack.size() > 1)
+    if (!isOutermost())
       wait(In, I.B, split(T.False));
     break;
   case Opcode::Jump:
@@ -192,12 +207,23 @@ Term SymbolicExecutor::decide(Term Condition) const {
   if (Condition->isConstant())
     return Condition;
   Term Opposite = T.negate(Condition);
+  const std::optional<Bound> Asked = boundIn(Condition);
+  std::optional<Bound> Known;
   const PathCondition *P = Now.Taken;
   for (unsigned I = 0; P && I < budget::RememberedConditions;
        ++I, P = P->Before) {
     if (P->Last == Condition)
       return T.True;
     if (P->Last == Opposite)
+      return T.False;
+    if (!Asked || P->Bounded != Asked->Number)
+      continue;
+    const ConstantRange Allowed = boundIn(P->Last)->Allowed;
+    Known = {Asked->Number,
+             Known ? Known->Allowed.intersectWith(Allowed) : Allowed};
+    if (Asked->Allowed.contains(Known->Allowed))
+      return T.True;
+    if (Asked->Allowed.inverse().contains(Known->Allowed))
       return T.False;
   }
   return Condition;
@@ -212,7 +238,7 @@ void SymbolicExecutor::assume(Term Condition) {
   else if (!Condition->isTrue())
     Now.Taken = new (PathConditions.Allocate<PathCondition>())
         PathCondition{Now.Taken, Condition, T.both(Now.Taken->All, Condition),
-                      Now.Taken->Depth + 1};
+                      Now.Taken->Depth + 1, boundedBy(Condition)};
 }
 
 /// Only a class's own pointers are worth a condition: it tells an object in use

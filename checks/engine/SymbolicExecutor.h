@@ -4,6 +4,7 @@
 #include "checks/engine/Library.h"
 #include "checks/engine/Summary.h"
 #include "checks/ir/Program.h"
+#include "checks/symbolic/Provenance.h"
 
 #include <map>
 
@@ -11,27 +12,34 @@ namespace backend_tidy::flow {
 
 /// What the executions of one program share.
 struct AnalysisContext {
-  AnalysisContext(const Program &Code, const Library &Models, bool Explains,
-                  llvm::raw_ostream *Log)
-      : Code(Code), Models(Models), Explains(Explains), Log(Log) {}
+  AnalysisContext(const Program &Code, const Library &Models,
+                  Summaries &Callees, bool Explains, llvm::raw_ostream *Log)
+      : Code(Code), Models(Models), Callees(Callees), Explains(Explains),
+        Log(Log) {}
 
   const Program &Code;
   const Library &Models;
+  Summaries &Callees;
   /// Whether to note what it takes to say why a sink is silent.
   bool Explains;
   /// Gets each step of the search, if it is set.
   llvm::raw_ostream *Log;
   Terms T;
+  Provenance Inputs;
   llvm::DenseMap<const Signature *, std::unique_ptr<Model>> FoundModels;
 };
 
 /// States are merged where paths join, so the work grows with the size of the
-/// code and not with the number of its paths. Calls are executed in place.
+/// code and not with the number of its paths. A cheap call is executed in
+/// place, and any other is applied as a summary.
 class SymbolicExecutor {
 public:
   /// Executes \p F as far as instruction \p Last, and any loop around that.
-  static std::unique_ptr<Summary>
-  summarize(AnalysisContext &Ctx, const Function &F, Value Last = NoValue);
+  static std::unique_ptr<Execution>
+  execute(AnalysisContext &Ctx, const Function &F, Value Last = NoValue);
+  /// Executes all of \p F for its summary. It records no sites.
+  static std::unique_ptr<Execution> asCallee(AnalysisContext &Ctx,
+                                             const Function &F);
 
 private:
   friend class Invocation;
@@ -42,6 +50,7 @@ private:
     Term Last;
     Term All;
     unsigned Depth;
+    Term Bounded = nullptr; ///< The number that Last compares with a constant.
   };
   struct State {
     const PathCondition *Taken;
@@ -67,10 +76,17 @@ private:
     std::map<Value, Loop> Loops = {};
   };
 
-  SymbolicExecutor(AnalysisContext &Ctx, Summary &Out);
+  SymbolicExecutor(AnalysisContext &Ctx, Execution &Out);
 
   // Control flow, in SymbolicExecutor.cpp.
-  /// Null if it went far past \p StepLimit, and was given up.
+  void runOnInputs(const Function &F, Value Last);
+  /// Whether the code at hand is that whose calls are recorded.
+  [[nodiscard]] bool isOutermost() const {
+    return !IsCallee && Stack.size() == 1;
+  }
+  /// Whether it has come so far that it goes on more coarsely.
+  [[nodiscard]] bool isLong() const;
+  /// Null if it went past \p StepLimit, and was given up.
   Term run(const Function &F, llvm::ArrayRef<Term> Arguments,
            unsigned StepLimit, Value Last = NoValue);
   Value step(Frame &In, Value At);
@@ -98,6 +114,11 @@ private:
   Term callIndirectly(Invocation &I, Term Address);
   Term enter(const Function &Target, const Call &Made,
              llvm::ArrayRef<Term> Arguments);
+  /// Null if it was given up, and has left nothing behind.
+  Term runInPlace(const Function &Target, llvm::ArrayRef<Term> Arguments,
+                  unsigned Allowance);
+  Term apply(const Summary &Callee, llvm::ArrayRef<Term> Arguments);
+  void forgetGlobals();
   Term callUnknown(const Signature &Callee, llvm::ArrayRef<Term> Arguments,
                    UnknownKind Why, bool MayStop = false);
   bool callModel(Invocation &I, bool HasBody);
@@ -115,7 +136,8 @@ private:
 
   AnalysisContext &Ctx;
   Terms &T;
-  Summary &Out;
+  Execution &Out;
+  bool IsCallee = false;
   uint64_t TermsSpent = T.spent(); ///< As of the last step.
   llvm::BumpPtrAllocator PathConditions;
   State Now; ///< Its path is null while no execution gets here.

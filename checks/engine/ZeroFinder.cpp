@@ -3,7 +3,9 @@
 #include "checks/engine/Assumptions.h"
 #include "checks/engine/Fields.h"
 #include "checks/engine/OpaqueGuards.h"
+#include "checks/engine/ZeroCondition.h"
 #include "checks/support/Budget.h"
+#include "checks/symbolic/Provenance.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -12,13 +14,6 @@
 using namespace llvm;
 
 namespace backend_tidy::flow {
-
-/// Whether a place holds what came from outside, and nothing has computed.
-static bool isInput(Term Place) {
-  Term Root = rootOf(Place);
-  return Root->is(Op::Parameter) ||
-         (Root->is(Op::Unknown) && Root->Why == UnknownKind::Foreign);
-}
 
 bool ZeroFinder::counts(Term Variable, bool IsMarked) const {
   return IsSource(Variable) ||
@@ -80,147 +75,248 @@ static Term areShiftsShort(Terms &T, Term Value) {
   return Short;
 }
 
-/// Stands in for "for all positive values of the unknowns" with three samples:
-/// all ones, and large odd numbers in rising and in falling order. A divisor is
-/// most often an alignment, and gets a power of two. A shift to the left
-/// stays 1, or it would clear every bit.
-Term ZeroFinder::isZeroRegardless(Term Value, ArrayRef<Term> Unknowns) {
-  constexpr std::array<int64_t, 4> Large{0x3FFF'FFFB, 0x00FF'FFFD, 0x0003'FFFB,
-                                         0x0000'1FFF};
-  DenseSet<Term> Divisors;
-  DenseSet<Term> Shifts;
-  forEachPart(Value, [&](Term Part) {
-    if (Part->isDivision() || Part->is(Op::Shl)) {
-      const Operands In = classify((*Part)[1]);
-      set_union(Part->is(Op::Shl) ? Shifts : Divisors, In.Unknowns);
-    }
-  });
-  std::array<DenseMap<Term, Term>, 3> Samples;
-  Term Regardless = T.True;
-  for (const auto [Index, Unknown] : enumerate(Unknowns)) {
-    const size_t Opposite = Unknowns.size() - 1 - Index;
-    Samples[0][Unknown] = T.True;
-    const auto Sample = [&, IsDivisor = Divisors.contains(Unknown)](size_t At) {
-      const uint64_t Odd = Large[At % Large.size()];
-      return T.constant(static_cast<int64_t>(IsDivisor ? bit_floor(Odd) : Odd));
-    };
-    const bool IsShift = Shifts.contains(Unknown);
-    Samples[1][Unknown] = IsShift ? T.True : Sample(Index);
-    Samples[2][Unknown] = IsShift ? T.True : Sample(Opposite);
-  }
-  for (DenseMap<Term, Term> &Sample : Samples)
-    Regardless = T.both(Regardless,
-                        T.equal(T.replace(Value, std::move(Sample)), T.False));
-  return Regardless;
-}
-
-/// When an operand that \p Accept takes is among those of the arms \p Value
-/// takes.
-static Term usesOperand(Terms &T, Term Value, function_ref<bool(Term)> Accept,
-                        DenseMap<Term, Term> &Done) {
-  if (!Value || !Value->isComputed() || Value->Fits == BoolType)
-    return T.constant(Value && Accept(Value));
-  if (Term Known = Done.lookup(Value))
-    return Known;
-  const auto [A, B, C] = Value->Operands;
-  Term Second = usesOperand(T, B, Accept, Done);
-  Term Result = Value->is(Op::Choice)
-                    ? T.choice(A, Second, usesOperand(T, C, Accept, Done))
-                    : T.either(usesOperand(T, A, Accept, Done), Second);
-  return Done[Value] = Result;
-}
-
-/// When \p Value is zero with positive unknowns, and either they have no part
-/// in it, or a source or a literal zero has.
-Term ZeroFinder::isZeroByKnownCause(Term Value, ArrayRef<Term> Unknowns) {
-  Term Zero = T.equal(Value, T.False);
-  if (Unknowns.empty())
-    return Zero;
+static Term arePositive(Terms &T, ArrayRef<Term> Unknowns) {
+  Term All = T.True;
   for (Term Unknown : Unknowns)
-    Zero = T.both(Zero, T.less(T.False, Unknown));
-  const auto Uses = [&](function_ref<bool(Term)> Accept) {
-    DenseMap<Term, Term> Done;
-    return usesOperand(T, Value, Accept, Done);
-  };
-  Term HasUnknown =
-      Uses([&](Term Operand) { return is_contained(Unknowns, Operand); });
-  Term HasCause = Uses([&](Term Operand) {
-    return !Operand->isTrue() && !is_contained(Unknowns, Operand);
-  });
-  return T.both(Zero, T.implies(HasUnknown, HasCause));
+    All = T.both(All, T.less(T.False, Unknown));
+  return All;
 }
 
-/// Whether each arm of \p Value is a literal other than zero, or one of \p
-/// Unknowns. Most values are so, and need no solver.
-static bool isPlainlyPositive(Term Value, ArrayRef<Term> Unknowns) {
-  SmallSetVector<Term, 8> Arms;
-  Arms.insert(Value);
-  for (size_t Next = 0; Next < Arms.size(); ++Next) {
-    Term Arm = Arms[Next];
-    if (Arm->is(Op::Choice))
-      Arms.insert(std::next(Arm->Operands.begin()), Arm->Operands.end());
-    else if (Arm->is(Op::Convert) &&
-             ((*Arm)[0]->isVariable() || Arm->Fits.Bits == 64))
-      Arms.insert((*Arm)[0]);
-    else if (!Arm->isTrue() && !is_contained(Unknowns, Arm))
-      return false;
+bool ZeroFinder::mayBeEvidence(Term Variable, bool IsMarked,
+                               const Function *In) const {
+  if (counts(Variable, IsMarked) ||
+      (In && !keptFieldsIn(Ctx, Variable).empty()))
+    return true;
+  if (isFar(Ctx, Variable))
+    return false;
+  if (In && isOpenToCallers(Variable, In))
+    return true;
+  return rootOf(Variable)->Why > UnknownKind::Widened;
+}
+
+SmallVector<Term> ZeroFinder::sizesLostIn(Term Variable,
+                                          const Function *In) const {
+  SmallVector<Term> Sizes;
+  Term Root = rootOf(Variable);
+  if (Root->Why != UnknownKind::Widened || isFar(Ctx, Variable))
+    return Sizes;
+  for (Term Operand : Ctx.Inputs.operandsOf(Root)) {
+    Term Size = bareValue(Operand);
+    // Of a widened object, it is not known which field came from which input.
+    if (counts(Size, /*IsMarked=*/Size != Operand) || Size->is(Op::Parameter) ||
+        (Variable == Root && isOpenToCallers(Size, In) &&
+         !keptField(Ctx, Size) && !isFar(Ctx, Size)))
+      Sizes.push_back(Operand);
   }
-  return true;
+  return Sizes;
+}
+
+Term ZeroFinder::withLostSizes(const SinkPath &Path, Term Value) const {
+  DenseMap<Term, Term> Shown;
+  for (Term Variable : operandsIn(Value)) {
+    Term Either = Variable;
+    for (Term Size : sizesLostIn(Variable, Path.In)) {
+      if (Either == Variable)
+        Either = T.unknown(UnknownKind::Derived);
+      Either = T.choice(T.convert(T.widened(Size, {}), BoolType), Size, Either);
+    }
+    if (Either != Variable)
+      Shown[Variable] = Either;
+  }
+  return Shown.empty() ? Value : T.replace(Value, std::move(Shown));
+}
+
+Term ZeroFinder::prune(const SinkPath &Path, Term Value, Term Condition) const {
+  if (Value->isTrue())
+    return T.True;
+  Operands Sorted = classify(Value);
+  erase_if(Sorted.Unknowns, [&](Term Variable) {
+    return mayBeEvidence(Variable, /*IsMarked=*/false, Path.In) ||
+           !sizesLostIn(Variable, Path.In).empty();
+  });
+  Value = withLostSizes(
+      Path, ZeroCondition(T, Sorted.Unknowns, {}).prune(Value, Condition));
+  // A size from outside stays one for a caller that only hands its own on.
+  DenseMap<Term, Term> Marked;
+  for (Term Source : Sorted.Sources)
+    if (Source->is(Op::Parameter) && IsSource(Source))
+      Marked[Source] = T.source(Source);
+  return Marked.empty() ? Value : T.replace(Value, std::move(Marked));
+}
+
+Term ZeroFinder::withoutGuessedZeros(const SinkPath &Path, Term Value) const {
+  const Assumptions Guessed(Ctx, IsSource);
+  const auto IsOpen = [&](Term Variable) {
+    return mayBeEvidence(Variable, /*IsMarked=*/false, Path.In);
+  };
+  const auto HasSize = [&](Term Part) {
+    // A mark as a source may stand around a whole choice.
+    return any_of(operandsIn(Part), [&](Term Variable) {
+      return mayBeEvidence(Variable, /*IsMarked=*/true, Path.In);
+    });
+  };
+  Term Literal = keepParts(T, Value, std::not_fn(HasSize));
+  if (Literal->isTrue())
+    return Value;
+  if (!Path.RestsOnOrder && none_of(Path.LaterRounds, [&](Term Test) {
+        return Guessed.isRound(Test, IsOpen);
+      })) {
+    Term Zero = ZeroCondition(T, operandsIn(Literal), {}).of(Literal);
+    if (Solve.isPlausible(T.both(Guessed.whateverIsWidened(Zero),
+                                 Guessed.arePositive(Solve, Literal, IsOpen))))
+      return Value;
+  }
+  return keepParts(T, Value, HasSize);
+}
+
+Term ZeroFinder::focus(Term Value, Term Object) const {
+  const auto IsItsOwn = [&](Term Part) {
+    return any_of(variablesIn(Part), [&](Term Variable) {
+      return isReachedThrough(Variable, Object);
+    });
+  };
+  if (!IsItsOwn(Value))
+    return T.True;
+  return keepParts(
+      T, Value, [&](Term Part) { return Part->isFalse() || IsItsOwn(Part); });
+}
+
+std::vector<SmallVector<Term, 4>>
+ZeroFinder::causesOf(const SinkPath &Path, size_t Sizes, Detail Level) const {
+  const ArrayRef<Term> Values = Path.Values;
+  std::vector<SmallVector<Term, 4>> Causes;
+  DenseSet<Term> Seen{T.True};
+  for (const auto [Slot, Value] : enumerate(Values.take_front(Sizes))) {
+    const auto Add = [&, Slot = Slot](Term Cause) {
+      if (!Seen.insert(Cause).second)
+        return;
+      SmallVector<Term, 4> &Alone = Causes.emplace_back(Values);
+      std::fill_n(Alone.begin(), Sizes, T.True);
+      Alone[Slot] = Cause;
+    };
+    const SmallVector<Term> Sources = classify(Value).Sources;
+    // A literal is a cause together with what chooses it.
+    Add(keepParts(T, Value, [&](Term Part) {
+      if (Part->isComputed() && Level == Detail::Arithmetic)
+        Add(Part);
+      else
+        for (Term Operand : operandsIn(Part))
+          if (is_contained(Sources, Operand))
+            Add(T.source(Operand));
+          else if (mayBeEvidence(Operand, /*IsMarked=*/false, Path.In))
+            Add(Operand);
+      return Part->isFalse();
+    }));
+  }
+  return Causes;
+}
+
+bool ZeroFinder::mayTestSize(const SinkPath &Path, Term Test) const {
+  bool May = false;
+  forEachPart(Test, [&](Term Part) {
+    if (Term Number = testedForZero(Part); Number && !May)
+      May = prune(Path, Number, T.True) != T.True;
+    // A caller may pass the outcome of its own test.
+    May |= Part->is(Op::Parameter) ||
+           (Part->isVariable() && !sizesLostIn(Part, Path.In).empty());
+  });
+  return May;
+}
+
+Term ZeroFinder::withoutFixedZeros(const SinkPath &Path, Term Value) const {
+  DenseMap<Term, Term> Done;
+  const std::function<Term(Term)> Without = [&](Term Part) -> Term {
+    if (Part->isFalse())
+      return T.True;
+    if (Term Known = Done.lookup(Part))
+      return Known;
+    const auto [A, B, C] = Part->Operands;
+    Term Result = Part;
+    if (Part->is(Op::Convert)) {
+      Result = T.rebuild(Part, {Without(A)});
+    } else if (Part->is(Op::Choice) && !mayTestSize(Path, A)) {
+      Term Then = Without(B);
+      Result = T.choice(A, Then, Without(C));
+    }
+    return Done[Part] = Result;
+  };
+  return Without(Value);
+}
+
+SmallVector<Term> ZeroFinder::inputsOf(ArrayRef<Term> Values) const {
+  SmallVector<Term> Inputs;
+  for (Term Value : Values) {
+    append_range(Inputs, classify(Value).Unknowns);
+    // A literal zero may be chosen because a field is empty.
+    if (any_of(armsOf(bareValue(Value)),
+               [](Term Arm) { return Arm->isFalse(); }))
+      forEachPart(Value, [&](Term Part) {
+        if (Term Number = testedForZero(Part))
+          append_range(Inputs, classify(Number).Unknowns);
+      });
+  }
+  return Inputs;
 }
 
 bool ZeroFinder::isOpen(const SinkPath &Path, Term Value) const {
   return dependsOnCallers(Value, Path.In) || !keptFieldsIn(Ctx, Value).empty();
 }
 
-bool ZeroFinder::hingesOnUnread(Term Condition, Term Value) {
+bool ZeroFinder::hingesOnUnread(Term Condition, Term Value,
+                                const Function *In) {
   if (unreadIn(Value).empty())
     return false;
-  const SmallVector<Term> Unread = unreadIn(classify(Value).Unknowns);
-  Term Zero = T.equal(Value, T.False);
-  for (Term Variable : Unread)
-    Zero = T.both(Zero, T.equal(Variable, T.False));
-  return !Unread.empty() &&
-         Solve.mayHold(Zero, conditionsOn(T, Condition, Value));
+  Operands Sorted = classify(Value);
+  Term IsZero = T.False;
+  erase_if(Sorted.Unknowns, [&](Term Variable) {
+    const bool Hides = isUnread(rootOf(Variable)->Why) &&
+                       mayBeEvidence(Variable, /*IsMarked=*/false, In);
+    if (Hides)
+      IsZero = T.either(IsZero, T.equal(Variable, T.False));
+    return Hides;
+  });
+  if (IsZero->isFalse())
+    return false;
+  Term Zero = ZeroCondition(T, Sorted.Unknowns, {}).of(Value);
+  return Solve.isPlausible(T.both(Zero, IsZero),
+                           conditionsOn(T, Condition, Value));
 }
 
 bool ZeroFinder::isPossible(const SinkPath &Path, Term Value) {
   if (Value->isTrue())
     return false;
-  if (hingesOnUnread(Path.Condition, Value))
+  if (hingesOnUnread(Path.Condition, Value, Path.In))
     return true;
-  if (!isOpen(Path, Value))
-    return find(conditionsOn(T, Path.Condition, Value), Value, T.True).Holds !=
-           Truth::No;
-  const SmallVector<Term> Kept = keptFieldsIn(Ctx, Value);
+  if (!Path.Settled && !isOpen(Path, Value))
+    return findKnown(Path, Value, conditionsOn(T, Path.Condition, Value))
+               .Holds != Truth::No;
   Operands Sorted = classify(Value);
   Term Bounds = T.True;
   SmallVector<Term> Unknowns;
   for (Term Variable : concat<Term>(Sorted.Sources, Sorted.Unknowns)) {
-    if (!isOpenToCallers(Variable, Path.In) &&
-        !is_contained(Sorted.Sources, Variable) &&
-        !is_contained(Kept, keptField(Ctx, Variable)))
+    if (!mayBeEvidence(Variable, is_contained(Sorted.Sources, Variable),
+                       Path.In))
       Unknowns.push_back(Variable);
     else // A caller may pass a size that has wrapped around.
       Bounds = T.both(Bounds, Solve.within(Variable, -budget::MaxExtent,
                                            budget::MaxExtent));
   }
-  if (isPlainlyPositive(Value, Unknowns))
-    return false;
-  Term Zero = T.both(isZeroRegardless(Value, Unknowns),
-                     isZeroByKnownCause(Value, Unknowns));
-  return Solve.mayHold(T.both(Zero, Bounds),
-                       conditionsOn(T, Path.Condition, Value));
+  Term Zero = ZeroCondition(T, Unknowns, {}).of(Value);
+  return !Zero->isFalse() &&
+         Solve.isPlausible(
+             T.both(T.both(Zero, Bounds), arePositive(T, Unknowns)),
+             conditionsOn(T, Path.Condition, Value));
 }
 
 ZeroAnswer ZeroFinder::find(Term Condition, Term Value, Term Assumed) {
   const Operands Sorted = classify(Value);
-  if (isPlainlyPositive(Value, Sorted.Unknowns))
+  Term Fault = ZeroCondition(T, Sorted.Unknowns, Sorted.Sources).of(Value);
+  if (Fault->isFalse())
     return {};
-  Term Fault = isZeroRegardless(Value, Sorted.Unknowns);
-  Term Given = T.both(isZeroByKnownCause(Value, Sorted.Unknowns),
-                      areSmall(Sorted.Sources));
+  Term Given =
+      T.both(arePositive(T, Sorted.Unknowns), areSmall(Sorted.Sources));
   Given = T.both(T.both(Given, areShiftsShort(T, Value)), Assumed);
-  if (!Solve.mayHold(T.both(Fault, Given)))
+  if (!Solve.isPlausible(T.both(Fault, Given)))
     return {};
 
   SmallVector<Term> Subjects = Sorted.Sources;
@@ -249,7 +345,7 @@ ZeroAnswer ZeroFinder::find(Term Condition, Term Value, Term Assumed) {
 ZeroAnswer ZeroFinder::find(const SinkPath &Path, Term Value, Term Given) {
   Term Condition = T.both(Path.Condition, Given);
   ZeroAnswer Found = findKnown(Path, Value, Condition);
-  if (Found.Holds == Truth::No && hingesOnUnread(Condition, Value))
+  if (Found.Holds == Truth::No && hingesOnUnread(Condition, Value, nullptr))
     Found.Holds = Truth::Undecided;
   return Found;
 }
@@ -259,12 +355,15 @@ ZeroAnswer ZeroFinder::findKnown(const SinkPath &Path, Term Value,
   ZeroAnswer Found = find(Condition, Value, T.True);
   if (Found.Holds != Truth::Yes || !Found.Causes.empty())
     return Found;
+  if (Path.RestsOnOrder)
+    return {};
   // A literal that is chosen by a guess is no better than the guess.
   const Assumptions Guessed(Ctx, IsSource);
+  const auto IsOpen = [](Term /*Variable*/) { return false; };
   if (any_of(Path.LaterRounds,
-             [&](Term Test) { return Guessed.isRound(Test); }))
+             [&](Term Test) { return Guessed.isRound(Test, IsOpen); }))
     return {};
-  Found = find(Condition, Value, Guessed.arePositive(Solve, Value));
+  Found = find(Condition, Value, Guessed.arePositive(Solve, Value, IsOpen));
   if (Found.Holds == Truth::Yes && Found.Causes.empty() &&
       Guessed.orderDecides(Value, Found.Values))
     return {};
@@ -281,13 +380,13 @@ ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
   });
   const Operands Arms = classify(Value);
   Sizes.set_subtract(Arms.Sources);
-  if (Sizes.empty() ||
-      isPlainlyPositive(
-          Value, to_vector(concat<const Term>(Arms.Sources, Arms.Unknowns))))
+  const auto Handles =
+      to_vector(concat<const Term>(Arms.Sources, Arms.Unknowns));
+  if (Sizes.empty() || ZeroCondition(T, Handles, {}).of(Value)->isFalse())
     return {};
 
   Term Given = areSmall(Sizes.getArrayRef());
-  for (Term Arm : concat<const Term>(Arms.Sources, Arms.Unknowns))
+  for (Term Arm : Handles)
     Given = T.both(Given, T.truth(Arm));
   DenseMap<Term, Term> Filled;
   for (Term Size : Sizes)

@@ -1,6 +1,7 @@
 #include "checks/frontend/FunctionLowering.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -41,13 +42,29 @@ FunctionLowering::initializerOf(const VarDecl &Global) {
   return Made;
 }
 
+/// Whether the source says that \p F is there for other programs to call.
+static bool isExported(const FunctionDecl &F) {
+  const auto *Visible = F.getAttr<VisibilityAttr>();
+  return F.isExternallyVisible() &&
+         ((F.isExternC() && F.getASTContext().getLangOpts().CPlusPlus &&
+           !F.isInlined()) ||
+          (Visible && !Visible->isImplicit() &&
+           Visible->getVisibility() == VisibilityAttr::Default));
+}
+
 void FunctionLowering::describe(const FunctionDecl &F) {
   Out.Interface = Whole.signatureOf(F);
   Out.IsWritten = !F.isImplicit() && !F.isDefaulted();
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (isExported(F))
+    Out.Bindings.push_back({ExportSlot, Out.Interface->Id});
+  // An inline one may be meant for files that are not in sight.
+  Out.IsInternal =
+      !Method && !F.isExternallyVisible() && !F.isInlineSpecified();
   if (!Method)
     return;
   Out.IsPublic = Method->getAccess() != AS_private;
+  Out.IsInternal = Method->getAccess() != AS_public;
   Out.IsOverride = Method->size_overridden_methods() != 0;
   if (!Method->isVirtual())
     return;

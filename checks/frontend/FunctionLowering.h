@@ -127,6 +127,10 @@ private:
   Value lowerInitializerList(const clang::CXXStdInitializerListExpr &E);
   Value lowerLambda(const clang::LambdaExpr &Lambda);
   bool copiesValue(const clang::CXXMethodDecl &Method);
+  /// Builds the value that a map's `try_emplace` builds, and passes that on.
+  void constructMapped(Call &Made, const clang::CXXMethodDecl &Emplace,
+                       clang::SourceRange Where);
+  void noteCallbacks(Call &Made, unsigned Index, const clang::Expr &Argument);
   Value constructForwarded(const clang::FunctionDecl &Factory,
                            llvm::ArrayRef<Value> Arguments,
                            clang::SourceRange Where);

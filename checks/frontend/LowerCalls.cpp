@@ -57,15 +57,30 @@ static const FunctionDecl *callOperatorOf(QualType Ty) {
   return nullptr;
 }
 
-/// The only call operator of a function object.
-static const FunctionDecl *soleCallOperatorOf(QualType Ty, ASTContext &AST) {
-  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+/// The call operators of a function object that are in use, its bases' too.
+static void addCallOperators(const CXXRecordDecl *Class,
+                             SmallVectorImpl<const FunctionDecl *> &Found) {
   if (!Class || !Class->hasDefinition())
-    return nullptr;
-  const auto Found =
-      Class->lookup(AST.DeclarationNames.getCXXOperatorName(OO_Call));
-  return Found.isSingleResult() ? dyn_cast<FunctionDecl>(Found.front())
-                                : nullptr;
+    return;
+  for (const NamedDecl *One : Class->lookup(
+           Class->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call)))
+    if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(One))
+      copy_if(Generic->specializations(), std::back_inserter(Found),
+              [](const FunctionDecl *Instance) { return Instance->hasBody(); });
+    else if (const auto *Plain = dyn_cast<FunctionDecl>(One))
+      Found.push_back(Plain);
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    addCallOperators(Base.getType()->getAsCXXRecordDecl(), Found);
+}
+
+/// The initializer, if \p E names a local variable that has one.
+static const Expr *initialValueOf(const Expr *E) {
+  E = bareCallable(E);
+  const auto *Local =
+      dyn_cast_if_present<VarDecl>(E->getReferencedDeclOfCallee());
+  return Local && Local->isLocalVarDecl() && Local->hasInit()
+             ? bareCallable(Local->getInit())
+             : E;
 }
 
 const FunctionDecl *calleeIn(const Expr *Callable) {
@@ -99,7 +114,8 @@ void FunctionLowering::bind(const Expr *Callable, QualType Ty) {
       BoundToFields.contains(bareCallable(Callable)))
     return;
   if (const FunctionDecl *F = calleeIn(Callable))
-    Out.Bindings.push_back({slotOf(Ty), Whole.idOf(*F)});
+    Out.Bindings.push_back({slotOf(Ty), Whole.idOf(*F),
+                            Whole.isProjects(*F) ? "" : qualifiedName(*F)});
 }
 
 void FunctionLowering::bindToField(const Expr *Callable,
@@ -168,6 +184,31 @@ void FunctionLowering::describeVariadic(Call &Made,
   Made.Callee = std::move(Extended);
 }
 
+void FunctionLowering::noteCallbacks(Call &Made, unsigned Index,
+                                     const Expr &Argument) {
+  const Signature &Callee = *Made.Callee;
+  const QualType Ty = Argument.getType();
+  SmallVector<const FunctionDecl *, 1> Handed{callOperatorOf(Ty)};
+  // These are run by an algorithm, but only stored by anything else.
+  if ((!Handed.front() || Callee.Name == "std::visit") &&
+      StringRef(Callee.Name).starts_with("std::") &&
+      (!Callee.HasObject || StringRef(Callee.Class).ends_with("thread"))) {
+    Handed.clear();
+    if (Ty->isFunctionPointerType() || Ty->isFunctionType())
+      Handed.push_back(calleeIn(&Argument));
+    else
+      addCallOperators(Ty->getAsCXXRecordDecl(), Handed);
+  }
+  for (const FunctionDecl *F : Handed)
+    if (F) {
+      Whole.require(*F);
+      Made.Callbacks.push_back({Index, Whole.idOf(*F)});
+    }
+  if (Whole.Words.exports(Callee.Name))
+    if (const FunctionDecl *F = calleeIn(&Argument))
+      Out.Bindings.push_back({ExportSlot, Whole.idOf(*F)});
+}
+
 void FunctionLowering::passArguments(Call &Made,
                                      ArrayRef<const Expr *> Arguments) {
   describeVariadic(Made, Arguments);
@@ -176,16 +217,7 @@ void FunctionLowering::passArguments(Call &Made,
     const unsigned Index = Made.Arguments.size();
     const bool IsReference = Callee.Parameters[Index].Type.IsReference;
     Made.Arguments.push_back(IsReference ? address(Argument) : value(Argument));
-    const FunctionDecl *Handed = callOperatorOf(Argument->getType());
-    // These are run by an algorithm, but only stored by anything else.
-    if (!Handed && StringRef(Callee.Name).starts_with("std::") &&
-        (!Callee.HasObject || StringRef(Callee.Class).ends_with("thread")))
-      Handed = Argument->getType()->isFunctionPointerType() ||
-                       Argument->getType()->isFunctionType()
-                   ? calleeIn(Argument)
-                   : soleCallOperatorOf(Argument->getType(), AST);
-    if (Handed)
-      Made.Callbacks.push_back({Index, Whole.idOf(*Handed)});
+    noteCallbacks(Made, Index, *Argument);
   }
   // C lets a call leave arguments out.
   while (Made.Arguments.size() < Callee.Parameters.size())
@@ -273,6 +305,11 @@ Value FunctionLowering::lowerDirectCall(const CallExpr &E,
           add(Opcode::Load, addNamed(Opcode::Field, TargetKey, Receiver));
       dispatchThrough(Made, *Object);
     }
+    if (Made.Callee->Name == "std::_Bind::operator()")
+      if (const auto *Bound = dyn_cast<CallExpr>(initialValueOf(Object));
+          Bound && Bound->getNumArgs() != 0)
+        if (const FunctionDecl *Target = calleeIn(Bound->getArg(0)))
+          Made.Callbacks.push_back({0, Whole.idOf(*Target)});
     dispatchVirtually(Made, E, *Method);
   }
 
@@ -289,6 +326,9 @@ Value FunctionLowering::lowerDirectCall(const CallExpr &E,
       Made.Constructed = true;
     }
   }
+  if (!Made.Callee->InProject && Made.Callee->baseName() == "try_emplace" &&
+      Method)
+    constructMapped(Made, *Method, {E.getExprLoc(), E.getEndLoc()});
   return addCall(std::move(Made), {E.getExprLoc(), E.getEndLoc()});
 }
 
@@ -305,11 +345,7 @@ void FunctionLowering::dispatchVirtually(Call &Made, const CallExpr &E,
 }
 
 void FunctionLowering::dispatchThrough(Call &Made, const Expr &Holder) {
-  const Expr *Kept = bareCallable(&Holder);
-  if (const auto *Local =
-          dyn_cast_if_present<VarDecl>(Kept->getReferencedDeclOfCallee());
-      Local && Local->isLocalVarDecl() && Local->hasInit())
-    Kept = bareCallable(Local->getInit());
+  const Expr *Kept = initialValueOf(&Holder);
   const Decl *Named = Kept->getReferencedDeclOfCallee();
   const auto *Field = dyn_cast_if_present<FieldDecl>(Named);
   const auto *Variable = dyn_cast_if_present<VarDecl>(Named);

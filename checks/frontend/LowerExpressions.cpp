@@ -257,7 +257,11 @@ Value FunctionLowering::lowerCast(const CastExpr &Cast) {
       if (const Value Folded = fold(&Cast); Folded != NoValue)
         return Folded;
     Value Loaded = add(Opcode::Load, emit(Operand));
-    if (const auto *Member = dyn_cast<MemberExpr>(Operand->IgnoreParens());
+    // A source may also be an array of sizes, such as a shape.
+    const Expr *Read = Operand->IgnoreParens();
+    if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Read))
+      Read = Subscript->getBase()->IgnoreParenImpCasts();
+    if (const auto *Member = dyn_cast<MemberExpr>(Read);
         Member && Ty->isIntegerType() &&
         Whole.isSourceField(*Member->getMemberDecl()))
       Loaded = add(Opcode::Source, Loaded);

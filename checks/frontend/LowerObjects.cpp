@@ -288,6 +288,59 @@ private:
 } // namespace
 
 /// Builds the object that \p Factory would, or returns NoValue.
+/// The one constructor of \p Class that takes \p Given with no conversion but
+/// of integers, or null.
+static const CXXConstructorDecl *
+constructorTaking(const CXXRecordDecl &Class,
+                  ArrayRef<const ParmVarDecl *> Given) {
+  const auto Fits = [&](const ParmVarDecl *Declared, const ParmVarDecl *One) {
+    const QualType Left = Declared->getType().getNonReferenceType();
+    const QualType Right = One->getType().getNonReferenceType();
+    return Class.getASTContext().hasSameUnqualifiedType(Left, Right) ||
+           (Left->isIntegerType() && Right->isIntegerType());
+  };
+  return llvm::find_singleton<const CXXConstructorDecl>(
+      Class.ctors(), [&](const CXXConstructorDecl *One, bool /*AllowRepeats*/) {
+        return std::ranges::equal(One->parameters(), Given, Fits) ? One
+                                                                  : nullptr;
+      });
+}
+
+void FunctionLowering::constructMapped(Call &Made, const CXXMethodDecl &Emplace,
+                                       SourceRange Where) {
+  const auto *Map =
+      dyn_cast<ClassTemplateSpecializationDecl>(Emplace.getParent());
+  if (!Map || Map->getTemplateArgs().size() < 2 ||
+      Map->getTemplateArgs()[1].getKind() != TemplateArgument::Type)
+    return;
+  const CXXRecordDecl *Class =
+      Map->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl();
+  const size_t Count = packSize(Emplace).value_or(0);
+  const CXXConstructorDecl *Constructor =
+      Class && Class->hasDefinition() && Count < Emplace.getNumParams() &&
+              Whole.isProjects(*Class)
+          ? constructorTaking(*Class, Emplace.parameters().take_back(Count))
+          : nullptr;
+  if (!Constructor || Constructor->isCopyOrMoveConstructor())
+    return;
+  Whole.require(*Constructor);
+  Call Built;
+  Built.Callee = Whole.signatureOf(*Constructor);
+  const Value Object = temporary(add(Opcode::Unknown));
+  Built.Arguments.push_back(Object);
+  for (const auto [P, Address] : zip(Constructor->parameters(),
+                                     ArrayRef(Made.Arguments).take_back(Count)))
+    Built.Arguments.push_back(
+        P->getType()->isReferenceType()
+            ? Address
+            : convert(add(Opcode::Load, Address), P->getType()));
+  addCall(std::move(Built), Where);
+  Made.Arguments.resize(Made.Arguments.size() - Count);
+  Made.Arguments.push_back(Object);
+  Made.Callbacks.clear();
+  Made.Constructed = true;
+}
+
 Value FunctionLowering::constructForwarded(const FunctionDecl &Factory,
                                            ArrayRef<Value> Arguments,
                                            SourceRange Where) {

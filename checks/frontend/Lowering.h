@@ -36,6 +36,8 @@ public:
   [[nodiscard]] virtual bool isLibrary(llvm::StringRef Name) const = 0;
   /// A library function that builds an object from its last arguments.
   [[nodiscard]] virtual bool constructs(llvm::StringRef Name) const = 0;
+  /// One that lets another language call the function that it is given.
+  [[nodiscard]] virtual bool exports(llvm::StringRef Name) const = 0;
   [[nodiscard]] virtual bool isSourceField(llvm::StringRef Name) const = 0;
   /// Whether a rule may watch a call of this name, which may lack its scope.
   [[nodiscard]] virtual bool isSink(llvm::StringRef Name) const = 0;

@@ -138,7 +138,11 @@ struct Call {
 struct Binding {
   SlotId Slot;
   FunctionId Id;
+  std::string LibraryName = {}; ///< Empty for a function of the project.
 };
+
+/// The slot of the functions that other programs, or Python, can call.
+inline constexpr SlotId ExportSlot = 1;
 
 struct Function {
   std::shared_ptr<const Signature> Interface;
@@ -153,7 +157,9 @@ struct Function {
   /// The first slot is assigned from the second, and gains its functions.
   std::vector<std::pair<SlotId, SlotId>> SlotCopies;
   bool IsOverride = false;
-  bool IsPublic = true;
+  bool IsPublic = true; ///< It is not private.
+  /// It is static, private or protected, so its callers are the project's.
+  bool IsInternal = false;
   /// It failed to parse, and has no code.
   bool IsBroken = false;
   /// It stands in the source as a function, and is not the compiler's work.

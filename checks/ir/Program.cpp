@@ -65,6 +65,8 @@ void Program::link() {
         ByField[Name].push_back(&F);
     for (const Binding &Bound : F.Bindings) {
       BySlot[Bound.Slot].insert(Bound.Id);
+      if (!Bound.LibraryName.empty())
+        LibraryBySlot.try_emplace(Bound.Slot, Bound.LibraryName);
       // A virtual method binds itself.
       if (Bound.Id != F.Interface->Id)
         AddressTaken.insert(Bound.Id);
@@ -81,6 +83,27 @@ void Program::link() {
   for (const Function &F : Functions)
     weigh(F, Finished);
   findUncalled(Finished);
+  unsigned Last = 0;
+  for (const unsigned Index : reverse(Finished))
+    assignRank(Functions[Index], Last);
+}
+
+SmallVector<const Function *> Program::uses(const Function &F) const {
+  SmallVector<const Function *> Used(callees(F));
+  for (const Instruction &I : F.Code)
+    if (I.Code == Opcode::Function)
+      append_range(Used, definitions(I.Immediate));
+  return Used;
+}
+
+void Program::assignRank(const Function &F, unsigned &Last) {
+  unsigned &Own = Links[F.Index].Rank;
+  if (Own != 0)
+    return;
+  Own = UINT_MAX; // What a recursive call sees.
+  for (const Function *Used : uses(F))
+    assignRank(*Used, Last);
+  Own = ++Last;
 }
 
 void Program::linkCalls() {
@@ -173,12 +196,19 @@ SmallVector<const Function *, 2> Program::reaches(const Call &Made,
   return Reached;
 }
 
-SmallVector<const Function *>
-Program::lightestCallers(const Function &Callee) const {
-  SmallVector<const Function *> Sorted(callers(Callee));
-  std::ranges::stable_sort(
-      Sorted, {}, [&](const Function *F) { return Log2_32(weight(*F)); });
-  return Sorted;
+bool Program::isExported(const Function &F) const {
+  const auto Found = BySlot.find(ExportSlot);
+  return Found != BySlot.end() && Found->second.contains(F.Interface->Id);
+}
+
+StringRef Program::calleeName(const Call &Made, const Function &From) const {
+  StringRef Name = Made.Callee->Name;
+  if (Name.consume_front("PFN_") || Made.Target == NoValue)
+    return Name;
+  const StringRef Passed = LibraryBySlot.lookup(Made.Slot);
+  return Passed.empty() || Made.IsAnyInSlot || !targets(Made, From).empty()
+             ? Name
+             : Passed;
 }
 
 template <class Index, class Key>

@@ -38,9 +38,6 @@ public:
   callers(const Function &Callee) const {
     return Links[Callee.Index].Callers;
   }
-  /// Roughly by weight, so that a small edit leaves the order alone.
-  [[nodiscard]] llvm::SmallVector<const Function *>
-  lightestCallers(const Function &Callee) const;
   /// Once per call.
   [[nodiscard]] llvm::ArrayRef<const Function *>
   callees(const Function &Caller) const {
@@ -63,6 +60,11 @@ public:
   [[nodiscard]] bool isAddressTaken(const Function &F) const {
     return AddressTaken.contains(F.Interface->Id);
   }
+  [[nodiscard]] bool isExported(const Function &F) const;
+  /// The name of \p Made's callee. Through a pointer that is passed only a
+  /// library's function, it is that function's.
+  [[nodiscard]] llvm::StringRef calleeName(const Call &Made,
+                                           const Function &From) const;
   /// Where the functions are declared that name \p F in code that failed to
   /// parse, and so may call it.
   [[nodiscard]] llvm::ArrayRef<Location>
@@ -73,6 +75,13 @@ public:
   [[nodiscard]] unsigned weight(const Function &F) const {
     return Links[F.Index].Weight;
   }
+  /// Puts each function after its callees, but for those that close a cycle.
+  [[nodiscard]] unsigned rank(const Function &F) const {
+    return Links[F.Index].Rank;
+  }
+  /// Its callees, and the functions whose address it takes.
+  [[nodiscard]] llvm::SmallVector<const Function *>
+  uses(const Function &F) const;
   [[nodiscard]] bool mayStop(const Function &F) const {
     return Links[F.Index].MayStop;
   }
@@ -85,6 +94,7 @@ private:
     std::vector<const Function *> Callers;
     std::vector<const Function *> Callees;
     unsigned Weight = 0;
+    unsigned Rank = 0;
     bool MayStop = false;
     bool IsUncalled = false;
     bool IsTarget = false;
@@ -95,6 +105,7 @@ private:
   }
   void linkCalls();
   void weigh(const Function &F, std::vector<unsigned> &Finished);
+  void assignRank(const Function &F, unsigned &Last);
   void findUncalled(llvm::ArrayRef<unsigned> Finished);
 
   struct Copy {
@@ -108,6 +119,7 @@ private:
   std::vector<Link> Links;
   llvm::DenseMap<FunctionId, llvm::SmallVector<const Function *, 1>> ById;
   llvm::DenseMap<SlotId, llvm::SetVector<FunctionId>> BySlot;
+  llvm::DenseMap<SlotId, llvm::StringRef> LibraryBySlot;
   llvm::StringMap<std::vector<const Function *>> ByClass, ByField;
   llvm::DenseSet<FunctionId> AddressTaken;
   llvm::StringMap<std::vector<Location>> UnparsedCallers;

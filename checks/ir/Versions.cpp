@@ -35,12 +35,12 @@ uint64_t Versions::nameOf(const Function &F) const {
 }
 
 uint64_t meaningOf(const Function &F) {
-  Digest Own(formOf(F), F.IsOverride, F.IsPublic);
+  Digest Own(formOf(F), F.IsOverride, F.IsPublic, F.IsInternal);
   describe(*F.Interface, Own);
   for (const Call &Made : F.Calls)
     describe(*Made.Callee, Own);
-  for (const auto [Slot, Id] : F.Bindings)
-    Own.add(Slot, Id);
+  for (const Binding &Bound : F.Bindings)
+    Own.add(Bound.Slot, Bound.Id);
   for (const auto [To, From] : F.SlotCopies)
     Own.add(To, From);
   return Own.value();
@@ -49,7 +49,8 @@ uint64_t meaningOf(const Function &F) {
 uint64_t Versions::ownPart(const Function &F) const {
   Digest Own(meaningOf(F), nameOf(F), Code.weight(F), Code.mayStop(F),
              Code.isUncalled(F), Code.callers(F).empty(), Code.isTarget(F),
-             Code.isAddressTaken(F), Code.unparsedCallers(F).empty());
+             Code.isAddressTaken(F), Code.isExported(F),
+             Code.unparsedCallers(F).empty());
   for (const Call &Made : F.Calls) {
     Own.add(Made.Position);
     for (const Function *Callee : Code.reaches(Made, F))
@@ -61,18 +62,16 @@ uint64_t Versions::ownPart(const Function &F) const {
 Versions::Versions(const Program &Code, StringRef Root,
                    function_ref<uint64_t(const Function &)> Standing)
     : Code(Code), Root(Root), All(Code.functions().size()) {
-  std::vector<std::vector<const Function *>> Used(All.size());
+  std::vector<SmallVector<const Function *>> Used(All.size());
   // An address that is passed on may be called from anywhere.
   const auto Uses = [&](const Function &F) -> ArrayRef<const Function *> {
-    std::vector<const Function *> &Own = Used[F.Index];
-    append_range(Own, Code.callees(F));
-    for (const Instruction &I : F.Code)
-      if (I.Code == Opcode::Function)
-        append_range(Own, Code.definitions(I.Immediate));
-    return Own;
+    return Used[F.Index] = Code.uses(F);
   };
   const auto Starts = to_vector(make_pointer_range(Code.functions()));
-  for (const Component &Members : componentsOf(Code, Starts, Uses)) {
+  for (Component &Members : componentsOf(Code, Starts, Uses)) {
+    // The ranks say where the summaries of a cycle are cut.
+    std::ranges::sort(Members, {},
+                      [&](const Function *F) { return Code.rank(*F); });
     Digest Whole;
     for (const Function *F : Members) {
       Whole.add(ownPart(*F), Standing(*F));

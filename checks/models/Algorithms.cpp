@@ -40,6 +40,11 @@ public:
     return T.unknown(UnknownKind::Opaque, List);
   }
 
+  /// How many of the elements pass a test that is not followed.
+  [[nodiscard]] Term someCount() const {
+    return T.choice(T.truth(Count), unseen(), Count);
+  }
+
   /// To find \p Wanted may be a test of it. To miss it is none.
   [[nodiscard]] Term search(Term Wanted) const {
     Term IsFound = T.truth(unseen());
@@ -131,9 +136,64 @@ static bool modelIntegerRange(Invocation &I, StringRef Name) {
   return I.yieldObject(I.argument(0));
 }
 
-/// A thread or a bound call is taken to run at once, which keeps the guards
-/// before it.
+static bool yieldResult(Invocation &I, Term Result) {
+  return I.Callee.Result.IsReference ? I.yieldObject(Result) : I.yield(Result);
+}
+
+/// What `std::bind` makes has the callable, a list of the bound values, and a
+/// list of the placeholders' numbers.
+constexpr StringLiteral CallableKey = "(callable)";
+constexpr StringLiteral PlaceholdersKey = "(placeholders)";
+
+static Term boundCall(Invocation &I, ArrayRef<Term> Addresses) {
+  flow::Terms &T = I.T;
+  SmallVector<Term> Values;
+  SmallVector<Term> Numbers;
+  for (const auto [Index, Address] : enumerate(Addresses)) {
+    const flow::Type &Ty = I.type(Index + 1);
+    Values.push_back(I.load(Address));
+    Numbers.push_back(
+        T.constant(Ty.Name == "std::_Placeholder" ? Ty.Extent : 0));
+  }
+  return T.update(T.update(T.list(Values), PlaceholdersKey, T.list(Numbers)),
+                  CallableKey, I.value(0));
+}
+
+static bool modelBoundCall(Invocation &I) {
+  flow::Terms &T = I.T;
+  Term Bound = I.value(0);
+  Term Numbers = T.select(Bound, PlaceholdersKey);
+  if (!T.length(Numbers)->isConstant())
+    return false;
+  SmallVector<Term> Addresses;
+  for (int64_t Index = 0; Index < T.length(Numbers)->Value; ++Index) {
+    const int64_t Number = T.select(Numbers, T.constant(Index))->Value;
+    Addresses.push_back(Number > 0 && Number < I.size()
+                            ? I.argument(Number)
+                            : T.member(I.argument(0), T.constant(Index)));
+  }
+  return yieldResult(I, I.callBack(*I.callbacks(0).front(),
+                                   T.select(Bound, CallableKey), Addresses,
+                                   T.True));
+}
+
+static bool modelApply(Invocation &I) {
+  flow::Terms &T = I.T;
+  SmallVector<Term> Addresses;
+  for (size_t Index = 0;
+       Index < I.callbacks(0).front()->Interface->Parameters.size(); ++Index)
+    Addresses.push_back(T.member(
+        I.argument(1), keyInTuple(T, I.type(1), static_cast<int64_t>(Index))));
+  return yieldResult(I, I.callBack(0, Addresses, T.True));
+}
+
+/// A thread or a bound call is also taken to run at once, which keeps the
+/// guards before it.
 static bool modelInvoke(Invocation &I) {
+  if (I.Callee.Name == "std::_Bind::operator()")
+    return I.hasCallback(0) && modelBoundCall(I);
+  if (I.Callee.Name == "std::apply")
+    return I.hasCallback(0) && modelApply(I);
   const unsigned Index = I.Callee.HasObject || I.type(0).Name == "std::launch";
   if (!is_contained({"std::async", "std::bind", "std::invoke",
                      "std::jthread::jthread", "std::thread::thread"},
@@ -148,10 +208,11 @@ static bool modelInvoke(Invocation &I) {
       Addresses.push_back(I.type(At).Name == "std::reference_wrapper"
                               ? I.value(At)
                               : I.argument(At));
+  Term Bound = I.Callee.Name == "std::bind" ? boundCall(I, Addresses)
+                                            : I.T.unknown(UnknownKind::Derived);
   Term Result = I.callBack(Index, Addresses, I.T.True);
-  if (I.Callee.Name != "std::invoke")
-    return I.yield(I.T.unknown(UnknownKind::Derived));
-  return I.Callee.Result.IsReference ? I.yieldObject(Result) : I.yield(Result);
+  return I.Callee.Name == "std::invoke" ? yieldResult(I, Result)
+                                        : I.yield(Bound);
 }
 
 bool modelAlgorithm(Invocation &I) {
@@ -175,8 +236,10 @@ bool modelAlgorithm(Invocation &I) {
   if (is_contained({"find", "lower_bound", "upper_bound"}, Name) &&
       I.size() > 2)
     return I.yield(Elements.search(I.value(2)));
-  if (is_contained({"all_of", "any_of", "none_of", "count", "count_if", "equal",
-                    "find_if", "find_if_not", "max_element", "min_element"},
+  if (Name == "count" || Name == "count_if")
+    return I.yield(Elements.someCount());
+  if (is_contained({"all_of", "any_of", "none_of", "equal", "find_if",
+                    "find_if_not", "max_element", "min_element"},
                    Name))
     return I.yield(Elements.unseen());
   return false;

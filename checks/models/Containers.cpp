@@ -160,7 +160,7 @@ static bool modelQuery(Invocation &I, StringRef Name) {
   Term Index = nullptr;
   if (Name == "operator[]" || Name == "at")
     Index = I.value(1);
-  else if (Name == "front" || Name == "back")
+  else if (is_contained({"front", "back", "top"}, Name))
     Index =
         Name == "front" ? T.False : T.binary(Op::Add, Length, T.constant(-1));
   else
@@ -171,27 +171,6 @@ static bool modelQuery(Invocation &I, StringRef Name) {
   if (isShape(I.type(0)))
     return I.yield(T.select(List, Index));
   return I.yieldObject(T.member(Object, Index));
-}
-
-/// To find a key may be a test of it, as in a table of valid sizes. To miss
-/// one, as in a pool, is none.
-static bool modelLookup(Invocation &I, StringRef Name) {
-  flow::Terms &T = I.T;
-  if (isSequence(I.type(0)) || isText(I.type(0)))
-    return false;
-  Term Length = T.length(I.value(0));
-  if (Name == "at")
-    I.assume(T.truth(Length));
-  const bool Counts = Name == "contains" || Name == "count";
-  if (!Counts && !is_contained({"find", "lower_bound", "upper_bound"}, Name))
-    return I.yieldUnknown(UnknownKind::Derived);
-  Term IsFound = T.both(T.truth(T.unknown(UnknownKind::Derived)),
-                        T.truth(T.unknown(UnknownKind::Opaque, I.value(1))));
-  IsFound = T.both(IsFound, T.truth(Length));
-  Term Found = T.unknown(UnknownKind::Derived);
-  return I.yield(
-      Counts ? IsFound
-             : T.choice(IsFound, Found, T.member(I.argument(0), Length)));
 }
 
 static bool modelComparison(Invocation &I, StringRef Name) {
@@ -238,16 +217,25 @@ static bool modelChange(Invocation &I, StringRef Name) {
     return Become(Length->isFalse() && isSequence(I.type(0))
                       ? listFromArguments(I, 1)
                       : unknownList(T, I.value(1)));
-  if (Name == "pop_back") {
+  if (Name == "pop_front" ||
+      (Name == "pop" && I.type(0).Name == "std::queue")) {
+    I.assume(T.truth(Length));
+    return Become(copyRange(I, T.member(Object, T.True),
+                            T.binary(Op::Add, Length, T.constant(-1))));
+  }
+  if (Name == "pop_back" || Name == "pop") {
     I.assume(T.truth(Length));
     return Become(
         withLength(T, List, T.binary(Op::Add, Length, T.constant(-1))));
   }
-  if (Name == "push_back" || Name == "emplace_back") {
+  const bool IsAdaptor =
+      is_contained({"std::queue", "std::stack"}, I.type(0).Name);
+  if (is_contained({"push_back", "emplace_back", "push"}, Name) ||
+      (IsAdaptor && Name == "emplace")) {
     Term Element = T.unknown(UnknownKind::Derived);
     if (I.Made.Constructed)
       Element = I.load(I.argument(1));
-    else if (Name == "push_back")
+    else if (Name.starts_with("push"))
       Element = I.value(1);
     I.store(Object, withLength(T, T.update(List, Length, Element),
                                T.binary(Op::Add, Length, T.True)));
@@ -278,7 +266,8 @@ bool modelContainer(Invocation &I) {
   if (!I.Callee.IsConstructor)
     return modelQuery(I, Name) || modelComparison(I, Name) ||
            (I.Callee.HasObject &&
-            (modelChange(I, Name) || modelLookup(I, Name)));
+            (modelChange(I, Name) ||
+             (hasTrait(I.type(0).Name, Trait::Keyed) && modelMap(I))));
   Term List = isSequence(I.type(0)) || I.size() == 1 ? listFromArguments(I, 1)
                                                      : nullptr;
   if (!List)

@@ -27,6 +27,10 @@ bool LibraryNames::constructs(StringRef Name) const {
   return hasTrait(Name.rsplit("::").second, Trait::Constructs);
 }
 
+bool LibraryNames::exports(StringRef Name) const {
+  return hasTrait(Name, Trait::Exports);
+}
+
 bool LibraryNames::isSourceField(StringRef Name) const {
   return matchesAny(Configured.Sources, Name);
 }
@@ -159,8 +163,8 @@ static bool modelByFirstType(Invocation &I, const Settings &Configured,
     return true;
   if (isTensor(First) && modelTensor(I))
     return true;
-  return modelReverseIterator(I) || modelTie(I) || modelTuple(I) ||
-         modelReferenceWrapper(I) || modelFunctionWrapper(I) ||
+  return modelReverseIterator(I) || modelTie(I) || modelVariant(I) ||
+         modelTuple(I) || modelReferenceWrapper(I) || modelFunctionWrapper(I) ||
          modelAlgorithm(I) || modelArithmetic(I) || modelLogging(I) ||
          modelPlacement(I, Configured, Torch) ||
          modelTensorOperator(I, Configured, Torch);
@@ -195,6 +199,8 @@ flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
     };
   if (!IsLibrary)
     return nullptr;
+  if (createsHandle(Callee))
+    return modelCreation;
   if (Callee.Class == "vk::ArrayProxy")
     return modelContainer;
   if (StringRef(Callee.Name).starts_with("vk::") &&

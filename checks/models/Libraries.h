@@ -15,6 +15,7 @@ public:
   [[nodiscard]] bool isModelled(llvm::StringRef Name) const override;
   [[nodiscard]] bool isLibrary(llvm::StringRef Name) const override;
   [[nodiscard]] bool constructs(llvm::StringRef Name) const override;
+  [[nodiscard]] bool exports(llvm::StringRef Name) const override;
   [[nodiscard]] bool isSourceField(llvm::StringRef Name) const override;
   [[nodiscard]] bool isSink(llvm::StringRef Name) const override;
   [[nodiscard]] bool hasGuards() const override;

@@ -22,6 +22,7 @@ bool isIterator(const flow::Type &Ty);
 /// The list that argument \p Index is, with an array's length filled in.
 Term listIn(const Invocation &I, unsigned Index);
 bool modelContainer(Invocation &I);
+bool modelMap(Invocation &I);
 bool modelIterator(Invocation &I);
 bool modelReverseIterator(Invocation &I);
 bool modelAlgorithm(Invocation &I);
@@ -31,6 +32,8 @@ bool isSmartPointer(const flow::Type &Ty);
 bool isOptional(const flow::Type &Ty);
 bool modelSmartPointer(Invocation &I);
 bool modelOptional(Invocation &I);
+bool modelVariant(Invocation &I);
+Term keyInTuple(flow::Terms &T, const flow::Type &Tuple, int64_t Index);
 bool modelTuple(Invocation &I);
 bool modelTie(Invocation &I);
 bool modelReferenceWrapper(Invocation &I);
@@ -53,6 +56,9 @@ bool modelTensorOperator(Invocation &I, const Settings &Configured,
 /// \p Placed with the device and layout that the arguments from \p First give.
 Term place(Invocation &I, Term Placed, unsigned First);
 
+/// Whether \p Callee makes an object, and writes its handle through a pointer.
+bool createsHandle(const flow::Signature &Callee);
+bool modelCreation(Invocation &I);
 /// A Vulkan-Hpp structure has the fields of its C twin.
 bool modelVulkanStructure(Invocation &I);
 /// Vulkan-Hpp's plain wrapper of a buffer, image, view or memory is its handle.

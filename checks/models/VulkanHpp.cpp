@@ -71,4 +71,21 @@ bool modelVulkanStructure(Invocation &I) {
   return I.yieldObject(I.argument(0));
 }
 
+bool createsHandle(const flow::Signature &Callee) {
+  StringRef Name = Callee.Name;
+  Name.consume_front("PFN_");
+  return hasTrait(Name, Trait::Creates);
+}
+
+/// No input makes a creation fail, so a failure is of no interest.
+bool modelCreation(Invocation &I) {
+  I.yieldUnknown(UnknownKind::Derived);
+  for (unsigned Index = 0; Index < I.size(); ++Index)
+    // A pointer to a handle, which is a pointer itself and so has no name.
+    if (const flow::Type &Ty = I.type(Index);
+        Ty.Kind == flow::Type::Pointer && Ty.IsMutable && Ty.Name.empty())
+      I.store(I.argument(Index), I.T.object());
+  return true;
+}
+
 } // namespace backend_tidy::model

@@ -41,12 +41,15 @@ bool isOptional(const flow::Type &Ty) {
 }
 
 static bool isNullopt(const flow::Type &Ty) {
-  return StringRef(Ty.Name).ends_with("::nullopt_t");
+  return StringRef(Ty.Name).ends_with("::nullopt_t") ||
+         is_contained({"std::unexpected", "std::unexpect_t"}, Ty.Name);
 }
 
 /// The optional that the arguments after the object describe, or null.
 static Term optionalFromArguments(Invocation &I) {
   flow::Terms &T = I.T;
+  if (I.size() == 1 && I.type(0).Name == "std::expected")
+    return nullptr;
   if (I.size() == 1 || isNullopt(I.type(1)))
     return T.False;
   if (I.size() != 2)
@@ -103,7 +106,7 @@ bool modelOptional(Invocation &I) {
   return I.yield(Name == "operator==" ? Same : T.negate(Same));
 }
 
-static Term keyOf(flow::Terms &T, const flow::Type &Tuple, int64_t Index) {
+Term keyInTuple(flow::Terms &T, const flow::Type &Tuple, int64_t Index) {
   if (Tuple.Name != "std::pair")
     return T.constant(Index);
   return T.name(Index == 0 ? "first" : "second");
@@ -132,7 +135,7 @@ bool modelTie(Invocation &I) {
   Term Given = I.value(1);
   for (int64_t Index = 0; Index < Count->Value; ++Index)
     I.store(T.select(Addresses, T.constant(Index)),
-            T.select(Given, keyOf(T, I.type(1), Index)));
+            T.select(Given, keyInTuple(T, I.type(1), Index)));
   return I.yieldObject(I.argument(0));
 }
 
@@ -142,7 +145,7 @@ bool modelTuple(Invocation &I) {
   if (Name == "std::get" && I.Callee.Index >= 0 &&
       I.type(0).Name != "std::variant")
     return I.yieldObject(
-        T.member(I.argument(0), keyOf(T, I.type(0), I.Callee.Index)));
+        T.member(I.argument(0), keyInTuple(T, I.type(0), I.Callee.Index)));
   if (!is_contained({"std::make_pair", "std::make_tuple", "std::pair::pair",
                      "std::tuple::tuple"},
                     Name))
@@ -155,7 +158,8 @@ bool modelTuple(Invocation &I) {
     return I.yield(I.value(First));
   Term Tuple = T.unknown(UnknownKind::Derived);
   for (unsigned Index = First; Index < I.size(); ++Index)
-    Tuple = T.update(Tuple, keyOf(T, Built, Index - First), I.value(Index));
+    Tuple =
+        T.update(Tuple, keyInTuple(T, Built, Index - First), I.value(Index));
   return I.yield(Tuple);
 }
 

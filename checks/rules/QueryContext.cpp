@@ -38,8 +38,9 @@ Origin QueryContext::originOf(const flow::SinkPath &Path, std::string Message,
   if (!From.Input.empty())
     From.Notes.push_back({Start.Rest ? Start.where() : Start.In->Where,
                           "with " + From.Input + ", " + Opening});
-  else if (Start.Rest)
-    From.Notes.push_back({Start.where(), "the value starts here, " + Opening});
+  else
+    From.Notes.push_back({Start.Rest ? Start.where() : Start.In->Where,
+                          "the value starts here, " + Opening});
 
   for (const flow::SinkPath *Step = &Start; Step; Step = Step->Rest) {
     From.Steps.push_back(Step->where());

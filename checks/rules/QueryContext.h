@@ -3,7 +3,7 @@
 
 #include "checks/engine/Search.h"
 #include "checks/models/Torch.h"
-#include "checks/rules/Finding.h"
+#include "checks/rules/Results.h"
 
 namespace backend_tidy {
 
@@ -17,6 +17,10 @@ struct ProgramContext {
   [[nodiscard]] llvm::ArrayRef<model::Kernel>
   kernels(const flow::Function &F) const {
     return Torch.registrations(F.Interface->Id);
+  }
+  /// Whether code outside the project calls \p F, whatever the project does.
+  [[nodiscard]] bool isCalledFromOutside(const flow::Function &F) const {
+    return !kernels(F).empty() || Code.isExported(F) || isEntryPoint(F);
   }
   [[nodiscard]] bool isEntryPoint(const flow::Function &F) const {
     return matchesAny(Configured.EntryPoints, F.name());
@@ -42,6 +46,12 @@ public:
   /// Why the values of \p Path show no fault, whatever its conditions are.
   virtual std::string whyHarmless(const flow::SinkPath & /*Path*/) {
     return "no evidence: nothing on this path shows the fault";
+  }
+
+  /// Settings with which it might show one. They are tried before they are
+  /// shown.
+  virtual std::vector<Setting> hintsFor(const flow::SinkPath & /*Path*/) {
+    return {};
   }
 
   flow::Truth judge(const flow::SinkPath &Path) final {

@@ -15,6 +15,9 @@ struct Facts {
   CallSites Reported;
 };
 
+/// A key of the configuration, and a name that could be added to its list.
+using Setting = std::pair<std::string, std::string>;
+
 struct Results {
   std::vector<Finding> Findings;
   std::set<Incomplete> Unchecked;
@@ -28,6 +31,8 @@ struct Results {
   std::map<std::string, std::set<std::string>> CallersOfUndefined;
   /// Why paths to the sinks that are to be explained show no fault.
   std::vector<Note> Reasons;
+  /// What might make one of those paths show it.
+  std::set<Setting> Hints;
 };
 
 } // namespace backend_tidy

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/engine/Cutoff.h"
-#include "checks/rules/Finding.h"
+#include "checks/rules/Results.h"
 
 namespace backend_tidy {
 
@@ -10,14 +10,13 @@ namespace backend_tidy {
 struct SinkResult {
   uint64_t Sink = 0;
   std::vector<Origin> Origins;
-  /// The keys of the fields whose writers may leave a faulty value.
-  std::set<std::string> Leads;
-  uint64_t Steps = 0;
+  std::vector<flow::Lead> Leads;
   std::vector<flow::Cutoff> Cutoffs;
   /// If it has cutoffs, the fields whose writers they may hide.
   std::set<std::string> FieldsCut;
   bool IsOpen = false;            ///< Some path goes on in the callers.
   std::vector<Note> Reasons = {}; ///< As in Results.
+  std::set<Setting> Hints = {};
 };
 
 /// Visits each place that \p Reached names, its reasons aside.
@@ -41,10 +40,6 @@ struct SearchRecord {
   std::vector<SinkResult> Conclusions;
   /// All that stood at each place that they name.
   std::map<Location, std::vector<Anchor>> Places;
-  /// What it has read beyond its key, with the version that each then had:
-  /// functions with their callers, and the writers of fields.
-  std::vector<std::pair<uint64_t, uint64_t>> FunctionsRead;
-  std::vector<std::pair<std::string, uint64_t>> FieldsRead;
   /// How many runs ago it was last of use.
   unsigned Age = 0;
 };

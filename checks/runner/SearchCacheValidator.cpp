@@ -1,7 +1,5 @@
 #include "checks/runner/SearchCacheValidator.h"
 
-#include "checks/engine/Fields.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -23,7 +21,7 @@ SearchCacheValidator::SearchCacheValidator(const ProgramContext &Context,
     Shared.add(Name, Number);
   Premises = Shared.value();
   for (const Function &F : Code.functions())
-    ByName[Versions.nameOf(F)] = ByVersion[Versions.of(F)] = &F;
+    ByVersion[Versions.of(F)] = &F;
   for (SearchRecord &Old : make_second_range(Records))
     ++Old.Age;
 }
@@ -35,24 +33,6 @@ SearchCacheValidator::~SearchCacheValidator() {
 
 uint64_t SearchCacheValidator::keyOf(const WatchedSink &Sink) const {
   return Digest(Sink.Rule, Versions.of(*Sink.In), Sink.Made->Position).value();
-}
-
-uint64_t SearchCacheValidator::withCallers(const Function &F) const {
-  Digest Both(Versions.of(F));
-  for (const Function *Caller : Code.lightestCallers(F))
-    Both.add(Versions.nameOf(*Caller));
-  return Both.value();
-}
-
-uint64_t SearchCacheValidator::ofWriters(const std::string &Key) {
-  const auto [Entry, IsNew] = Writers.try_emplace(Key);
-  if (IsNew) {
-    Digest All;
-    for (const Function *Writer : writersOf(Code, Key))
-      All.add(Versions.of(*Writer));
-    Entry->second = All.value();
-  }
-  return Entry->second;
 }
 
 const std::vector<Anchor> &
@@ -91,13 +71,6 @@ SearchCacheValidator::find(uint64_t Key) {
   if (Found == Records.end())
     return std::nullopt;
   SearchRecord &Earlier = Found->second;
-  for (const auto &[Name, Version] : Earlier.FunctionsRead)
-    if (const Function *F = ByName.lookup(Name);
-        !F || withCallers(*F) != Version)
-      return std::nullopt;
-  for (const auto &[Field, Version] : Earlier.FieldsRead)
-    if (ofWriters(Field) != Version)
-      return std::nullopt;
   std::map<Location, const Location *> Moved;
   for (const auto &[Where, Anchors] : Earlier.Places)
     if (!Moved.emplace(Where, placeOf(Anchors)).first->second)
@@ -109,18 +82,13 @@ SearchCacheValidator::find(uint64_t Key) {
   return Reached;
 }
 
-void SearchCacheValidator::keep(uint64_t Key, std::vector<SinkResult> Reached,
-                                const Search &By) {
+void SearchCacheValidator::keep(uint64_t Key, std::vector<SinkResult> Reached) {
   const std::scoped_lock Held(Lock);
   SearchRecord &Kept = Records[Key] = {std::move(Reached)};
   for (SinkResult &One : Kept.Conclusions)
     forEachPlace(One, [&](const Location &Where) {
       Kept.Places.try_emplace(Where, anchorsAt(Where));
     });
-  for (const Function *F : By.FunctionsRead)
-    Kept.FunctionsRead.emplace_back(Versions.nameOf(*F), withCallers(*F));
-  for (const std::string &Field : By.FieldsRead)
-    Kept.FieldsRead.emplace_back(Field, ofWriters(Field));
 }
 
 } // namespace backend_tidy

@@ -30,12 +30,9 @@ public:
   }
 
   std::optional<std::vector<SinkResult>> find(uint64_t Key);
-  void keep(uint64_t Key, std::vector<SinkResult> Reached,
-            const flow::Search &By);
+  void keep(uint64_t Key, std::vector<SinkResult> Reached);
 
 private:
-  [[nodiscard]] uint64_t withCallers(const flow::Function &F) const;
-  uint64_t ofWriters(const std::string &Key);
   const std::vector<Anchor> &anchorsAt(const Location &Where);
   /// Null unless they are all still there, and at one place.
   [[nodiscard]] const Location *placeOf(llvm::ArrayRef<Anchor> Anchors) const;
@@ -45,10 +42,9 @@ private:
   SearchCache &Records;
   const flow::Versions &Versions;
   uint64_t Premises;
-  llvm::DenseMap<uint64_t, const flow::Function *> ByName, ByVersion;
+  llvm::DenseMap<uint64_t, const flow::Function *> ByVersion;
   /// Of the files that it has been asked about.
   std::map<std::string, std::map<Span::Point, std::vector<Anchor>>> ByPlace;
-  llvm::StringMap<uint64_t> Writers;
   std::mutex Lock;
 };
 

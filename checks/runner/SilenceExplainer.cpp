@@ -28,6 +28,13 @@ static std::optional<Location> findTest(Terms &T, const DeadEnd &End,
   return std::nullopt;
 }
 
+/// Whether code that is not followed decides \p Guard.
+static bool isAssumed(Term Guard) {
+  return any_of(variablesIn(Guard), [](Term Variable) {
+    return rootOf(Variable)->Why >= UnknownKind::Opaque;
+  });
+}
+
 std::vector<Note> explain(const DeadEnd &End, QueryContext &Context,
                           SinkChecker &Checker) {
   Terms &T = Context.Ctx.T;
@@ -39,7 +46,8 @@ std::vector<Note> explain(const DeadEnd &End, QueryContext &Context,
                              Name + ", and may be what passes the value"}};
   if (End.Why == DeadEnd::UnseenCaller)
     return {{Path.In->Where, "unseen caller: " + Name +
-                                 " is private, and no call of it is in sight"}};
+                                 " is static, private or protected, and no "
+                                 "call of it is in sight"}};
   const auto ShowsFaultUnder = [&](ArrayRef<Term> Conjuncts) {
     SinkPath Freer = Path;
     Freer.Condition = T.True;
@@ -69,7 +77,11 @@ std::vector<Note> explain(const DeadEnd &End, QueryContext &Context,
   std::vector<Note> Guards;
   for (Term Conjunct : Needed)
     if (const std::optional<Location> Where = findTest(T, End, Conjunct))
-      Guards.push_back({*Where, "guarded: by this statement in " + Name});
+      Guards.push_back({*Where, "guarded: by this statement in " + Name +
+                                    (isAssumed(Conjunct)
+                                         ? ", on the assumption that the code "
+                                           "which it calls tests the value"
+                                         : "")});
   if (Guards.empty())
     Guards.push_back(
         {Path.where(), "guarded: what " + Name +

@@ -21,13 +21,24 @@ inline constexpr int64_t MaxListElements = 5;
 inline constexpr int64_t MaxWrittenProduct = 16;
 /// Comparisons move into a choice with this many arms, hoping to decide them.
 inline constexpr unsigned MaxComparedArms = 8;
+/// An object that is a deeper nest of choices is widened when it is read.
+inline constexpr unsigned MaxSelectedDepth = 24;
 
 // Symbolic execution.
 
-/// One function, with what it calls.
-inline constexpr unsigned FunctionSteps = 600'000;
-/// One call in it, with what that calls.
-inline constexpr unsigned CallSteps = 30'000;
+/// One function, with the calls that run in place.
+inline constexpr unsigned FunctionSteps = 900'000;
+/// Likewise for its summary, past which a call of it is opaque.
+inline constexpr unsigned SummarySteps = 400'000;
+/// Past this, it runs only accessors in place, and a loop has one exact round.
+/// It is less for a function that is executed for its summary.
+inline constexpr unsigned ExactSteps = 100'000;
+inline constexpr unsigned ExactCalleeSteps = 20'000;
+/// A function that costs no more runs in place at each call, which is exact.
+/// Any other is applied as a summary.
+inline constexpr unsigned InPlaceSteps = 4'000;
+/// A call that runs in place is given up past this, for the summary.
+inline constexpr unsigned CallSteps = 16'000;
 /// One loop, before its effect is forgotten.
 inline constexpr unsigned LoopSteps = 4'000;
 /// The rounds of a loop that are followed exactly.
@@ -40,35 +51,57 @@ inline constexpr size_t MaxComparedParts = 4000;
 inline constexpr int64_t MaxRecursionDepth = 5;
 /// An indirect call with more possible targets has an unknown effect.
 inline constexpr unsigned MaxEnteredTargets = 4;
-/// A callee of this weight is entered whatever is left: losing an accessor
-/// costs more than it saves.
+/// A callee of this weight needs no summary to show that it is cheap.
 inline constexpr unsigned AccessorWeight = 64;
 /// A branch is compared with this many of the conditions before it.
 inline constexpr unsigned RememberedConditions = 24;
 
+// Widening.
+
+/// The terms of one value, of one condition and of all in a summary, past which
+/// they are widened.
+inline constexpr size_t MaxValueTerms = 256;
+inline constexpr size_t MaxConditionTerms = 512;
+inline constexpr size_t MaxSummaryTerms = 768;
+/// Likewise, for a value that a path brings to its sink.
+inline constexpr size_t MaxObservedTerms = 512;
+/// The widening of all that a function leaves, or of one path.
+inline constexpr unsigned WideningSteps = 8'000;
+/// A test or a place of more terms is not kept in a widened term.
+inline constexpr size_t MaxAtomTerms = 48;
+/// The arms of one sort that a widened choice keeps apart.
+inline constexpr size_t MaxKeptArms = 4;
+/// The inputs that a widened term is known to come from.
+inline constexpr size_t MaxTrackedInputs = 12;
+/// The inputs that a summary knows to be handed to unseen code.
+inline constexpr size_t MaxEscapes = 64;
+
 // The search.
 
-/// The queries for all sinks, in one component of the call graph.
-inline constexpr unsigned ComponentSteps = 3'000'000;
-/// What a query gets once that is spent.
-inline constexpr unsigned MinQuerySteps = 100'000;
-/// All queries through fields, for one sink.
-inline constexpr unsigned FieldSteps = 4'000'000;
-/// Those for further origins of a sink that has one. Such a search reads every
-/// caller of the field's writers, so nearly any edit has it made again.
-inline constexpr unsigned FurtherOriginSteps = 100'000;
+/// The paths to one sink, in one component of the call graph.
+inline constexpr unsigned QuerySteps = 1'000'000;
 /// Paths to one sink, from one function.
-inline constexpr unsigned MaxPaths = 128;
-/// Those of them that differ only in conditions on other values.
+inline constexpr unsigned MaxPaths = 32;
+/// Past this many, one whose values have no new cause is merged.
 inline constexpr unsigned MaxAlikePaths = 6;
-/// Merged paths, in one query.
+/// Past this many merged paths, a further one keeps only an operand.
+inline constexpr unsigned MaxExactCauses = 8;
+/// The overrides of one method whose paths go to its callers unmerged.
+inline constexpr unsigned MaxExactOverrides = 4;
+/// Merged paths to one sink, from one function.
 inline constexpr unsigned MaxMergedPaths = 128;
-/// Terms in what one path observes at its sink.
-inline constexpr unsigned MaxObservedTerms = 4'096;
+/// Callers are asked what lies behind this many pointers from an input. For a
+/// field that a class keeps it is fewer, as its writers are asked instead.
+inline constexpr unsigned MaxPointers = 3;
+inline constexpr unsigned MaxPointersToField = 2;
+/// Likewise, the terms of a place, with its indices.
+inline constexpr unsigned MaxPlaceTerms = 96;
+/// Likewise, the classes whose fields lead to such a field, its own included.
+inline constexpr unsigned MaxOwners = 3;
 /// Fields that one path may pass through with no call joining its parts.
-inline constexpr unsigned MaxFieldsPerPath = 5;
-/// Paths that read one field, in one query.
-inline constexpr unsigned MaxFieldReaders = 128;
+inline constexpr unsigned MaxFieldsPerPath = 12;
+/// The different things that are asked of fields, for one sink.
+inline constexpr unsigned MaxLeads = 256;
 /// Solutions that are tried, as each shows further code that may be a guard.
 inline constexpr unsigned MaxGuardAttempts = 4;
 /// The dead ends that `explain` gives a reason for, in one query.
@@ -87,18 +120,23 @@ inline constexpr int64_t MaxShift = 16;
 inline constexpr int64_t MaxSolvedFactor = 31;
 /// Elements with computed indices that are compared with the others.
 inline constexpr size_t MaxIndexedVariables = 16;
+/// How often intervals are passed up and down the terms of a question.
+inline constexpr unsigned IntervalRounds = 4;
 /// Terms in a question for Z3. On more, it takes seconds and seldom answers.
-inline constexpr size_t MaxSolvedTerms = 2500;
+inline constexpr size_t MaxSolvedTerms = 1500;
+/// Likewise, the products and quotients of two unknowns in it.
+inline constexpr size_t MaxSolvedProducts = 24;
 /// A larger question is first tried in outline, cut off at this depth.
 inline constexpr size_t MaxShortTerms = 400;
 inline constexpr unsigned OutlineDepth = 5;
 /// One question, in Z3's own units, and those units in the time of one step.
 inline constexpr unsigned SolverUnits = 500'000;
 inline constexpr unsigned UnitsPerStep = 8;
-/// A small question: its terms, its limit in Z3's units, and what it costs.
+/// A small question: its terms, and its limit in Z3's units.
 inline constexpr size_t MaxSmallTerms = 64;
 inline constexpr unsigned SmallSolverUnits = 50'000;
-inline constexpr unsigned StepsPerSmallTerm = 8;
+/// What a question that Z3 answers costs, for each of its terms.
+inline constexpr unsigned StepsPerSolvedTerm = 16;
 /// The local search. Nearly every one that succeeds computes each term fewer
 /// times than WorkPerTerm. WorkPerStep terms take the time of one step.
 inline constexpr size_t MovesPerTerm = 4;

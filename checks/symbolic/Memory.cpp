@@ -9,26 +9,6 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
-/// \p Tree with each arm passed through \p Change; shared parts stay shared.
-static Term mapArms(Terms &T, Term Tree, function_ref<Term(Term)> Change,
-                    SmallDenseMap<Term, Term> &Done) {
-  if (Term Known = Done.lookup(Tree))
-    return Known;
-  Term Result = nullptr;
-  if (Tree->is(Op::Choice)) {
-    Term Then = mapArms(T, (*Tree)[1], Change, Done);
-    Result = T.choice((*Tree)[0], Then, mapArms(T, (*Tree)[2], Change, Done));
-  } else {
-    Result = Change(Tree);
-  }
-  return Done[Tree] = Result;
-}
-
-static Term mapArms(Terms &T, Term Tree, function_ref<Term(Term)> Change) {
-  SmallDenseMap<Term, Term> Done;
-  return mapArms(T, Tree, Change, Done);
-}
-
 /// Each arm of \p Tree, and when it is the one that is taken.
 static MapVector<Term, Term> conditionsOfArms(Terms &T, Term Tree) {
   SmallVector<Term> Choices = armsOf(Tree);
@@ -48,6 +28,27 @@ static MapVector<Term, Term> conditionsOfArms(Terms &T, Term Tree) {
   }
   Reached.remove_if([](auto &Entry) { return Entry.first->is(Op::Choice); });
   return Reached;
+}
+
+/// A choice of \p Then and \p Else that is made field by field where both come
+/// from one object. Reading any other field then passes no choice.
+static Term chooseFields(Terms &T, Term Condition, Term Then, Term Else) {
+  SmallSetVector<Term, 8> Keys;
+  Term Common = Then;
+  // A term is younger than its operands.
+  for (Term Other = Else; Common != Other;) {
+    Term &Younger = Common->Id > Other->Id ? Common : Other;
+    if (!Younger->is(Op::Update) || !(*Younger)[1]->is(Op::Name))
+      return T.choice(Condition, Then, Else);
+    Keys.insert((*Younger)[1]);
+    Younger = (*Younger)[0];
+  }
+  for (Term Key : reverse(Keys)) {
+    Term Own = T.select(Then, Key);
+    Common = T.update(Common, Key,
+                      chooseFields(T, Condition, Own, T.select(Else, Key)));
+  }
+  return Common;
 }
 
 // A slot's digits, least significant first, are its path from the root.
@@ -103,7 +104,7 @@ void Memory::store(Term Address, Term Value) {
     store((*Address)[0], T->update(load((*Address)[0]), (*Address)[1], Value));
   } else if (Address->is(Op::Choice)) {
     for (const auto &[Target, IsTaken] : conditionsOfArms(*T, Address))
-      store(Target, T->choice(IsTaken, Value, load(Target)));
+      store(Target, chooseFields(*T, IsTaken, Value, load(Target)));
   } else if (Address->is(Op::Offset) && (*Address)[0]->is(Op::Member)) {
     // `(&x)[i]` is some field beside x.
     store((*(*Address)[0])[0], T->unknown(UnknownKind::Derived));
@@ -128,8 +129,8 @@ void Memory::merge(Term Condition, const Memory &Other) {
               return;
             }
             Term Initial = Own && Theirs ? nullptr : T->contents(Object);
-            assign(Slot, T->choice(Condition, Own ? Own : Initial,
-                                   Theirs ? Theirs : Initial));
+            assign(Slot, chooseFields(*T, Condition, Own ? Own : Initial,
+                                      Theirs ? Theirs : Initial));
           });
 }
 

@@ -4,6 +4,8 @@
 #include "checks/symbolic/BitVectorSolver.h"
 #include "checks/symbolic/LocalSearch.h"
 #include "checks/symbolic/Outline.h"
+#include "checks/symbolic/Ranges.h"
+#include "checks/symbolic/Shape.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
@@ -174,7 +176,8 @@ bool Solver::refutesOutline(ArrayRef<Term> Group) {
 /// alone may do: a guard is usually one of them.
 bool Solver::refutes(ArrayRef<Term> Group) {
   const size_t Size = countParts(Group, budget::MaxSolvedTerms);
-  if (Size > budget::MaxShortTerms && refutesOutline(Group))
+  if (Size > budget::MaxSolvedTerms &&
+      (Ranges::refute(Group) || refutesOutline(Group)))
     return true;
   if (Size <= budget::MaxSolvedTerms)
     return solveGroup(Group).Holds == Truth::No;
@@ -192,6 +195,16 @@ bool Solver::mayHold(Term Condition) {
   const auto Groups = groupsOf(Condition);
   return Groups &&
          none_of(*Groups, [&](ArrayRef<Term> Group) { return refutes(Group); });
+}
+
+bool Solver::isPlausible(Term Condition) {
+  if (const auto Known = Plausible.find(Condition); Known != Plausible.end())
+    return Known->second;
+  const auto Groups = groupsOf(Condition);
+  return Plausible[Condition] =
+             Groups && none_of(*Groups, [&](ArrayRef<Term> Group) {
+               return isCheaplyRefuted(Group);
+             });
 }
 
 Answer Solver::solve(Term Condition) {
@@ -243,21 +256,71 @@ static bool isEasilyRefuted(ArrayRef<Term> Conditions) {
   return Kept.solve(Conditions).Holds == Truth::No;
 }
 
+/// The shapes of the questions that Z3 has refuted on this thread. The callers
+/// of one function often ask the same.
+static DenseSet<uint64_t> &refuted() {
+  static thread_local DenseSet<uint64_t> Shapes;
+  return Shapes;
+}
+
+bool Solver::isCheaplyRefuted(ArrayRef<Term> Group) {
+  if (Ranges::refute(Group))
+    return true;
+  const size_t Size = countParts(Group, budget::MaxSmallTerms);
+  bool IsLinear = true;
+  forEachPart(Group, [&](Term Part) {
+    IsLinear &= !Part->is(Op::Mul) && !Part->isDivision();
+  });
+  if (Size > budget::MaxSmallTerms || !IsLinear ||
+      guessSolution(Group, Hints, Spent))
+    return false;
+  ++Calls;
+  return askZ3(Group, Size, /*Persists=*/false).Holds == Truth::No;
+}
+
+/// Whether \p Condition asks for a product that small factors may not reach.
+static bool needsLargeProduct(Term Condition) {
+  const std::optional<Bound> Asked = boundIn(Condition);
+  bool HasProduct = false;
+  if (Asked && Asked->Allowed.getUnsignedMin().ugt(budget::MaxSolvedFactor))
+    forEachPart(Asked->Number,
+                [&](Term Part) { HasProduct |= Part->isNonlinear(); });
+  return HasProduct;
+}
+
 Answer Solver::solveExactly(ArrayRef<Term> Conditions, size_t Size) {
-  ++Z3Calls;
-  const SmallVector<Term> Bounded = boundFactors(Conditions);
-  const bool IsSmall = Size <= budget::MaxSmallTerms;
-  if (IsSmall && isEasilyRefuted(Bounded)) {
-    Spent += Size * budget::StepsPerSmallTerm;
+  size_t Products = 0;
+  forEachPart(Conditions,
+              [&](Term Part) { Products += Part->isNonlinear() ? 1 : 0; });
+  if (Products > budget::MaxSolvedProducts)
+    return {Truth::Undecided};
+  Answer Found = askZ3(boundFactors(Conditions), Size);
+  if (Found.Holds == Truth::No && any_of(Conditions, needsLargeProduct))
+    return askZ3(Conditions, Size);
+  return Found;
+}
+
+Answer Solver::askZ3(ArrayRef<Term> Bounded, size_t Size, bool Persists) {
+  // What only the longer attempt can refute is kept apart.
+  const uint64_t Shape =
+      (shapeOf(T, Bounded, {.IgnoresDependencies = true}) >> 2 << 1) +
+      (Persists ? 1 : 0);
+  Spent += Size * budget::StepsPerSolvedTerm;
+  if (refuted().contains(Shape))
     return {};
+  ++Z3Calls;
+  Answer Found;
+  if (Size > budget::MaxSmallTerms || !isEasilyRefuted(Bounded)) {
+    if (!Persists)
+      return {Truth::Undecided};
+    if (!Exact)
+      Exact = std::make_unique<BitVectorSolver>(Limit);
+    Found = Exact->solve(Bounded);
   }
-  if (!Exact)
-    Exact = std::make_unique<BitVectorSolver>(Limit);
-  const uint64_t Before = Exact->spent();
-  Answer Found = Exact->solve(Bounded);
-  Spent += IsSmall && Found.Holds == Truth::No
-               ? Size * budget::StepsPerSmallTerm
-               : (Exact->spent() - Before) / budget::UnitsPerStep;
+  if (Found.Holds == Truth::No)
+    refuted().insert(Shape);
+  else if (Found.Holds == Truth::Undecided)
+    Spent += Limit / budget::UnitsPerStep;
   return Found;
 }
 
@@ -270,9 +333,14 @@ const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
   if (!IsNew)
     return Result;
   ++Calls;
+  if (Ranges::refute(Conditions))
+    return Result;
   std::optional<Assignment> Guess = guessSolution(Conditions, Hints, Spent);
   if (!Guess) {
     const size_t Size = countParts(Conditions, budget::MaxSolvedTerms);
+    if (Size > budget::MaxShortTerms && Size <= budget::MaxSolvedTerms &&
+        refutesOutline(Conditions))
+      return Result;
     Result = Size > budget::MaxSolvedTerms ? Answer{Truth::Undecided}
                                            : solveExactly(Conditions, Size);
     if (Result.Holds != Truth::Yes)

@@ -4,6 +4,7 @@
 #include "checks/symbolic/Evaluation.h"
 
 #include <memory>
+#include <unordered_map>
 
 namespace backend_tidy::flow {
 
@@ -28,11 +29,12 @@ public:
   Answer solve(Term Condition);
   /// False only if it cannot hold. Far cheaper than solve() on a large one.
   bool mayHold(Term Condition);
-  /// \p Fault is asked alone first: it is the smaller question, and paths
-  /// often differ only in their \p Condition.
-  bool mayHold(Term Fault, Term Condition) {
-    return mayHold(Fault) && mayHold(T.both(Fault, Condition));
+  /// As mayHold(), but Z3 gets only small questions. \p Fault is asked alone
+  /// first, as paths often differ only in their \p Condition.
+  bool isPlausible(Term Fault, Term Condition) {
+    return isPlausible(Fault) && isPlausible(T.both(Fault, Condition));
   }
+  bool isPlausible(Term Condition);
   /// Steps spent so far.
   [[nodiscard]] uint64_t spent() const { return Spent; }
   /// Questions that no earlier answer has settled, and those that went to Z3.
@@ -49,15 +51,19 @@ private:
   /// Nothing if two conjuncts contradict each other outright.
   std::optional<std::vector<llvm::SmallVector<Term>>> groupsOf(Term Condition);
   bool refutesOutline(llvm::ArrayRef<Term> Group);
+  bool isCheaplyRefuted(llvm::ArrayRef<Term> Group);
   bool refutes(llvm::ArrayRef<Term> Group);
   const Answer &solveGroup(llvm::ArrayRef<Term> Conditions);
   Answer solveExactly(llvm::ArrayRef<Term> Conditions, size_t Size);
+  /// Unless it \p Persists, Z3 makes only a short attempt to refute.
+  Answer askZ3(llvm::ArrayRef<Term> Bounded, size_t Size, bool Persists = true);
 
   Terms &T;
   unsigned Limit;
   uint64_t Spent = 0;
   std::unique_ptr<BitVectorSolver> Exact;
-  llvm::DenseMap<Term, Answer> Answers;
+  std::unordered_map<Term, Answer> Answers;
+  llvm::DenseMap<Term, bool> Plausible;
   /// The latest solutions. The next question is usually much like the last.
   Assignment Hints;
 };

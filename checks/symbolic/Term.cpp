@@ -47,9 +47,18 @@ Term Terms::make(Node Prototype) {
       any_of(Prototype.Operands, [](Term T) { return T && T->HasInput; });
   if (Prototype.is(Op::Choice))
     Prototype.Arms = std::min(Prototype[1]->Arms + Prototype[2]->Arms, 255);
+  if (Prototype.is(Op::Choice))
+    Prototype.Depth =
+        std::min(std::max(Prototype[1]->Depth, Prototype[2]->Depth) + 1, 255);
+  if (Prototype.is(Op::Update))
+    Prototype.Depth = Prototype[0]->Depth;
   unsigned Written = 1;
-  for (Term Operand : Prototype.Operands)
+  unsigned Size = 1;
+  for (Term Operand : Prototype.Operands) {
     Written += Operand && Prototype.isComputed() ? Operand->Written : 0;
+    Size += Operand ? Operand->Size : 0;
+  }
+  Prototype.Size = std::min<unsigned>(Size, UINT16_MAX);
   Prototype.Written = std::min<unsigned>(Written, UINT16_MAX);
   return Found->Made = new (Arena.Allocate<Node>()) Node(Prototype);
 }
@@ -117,6 +126,13 @@ Term Terms::unknown(UnknownKind Why, ArrayRef<Term> Dependencies) {
                .Operands = {chain(Dependencies)}});
 }
 
+Term Terms::widened(ArrayRef<Term> Inputs, ArrayRef<Term> Operands) {
+  return make({.Kind = Op::Unknown,
+               .Why = UnknownKind::Widened,
+               .Value = ++Serial,
+               .Operands = {chain(Inputs), nullptr, chain(Operands)}});
+}
+
 Term Terms::apply(StringRef Function, UnknownKind Why,
                   ArrayRef<Term> Arguments) {
   return make({.Kind = Op::Unknown,
@@ -174,6 +190,12 @@ Term Terms::selectFromChoice(Term Choice, Term Key) {
   if (Term Known = Selections.lookup({Choice, Key}))
     return Known;
   Operations += 8;
+  if (Choice->Depth > budget::MaxSelectedDepth) {
+    Term &Wide = Selections[{Choice, nullptr}];
+    if (!Wide)
+      Wide = widened({}, Choice);
+    return select(Wide, Key);
+  }
   Term Then = select((*Choice)[1], Key);
   Term Result = choice((*Choice)[0], Then, select((*Choice)[2], Key));
   Selections[{Choice, Key}] = Result;
@@ -240,8 +262,14 @@ Term Terms::expandProduct(Term List) {
 Term Terms::rebuild(Term Original, std::array<Term, 3> Operands) {
   if (Operands == Original->Operands)
     return Original;
-  const auto [A, B, C] = Operands;
-  switch (Original->Kind) {
+  Node Copy = *Original;
+  Copy.Operands = Operands;
+  return simplify(Copy);
+}
+
+Term Terms::simplify(const Node &Prototype) {
+  const auto [A, B, C] = Prototype.Operands;
+  switch (Prototype.Kind) {
   case Op::Offset:
     return offset(A, B);
   case Op::Select:
@@ -253,17 +281,13 @@ Term Terms::rebuild(Term Original, std::array<Term, 3> Operands) {
   case Op::Choice:
     return choice(A, B, C);
   case Op::Convert:
-    return convert(A, Original->Fits);
+    return convert(A, Prototype.Fits);
   case Op::Not:
     return negate(A);
   default:
-    break;
+    return Prototype.isBinary() ? binary(Prototype.Kind, A, B)
+                                : make(Prototype);
   }
-  if (Original->isBinary())
-    return binary(Original->Kind, A, B);
-  Node Copy = *Original;
-  Copy.Operands = Operands;
-  return make(Copy);
 }
 
 Term Terms::replace(Term Root, DenseMap<Term, Term> Replacements) {

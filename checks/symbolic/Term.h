@@ -22,12 +22,13 @@ enum class UnknownKind : uint8_t {
   Derived,    ///< A library computed it from values that the analysis follows.
   Opaque,     ///< As Derived, but a test of it may stand for a test of those.
   Unseen,     ///< Code out of sight computed it, and may be a guard.
-  Skipped,    ///< As Unseen, but only the budget kept the code out of sight.
+  Widened,    ///< It stands for a term that was too large; see Widening.
+  Skipped,    ///< As Unseen, but only a budget kept the code out of sight.
   Undeclared, ///< Likewise, but for want of a declaration.
 };
 
 /// Whether a complete run would have known more.
-constexpr bool isUnread(UnknownKind Why) { return Why >= UnknownKind::Skipped; }
+constexpr bool isUnread(UnknownKind Why) { return Why >= UnknownKind::Widened; }
 
 struct Node;
 /// Terms are unique, so equal pointers mean equal structure.
@@ -39,7 +40,9 @@ struct Node {
   UnknownKind Why = {};
   bool HasInput = false; ///< A caller can change its value.
   uint8_t Arms = 1;      ///< Leaves of a tree of choices, saturating.
+  uint8_t Depth = 0;     ///< Its height, through updates too.
   uint16_t Written = 1;  ///< Its parts if none were shared, saturating.
+  uint16_t Size = 1;     ///< Likewise, with the parts of its variables.
   uint32_t Id = 0;       ///< Creation order, for results that repeat.
   int64_t Value = 0;
   std::array<Term, 3> Operands = {};
@@ -82,6 +85,9 @@ public:
   /// The work done on terms so far, in steps.
   [[nodiscard]] uint64_t spent() const { return Operations / 16; }
 
+  /// Counts \p Parts that a walk outside this class has looked at.
+  void charge(size_t Parts = 1) { Operations += 4 * Parts; }
+
   Term constant(int64_t Value);
   Term name(llvm::StringRef Text);
   /// The text of a Name or Global.
@@ -95,6 +101,8 @@ public:
   static unsigned parameterOwner(Term Parameter);
   static unsigned parameterIndex(Term Parameter);
   Term unknown(UnknownKind Why, llvm::ArrayRef<Term> Dependencies = {});
+  /// It may be a guard of \p Inputs, and may be computed from \p Operands.
+  Term widened(llvm::ArrayRef<Term> Inputs, llvm::ArrayRef<Term> Operands);
   /// An unknown that is the same whenever \p Function and \p Arguments are.
   Term apply(llvm::StringRef Function, UnknownKind Why,
              llvm::ArrayRef<Term> Arguments);
@@ -166,6 +174,7 @@ private:
 
   Term make(Node Prototype);
   Term make(Op Kind, IntegerType Fits, Term A, Term B = {}, Term C = {});
+  Term simplify(const Node &Prototype);
   Term chain(llvm::ArrayRef<Term> Values);
   Term selectFromChoice(Term Choice, Term Key);
   Term simplifyArithmetic(Op Kind, Term Left, Term Right);

@@ -2,6 +2,7 @@
 #include "checks/support/Budget.h"
 #include "checks/symbolic/Term.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -119,6 +120,10 @@ Term Terms::choice(Term Condition, Term Then, Term Else) {
     Then = (*Then)[1];
   if (Else->is(Op::Choice) && (*Else)[0] == Condition)
     Else = (*Else)[2];
+  if (Then == Condition)
+    Then = True;
+  if (Else == Condition)
+    Else = False;
   if (Then == Else)
     return Then;
   if (isBool(Then) && isBool(Else)) {
@@ -205,10 +210,15 @@ Term Terms::simplifyComparison(Op Kind, Term Left, Term Right) {
   }
   if (IsDistinct(Left))
     std::swap(Left, Right);
-  if (IsDistinct(Right) && Left->is(Op::Choice) &&
-      Left->Arms <= budget::MaxComparedArms) {
-    Term Then = binary(Kind, (*Left)[1], Right);
-    return choice((*Left)[0], Then, binary(Kind, (*Left)[2], Right));
+  Term Chosen = Left->is(Op::Convert) ? (*Left)[0] : Left;
+  if (IsDistinct(Right) && Chosen->is(Op::Choice) &&
+      Chosen->Arms <= (Chosen == Left ? budget::MaxComparedArms : 2)) {
+    const auto Compare = [&](Term Arm) {
+      return binary(Kind, Chosen == Left ? Arm : convert(Arm, Left->Fits),
+                    Right);
+    };
+    Term Then = Compare((*Chosen)[1]);
+    return choice((*Chosen)[0], Then, Compare((*Chosen)[2]));
   }
   return nullptr;
 }
@@ -230,6 +240,10 @@ Term Terms::both(Term Left, Term Right) {
     return False;
   if (Left->isTrue() || Left == Right)
     return Right;
+  if (Left->is(Op::Or) && is_contained(Left->Operands, Right))
+    return Right;
+  if (Right->is(Op::Or) && is_contained(Right->Operands, Left))
+    return Left;
   return Right->isTrue() ? Left : make(Op::And, BoolType, Left, Right);
 }
 
@@ -238,6 +252,16 @@ Term Terms::either(Term Left, Term Right) {
     return True;
   if (Left->isFalse() || Left == Right)
     return Right;
+  // `a || (!a && b)`, which every join after a test makes.
+  for (const auto [One, Other] :
+       {std::pair(Left, Right), std::pair(Right, Left)})
+    if (Other->is(Op::And))
+      for (const unsigned Side : {0, 1}) {
+        if ((*Other)[Side] == One)
+          return One;
+        if (areOpposite((*Other)[Side], One))
+          return either(One, (*Other)[1 - Side]);
+      }
   return Right->isFalse() ? Left : make(Op::Or, BoolType, Left, Right);
 }
 

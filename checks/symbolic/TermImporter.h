@@ -10,7 +10,11 @@ class TermImporter {
 public:
   TermImporter(Terms &Into, const Terms &From) : Into(Into), From(From) {}
 
-  Term operator()(Term Foreign);
+  /// Gives the value of a parameter, or of what an imported pointer points to.
+  using Binder = llvm::function_ref<Term(const Node &Place)>;
+
+  /// With \p Bind, what its values allow is simplified.
+  Term operator()(Term Foreign, Binder Bind = {});
 
 private:
   Terms &Into;

@@ -86,8 +86,9 @@ private:
 
   /// Such as `unseen#3(n)`, with what it depends on.
   std::string spellUnknown(Term Root) {
-    constexpr auto Kinds = std::to_array<StringLiteral>(
-        {"foreign", "derived", "opaque", "unseen", "skipped", "undeclared"});
+    constexpr auto Kinds =
+        std::to_array<StringLiteral>({"foreign", "derived", "opaque", "unseen",
+                                      "widened", "skipped", "undeclared"});
     static_assert(Kinds.size() ==
                   static_cast<size_t>(UnknownKind::Undeclared) + 1);
     const StringRef Applied = T.appliedFunction(Root);

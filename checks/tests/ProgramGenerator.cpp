@@ -4,12 +4,14 @@ namespace backend_tidy::tests {
 
 using std::to_string;
 
-ProgramGenerator::ProgramGenerator(unsigned Seed) : Random(Seed) {
+ProgramGenerator::ProgramGenerator(unsigned Seed, bool IsInexact)
+    : Random(Seed), IsInexact(IsInexact) {
   Header = R"(#include <algorithm>
 #include <memory>
 #include <vector>
 using Ints = std::vector<int>;
 void sink(unsigned id, unsigned size);
+unsigned outside();
 struct Pair { unsigned first, rest[2]; };
 class Box {
 public:
@@ -43,8 +45,22 @@ private:
              ") return;\n";
     Roots += expand(Locals, 0);
     Roots += call(I);
-    Roots += block(2, false, 7) + "}\n";
+    Roots += block(2, false, 7);
+    if (IsInexact)
+      Roots += keptAndRead(I);
+    Roots += "}\n";
   }
+}
+
+std::string ProgramGenerator::keptAndRead(unsigned Root) {
+  const std::string Class = "Kept" + to_string(Root);
+  Header += expand(
+      "class " + Class + " {\nunsigned v_;\npublic:\nexplicit " + Class +
+          "(unsigned v) : v_(v) {}\nvoid read() const {\n"
+          "sink($S, v_ / (1 + $D));\nif (v_ > $D)\nsink($S, v_ - $D);\n}\n};\n",
+      0);
+  // The analysis sees only the constructor run.
+  return expand(Class + " kept($N);\n#ifdef IS_RUN\nkept.read();\n#endif\n", 1);
 }
 
 std::string ProgramGenerator::place() {
@@ -108,6 +124,14 @@ std::string ProgramGenerator::statement(unsigned Depth, bool InLoop) {
       "for (unsigned i = 0, end = $N % 4; i < end; ++i) {\n$L}\n",
       "switch ($N) {\ncase 0: {\n$B}\ncase 1: {\n$B} break;\ndefault: "
       "{\n$B}\n}\n"};
+  static const std::vector<std::string> Inexact{
+      "sink($S, $N * outside());\n",
+      "sink($S, ($N + outside() - 1) / (outside() | 1));\n",
+      "sink($S, outside() + $P);\n", "if (outside() > 3) $P = $N;\n",
+      "{\nunsigned sum = $D;\nfor (unsigned i = 0; i < 200; ++i) sum += "
+      "$N;\nsink($S, sum);\n}\n"};
+  if (IsInexact && pick(5) == 0)
+    return expand(Inexact[pick(Inexact.size())], 1);
   if (InLoop && pick(6) == 0)
     return expand(pick(2) == 0 ? "if ($C) break;\n" : "if ($C) continue;\n", 1);
   if (Callable != 0 && !InLoop && pick(12) == 0)

@@ -63,6 +63,7 @@ public:
                                   Wanted.Debug);
     Out.Functions = std::move(Whole.Functions);
     Out.Reasons = std::move(Whole.Reasons);
+    Out.Hints = std::move(Whole.Hints);
     std::vector<Finding> Quiet;
     addPython(Whole.Findings, Quiet);
     Status.clear();

@@ -20,6 +20,7 @@ struct ProjectAnalysis {
   /// @{
   std::set<std::string> Functions;
   std::vector<Note> Reasons;
+  std::set<Setting> Hints; ///< Those that give a finding.
   /// @}
   /// Files in the paths that could not be analysed.
   std::vector<Incomplete> Errors;

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-constexpr size_t MaxReasons = 20;
+constexpr size_t MaxReasons = 8;
 
 static std::string whyNoSink(const Location &Asked,
                              const ProjectAnalysis &Whole,
@@ -73,6 +73,10 @@ void explainLine(raw_ostream &Out, const Location &Asked,
     writeDiagnostic(Out, Where, "note", Reason);
   if (Unnamed != 0)
     writeDiagnostic(Out, Asked, "note", "and " + countOf(Unnamed, "more path"));
+  for (const auto &[Key, Name] : Whole.Hints)
+    writeDiagnostic(Out, Asked, "note",
+                    "this line in the configuration would report it: " + Key +
+                        ": [" + Name + "]");
 }
 
 } // namespace backend_tidy

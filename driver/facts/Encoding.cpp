@@ -23,9 +23,9 @@ DESCRIBE(flow::Instruction, Code, Operator, Width, A, B, Immediate);
 DESCRIBE(flow::Callback, Argument, Id);
 DESCRIBE(flow::Call, Callee, Arguments, Where, Extent, Position, Target, Slot,
          IsAnyInSlot, Callbacks, Constructed, IsAddressOnly, IsProbe, InMacros);
-DESCRIBE(flow::Binding, Slot, Id);
+DESCRIBE(flow::Binding, Slot, Id, LibraryName);
 DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Statements, Bindings,
-         SlotCopies, IsOverride, IsPublic, IsBroken, IsWritten, UsesUndeclared,
+         SlotCopies, IsOverride, IsPublic, IsInternal, IsBroken, IsWritten, UsesUndeclared,
          Index, Variant);
 DESCRIBE(Note, Where, Message);
 DESCRIBE(flow::LostCode, Where, End, Kind, Function, Declared, What, Errors);
@@ -85,12 +85,12 @@ DESCRIBE(Incomplete, Where, Kind, Message, Advice, Cause, Rule, Function,
 DESCRIBE(Coverage, Functions, FunctionsSkipped, FunctionsOpaque, Sinks,
          SinksUnfinished);
 DESCRIBE(Results, Findings, Unchecked, Covered, Sinks, Others, Functions,
-         CallersOfUndefined, Reasons);
+         CallersOfUndefined, Reasons, Hints);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
 DESCRIBE(flow::Cutoff, Kind, In, Where, HiddenOrigin);
-DESCRIBE(SinkResult, Sink, Origins, Leads, Steps, Cutoffs, FieldsCut, IsOpen,
-         Reasons);
-DESCRIBE(SearchRecord, Conclusions, Places, FunctionsRead, FieldsRead, Age);
+DESCRIBE(SinkResult, Sink, Origins, Leads, Cutoffs, FieldsCut, IsOpen, Reasons,
+         Hints);
+DESCRIBE(SearchRecord, Conclusions, Places, Age);
 
 DESCRIBE(SharedPCH, Spellings, Roots);
 DESCRIBE(SharingPlan::NewPCH, Wanted, Number, Base, User);

@@ -28,6 +28,7 @@ add_executable(tests
   VulkanTableTest.cpp
   WatchTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/EngineTest.cpp
+  ${PROJECT_SOURCE_DIR}/checks/tests/PredicateTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/ProgramGenerator.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/SolverTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/TablesTest.cpp)

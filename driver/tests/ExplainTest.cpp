@@ -1,6 +1,8 @@
 // `explain FILE:LINE`, for each reason why a line can be silent.
 #include "driver/tests/Project.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 using namespace testing;
 
@@ -69,6 +71,38 @@ TEST_F(Explain, TellsAnUnknownSourceFromASafeValue) {
             HasSubstr("more.cpp:3:16: note: safe")));
 }
 
+TEST_F(Explain, PrintsASettingOnlyIfItGivesTheFinding) {
+  addCaller("size_t pages();\nvoid plain(size_t n) { grow(n); }\n"
+            "void padded(size_t n) { grow(n + 16); }\n"
+            "void paged() { grow(pages() * 4096); }\n");
+  const std::string Text = explain();
+  EXPECT_THAT(Text, AllOf(HasSubstr("would report it: entry-points: [plain]\n"),
+                          HasSubstr("would report it: sources: [pages]\n"),
+                          Not(HasSubstr("[padded]"))));
+  for (const StringRef Line : split(Text, '\n'))
+    if (const StringRef Setting = Line.split("would report it: ").second;
+        !Setting.empty()) {
+      P.configure(Setting);
+      EXPECT_EQ(P.check().Status, 1) << Setting.str();
+    }
+}
+
+TEST_F(Explain, SaysThatAGuardIsAssumed) {
+  addCaller("bool fits(size_t);\nvoid more(const Floats &v) {\n"
+            "  if (!fits(v.size())) return;\n  grow(v.size());\n}\n");
+  EXPECT_THAT(explain(), HasSubstr("more.cpp:4:3: note: guarded: by this "
+                                   "statement in 'more', on the assumption"));
+}
+
+TEST_F(Explain, ShowsOnlyAFindingOfManyOriginsWithOrWithoutTheCache) {
+  addCaller(
+      repeated("void more{0}(const Floats &v) {{ grow(v.size()); }\n", 4));
+  const std::string Cold = explain();
+  EXPECT_THAT(Cold, AllOf(HasSubstr("warning: "), Not(HasSubstr("guarded"))));
+  EXPECT_EQ(P.check().Status, 1);
+  EXPECT_EQ(explain(), Cold);
+}
+
 TEST_F(Explain, NamesAnUnparsedCallerAndAnUnparsedFunction) {
   addCaller("void more(const Floats &v) {\n  grow(v.size() 4);\n}\n");
   EXPECT_THAT(
@@ -86,7 +120,9 @@ TEST_F(Explain, NamesUndeclaredCodeThatMayBeAGuard) {
 
 TEST_F(Explain, NamesAPrivateMethodWithNoCaller) {
   addCaller("class More { void fill(const Floats &v) { grow(v.size()); } };\n");
-  EXPECT_THAT(explain(), HasSubstr("unseen caller: 'More::fill' is private"));
+  EXPECT_THAT(
+      explain(),
+      HasSubstr("unseen caller: 'More::fill' is static, private or protected"));
 }
 
 TEST_F(Explain, NamesASpentBudget) {

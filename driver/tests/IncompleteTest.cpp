@@ -165,7 +165,7 @@ TEST_F(NotChecked, EachReaderOfAFieldIsFollowed) {
   EXPECT_THAT(inJson().origins(), ElementsAre("C::set"));
 }
 
-TEST_F(NotChecked, AValueIsFollowedThroughFiveFieldsAndListedPastThem) {
+TEST_F(NotChecked, AValueIsFollowedThroughTwelveFieldsAndListedPastThem) {
   const auto Through = [&](unsigned Fields) {
     P.write("ops/fields.cpp",
             "#include \"../gpu/pool.h\"\nclass C { size_t f0 = 4" +
@@ -176,8 +176,8 @@ TEST_F(NotChecked, AValueIsFollowedThroughFiveFieldsAndListedPastThem) {
                 " = v.size(); } };\n");
     return inJson();
   };
-  EXPECT_THAT(Through(5).origins(), ElementsAre("C::set"));
-  EXPECT_THAT(Through(6).incomplete(),
+  EXPECT_THAT(Through(12).origins(), ElementsAre("C::set"));
+  EXPECT_THAT(Through(13).incomplete(),
               ElementsAre("gpu/pool.cpp:2 field-limit"));
 }
 

@@ -71,7 +71,8 @@ bool TensorEvidence::isPossible(Term Condition, const Traits &Tensor) {
     if (Term Is = isOf(Kind, Tensor);
         Is && IsUnfit(Kind) && Kind.Holds != model::Storage::None)
       IsUnfitting = T.either(IsUnfitting, Is);
-  return Context.Solve.mayHold(IsUnfitting, conditionsOn(T, Condition, Tensor));
+  return Context.Solve.isPlausible(IsUnfitting,
+                                   conditionsOn(T, Condition, Tensor));
 }
 
 /// The kinds worth solving the whole of a long condition for: those that its

@@ -32,8 +32,9 @@ const model::Command *CommandChecker::commandOf(const ProgramContext &Context,
                                                 const Call &Made,
                                                 const Function &In) {
   const Signature &Callee = *Made.Callee;
-  StringRef Name = isHpp(Callee) ? Callee.baseName() : StringRef(Callee.Name);
-  if (!isHpp(Callee) && !Name.starts_with("vk") && !Name.consume_front("PFN_"))
+  StringRef Name =
+      isHpp(Callee) ? Callee.baseName() : Context.Code.calleeName(Made, In);
+  if (!isHpp(Callee) && !Name.starts_with("vk") && Name == Callee.Name)
     return nullptr;
   Name.consume_back("Unique");
   const std::string Created = ("create" + Name).str();
@@ -123,6 +124,11 @@ SmallVector<Term, 4> CommandChecker::observe(const Site &AtSink) {
       Values.push_back(read(Context.Ctx.T, AtSink.Before.Objects, Parameters,
                             *Need, Index, Elements));
   return Values;
+}
+
+void CommandChecker::focus(SinkPath &Path, Term Object) {
+  for (Term &Value : Path.Values)
+    Value = Zeros.focus(Value, Object);
 }
 
 bool CommandChecker::isPossible(const SinkPath &Path) {

@@ -19,6 +19,14 @@ public:
                                          const flow::Function &In);
 
   llvm::SmallVector<flow::Term, 4> observe(const flow::Site &AtSink) final;
+  llvm::SmallVector<flow::Term> inputsOf(const flow::SinkPath &Path) final {
+    return Zeros.inputsOf(Path.Values);
+  }
+  void focus(flow::SinkPath &Path, flow::Term Object) final;
+  std::vector<llvm::SmallVector<flow::Term, 4>>
+  causesOf(const flow::SinkPath &Path, flow::Detail Level) final {
+    return Zeros.causesOf(Path, Path.Values.size(), Level);
+  }
   bool isPossible(const flow::SinkPath &Path) final;
   flow::Truth conclude(const flow::SinkPath &Path) final;
 

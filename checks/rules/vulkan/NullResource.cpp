@@ -16,6 +16,10 @@ public:
   using CommandChecker::CommandChecker;
 
 private:
+  void prune(SinkPath &Path) override {
+    for (Term &Value : Path.Values)
+      Value = Zeros.withoutFixedZeros(Path, Zeros.prune(Path, Value));
+  }
   std::string whyHarmless(const SinkPath & /*Path*/) override {
     return "no evidence: no empty input is seen to leave the handle null here";
   }

@@ -43,6 +43,25 @@ public:
     return Values;
   }
 
+  SmallVector<Term> inputsOf(const SinkPath &Path) override {
+    return Zeros.inputsOf(ArrayRef(Path.Values).take_front(Needs.size()));
+  }
+
+  void prune(SinkPath &Path) override {
+    for (Term &Value : MutableArrayRef(Path.Values).take_front(Needs.size()))
+      Value = Zeros.withoutGuessedZeros(Path, Zeros.prune(Path, Value));
+  }
+
+  void focus(SinkPath &Path, Term Object) override {
+    for (Term &Value : MutableArrayRef(Path.Values).take_front(Needs.size()))
+      Value = Zeros.focus(Value, Object);
+  }
+
+  std::vector<SmallVector<Term, 4>> causesOf(const SinkPath &Path,
+                                             Detail Level) override {
+    return Zeros.causesOf(Path, Needs.size(), Level);
+  }
+
   bool isPossible(const SinkPath &Path) override {
     return any_of(ArrayRef(Path.Values).take_front(Needs.size()),
                   [&](Term Value) { return Zeros.isPossible(Path, Value); });
@@ -71,7 +90,23 @@ public:
     return whyNotZero(Context, ArrayRef(Path.Values).take_front(Needs.size()));
   }
 
+  std::vector<Setting> hintsFor(const SinkPath &Path) override {
+    return hintsForZero(Context,
+                        ArrayRef(Path.Values).take_front(Needs.size()));
+  }
+
 private:
+  /// Its size must be 0 (VUID-VkMemoryAllocateInfo-pNext-01874).
+  Term exportsHardwareBuffer(Term Structure) {
+    constexpr int64_t ExportMemoryAllocateInfo = 1'000'072'002;
+    constexpr int64_t AndroidHardwareBufferBit = 0x400;
+    Term IsExport =
+        T.equal(T.select(Structure, "sType"), ExportMemoryAllocateInfo);
+    return T.both(IsExport, T.truth(T.binary(
+                                Op::BitAnd, T.select(Structure, "handleTypes"),
+                                T.constant(AndroidHardwareBufferBit))));
+  }
+
   Term isExempt(const Memory &Objects, Term Structure) {
     Term Exempt = T.False;
     Term IsLinked = T.True;
@@ -79,6 +114,8 @@ private:
       Term Next = T.select(Structure, "pNext");
       IsLinked = T.both(IsLinked, T.truth(Next));
       Structure = Objects.load(Next);
+      Exempt =
+          T.either(Exempt, T.both(IsLinked, exportsHardwareBuffer(Structure)));
       for (const int64_t Exempting : ExemptingTypes)
         Exempt = T.either(
             Exempt,
@@ -138,8 +175,7 @@ void checkZeroSizeAllocation(FlowRuleContext &Context) {
   StringMap<SmallVector<const model::SinkSpec *, 1>> SinksByName;
   const auto Open = [&](const Call &Made,
                         const Function &In) -> CheckerFactory {
-    StringRef Name = Made.Callee->Name;
-    Name.consume_front("PFN_");
+    const StringRef Name = Context.Code.calleeName(Made, In);
     const auto [Matching, IsNew] = SinksByName.try_emplace(Name);
     if (IsNew)
       for (const model::SinkSpec &Sink : Context.Configured.Sinks)

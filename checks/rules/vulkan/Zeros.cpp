@@ -42,7 +42,9 @@ static bool isSizeFromOutside(const QueryContext &Context, Term Place) {
   const Parameter &P = F.Interface->Parameters[Terms::parameterIndex(Place)];
   if (Context.isEntryPoint(F))
     return P.Type.Kind == Type::Integer;
-  const bool IsCallback = Code.isAddressTaken(F) && Context.kernels(F).empty();
+  if (Context.isCalledFromOutside(F))
+    return isSize(P) && !isLikeCommand(*F.Interface, P);
+  const bool IsCallback = Code.isAddressTaken(F);
   return isSize(P) && Code.isComplete() &&
          (F.IsOverride || (IsCallback && !isLikeCommand(*F.Interface, P)));
 }
@@ -100,11 +102,28 @@ std::string whyNotZero(QueryContext &Context, ArrayRef<Term> Values) {
              (Name.empty() || Name.starts_with('(')
                   ? "a value computed out of sight"
                   : "'" + Name + "'") +
-             " can be 0; if it can, see 'sources', 'entry-points' and 'strict' "
-             "in the configuration, where a field is written Class::field";
+             " can be 0" +
+             (T.keyOf(Unknown).empty()
+                  ? ""
+                  : "; if it can, list it under 'sources' in the "
+                    "configuration, as Class::field");
     }
   return "safe: the value cannot be 0 here, for sizes up to " +
          std::to_string(budget::MaxExtent);
+}
+
+std::vector<Setting> hintsForZero(QueryContext &Context,
+                                  ArrayRef<Term> Values) {
+  std::vector<Setting> Hints;
+  for (Term Value : Values)
+    for (Term Unknown : zeroFinderFor(Context).unknownsIn(Value))
+      if (Unknown->is(Op::Parameter))
+        Hints.emplace_back(
+            "entry-points",
+            Context.Code.functions()[Terms::parameterOwner(Unknown)].name());
+      else if (Unknown->is(Op::Unknown))
+        Hints.emplace_back("sources", Context.Ctx.T.appliedFunction(Unknown));
+  return Hints;
 }
 
 Origin originOfZero(QueryContext &Context, const SinkPath &Path,

@@ -21,5 +21,8 @@ Origin originOfZero(QueryContext &Context, const flow::SinkPath &Path,
 /// For SinkChecker::whyHarmless().
 std::string whyNotZero(QueryContext &Context,
                        llvm::ArrayRef<flow::Term> Values);
+/// The settings that would make a source of an unknown operand of \p Values.
+std::vector<Setting> hintsForZero(QueryContext &Context,
+                                  llvm::ArrayRef<flow::Term> Values);
 
 } // namespace backend_tidy

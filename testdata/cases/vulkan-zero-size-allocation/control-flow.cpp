@@ -226,7 +226,7 @@ void recursive(const Floats& v) {
   ALLOCATE(depth(v.size() + 1));
 }
 
-static void halves(const Floats& v, int level) {
+void halves(const Floats& v, int level) {
   ALLOCATE(v.size());  // expect: vulkan-zero-size-allocation
   if (level > 0) halves(v, level - 1);
 }

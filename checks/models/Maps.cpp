@@ -1,0 +1,147 @@
+// Models of sets and maps. One whose entries are all in sight is a list of
+// them, in the order in which they were added.
+#include "checks/models/Models.h"
+#include "checks/support/Budget.h"
+#include "checks/symbolic/Ranges.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace backend_tidy::model {
+namespace {
+
+class Entries {
+public:
+  explicit Entries(Invocation &I)
+      : I(I), T(I.T), Object(I.argument(0)), Length(T.length(I.value(0))),
+        IsMap(StringRef(I.type(0).Name).ends_with("map")) {}
+
+  [[nodiscard]] bool areInSight() const {
+    return Length->Size <= budget::MaxAtomTerms &&
+           mostEntries() < budget::MaxListElements;
+  }
+
+  /// The position of the entry for the key in argument 1, or else of the end.
+  [[nodiscard]] Term find() const {
+    Term Found = Length;
+    for (auto Count = static_cast<int64_t>(mostEntries()); Count != 0;
+         --Count) {
+      Term At = T.constant(Count - 1);
+      Found = T.choice(T.both(holds(At), isKey(I.load(keyAt(At)))), At, Found);
+    }
+    return Found;
+  }
+
+  /// When \p Position is that of an entry.
+  [[nodiscard]] Term holds(Term Position) const {
+    return T.less(Position, Length);
+  }
+
+  /// Adds the key with \p Mapped, unless it is there. Returns its position.
+  [[nodiscard]] Term add(Term Mapped) const {
+    Term At = find();
+    Term IsOld = holds(At);
+    Term Entry = I.value(1);
+    if (IsMap)
+      Entry = T.update(T.update(T.False, "first", Entry), "second", Mapped);
+    I.store(entryAt(At), T.choice(IsOld, I.load(entryAt(At)), Entry));
+    I.store(T.member(Object, T.Length),
+            T.binary(Op::Add, Length, T.negate(IsOld)));
+    return At;
+  }
+
+  [[nodiscard]] Term entryAt(Term Position) const {
+    return T.member(Object, Position);
+  }
+  [[nodiscard]] Term mappedAt(Term Position) const {
+    return T.member(entryAt(Position), T.name("second"));
+  }
+  [[nodiscard]] bool isMap() const { return IsMap; }
+
+private:
+  [[nodiscard]] uint64_t mostEntries() const {
+    return flow::Ranges({}).of(Length).getUnsignedMax().getZExtValue();
+  }
+
+  [[nodiscard]] Term keyAt(Term Position) const {
+    return IsMap ? T.member(entryAt(Position), T.name("first"))
+                 : entryAt(Position);
+  }
+
+  /// Objects compare in their own way, which may stand for a test of them.
+  [[nodiscard]] Term isKey(Term Other) const {
+    Term Key = I.value(1);
+    if (Key == Other || I.type(1).Kind != flow::Type::Record)
+      return T.equal(Key, Other);
+    return T.truth(T.apply("(same key)", UnknownKind::Opaque, {Key, Other}));
+  }
+
+  Invocation &I;
+  flow::Terms &T;
+  Term Object;
+  Term Length;
+  bool IsMap;
+};
+
+} // namespace
+
+static bool modelInSight(Invocation &I, StringRef Name) {
+  flow::Terms &T = I.T;
+  const Entries All(I);
+  if (I.size() < 2 || StringRef(I.type(0).Name).contains("multi") ||
+      !All.areInSight())
+    return false;
+  if (Name == "contains" || Name == "count")
+    return I.yield(All.holds(All.find()));
+  if (Name == "find")
+    return I.yield(All.entryAt(All.find()));
+  if (Name == "at") {
+    Term At = All.find();
+    I.assume(All.holds(At));
+    return I.yieldObject(All.mappedAt(At));
+  }
+  if (Name == "operator[]")
+    return I.yieldObject(
+        All.mappedAt(All.add(T.unknown(UnknownKind::Derived))));
+  if (!is_contained({"insert", "emplace", "try_emplace", "insert_or_assign"},
+                    Name) ||
+      I.size() != (All.isMap() ? 3 : 2) || I.type(1).Name != I.type(0).Element)
+    return false;
+  Term IsNew = T.negate(All.holds(All.find()));
+  Term Mapped = T.False;
+  if (All.isMap())
+    Mapped = I.Made.Constructed ? I.load(I.argument(2))
+             : I.type(2).Kind == flow::Type::Integer
+                 ? I.value(2)
+                 : T.unknown(UnknownKind::Derived);
+  Term At = All.add(Mapped);
+  if (Name == "insert_or_assign")
+    I.store(All.mappedAt(At), Mapped);
+  return I.yield(
+      T.update(T.update(T.False, "first", All.entryAt(At)), "second", IsNew));
+}
+
+/// To find a key may be a test of it, as in a table of valid sizes. To miss
+/// one, as in a pool, is none.
+bool modelMap(Invocation &I) {
+  flow::Terms &T = I.T;
+  const StringRef Name = I.Callee.baseName();
+  if (modelInSight(I, Name))
+    return true;
+  Term Length = T.length(I.value(0));
+  if (Name == "at")
+    I.assume(T.truth(Length));
+  const bool Counts = Name == "contains" || Name == "count";
+  if (!Counts && !is_contained({"find", "lower_bound", "upper_bound"}, Name))
+    return I.yieldUnknown(UnknownKind::Derived);
+  Term IsFound = T.both(T.truth(T.unknown(UnknownKind::Derived)),
+                        T.truth(T.unknown(UnknownKind::Opaque, I.value(1))));
+  IsFound = T.both(IsFound, T.truth(Length));
+  Term Found = T.unknown(UnknownKind::Derived);
+  return I.yield(
+      Counts ? IsFound
+             : T.choice(IsFound, Found, T.member(I.argument(0), Length)));
+}
+
+} // namespace backend_tidy::model

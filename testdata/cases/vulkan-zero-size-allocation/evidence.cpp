@@ -1,0 +1,83 @@
+// Where a path may start, and what counts as evidence of a zero on it.
+#include "allocate.h"
+
+struct Backend {
+  virtual void exported(size_t bytes) = 0;
+  virtual void handed_on(size_t bytes) = 0;
+  virtual void guarded(size_t bytes) = 0;
+};
+struct Gpu : Backend {
+  void exported(size_t bytes) override { ALLOCATE(bytes); }   // expect: vulkan-zero-size-allocation
+  void handed_on(size_t bytes) override { ALLOCATE(bytes); }  // expect: vulkan-zero-size-allocation
+  void guarded(size_t bytes) override { ALLOCATE(bytes); }
+};
+extern "C" void c_interface(Backend* backend, size_t bytes) { backend->exported(bytes); }
+void wrapper(Backend& backend, int n) {
+  backend.handed_on(n * 4);
+  if (n > 0) backend.guarded(n);
+}
+
+__attribute__((visibility("default"))) void visible(size_t bytes, int flags) {
+  ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
+  ALLOCATE(flags);
+}
+// It stays open to other programs, whatever the project passes.
+void own_use() { visible(16, 1); }
+
+[[maybe_unused]] static void never_called(const Floats& v) { ALLOCATE(v.size()); }
+class Base {
+ protected:
+  void never_called(const Floats& v) { ALLOCATE(v.size()); }
+};
+
+class TornDown {
+ public:
+  explicit TornDown(unsigned n) : n_(n + (n == 0)) {}
+  void dispose() { n_ = 0; }
+  void use() const { ALLOCATE(n_); }
+
+ private:
+  unsigned n_;
+};
+
+class Builder {
+ public:
+  void bytes(size_t n) { n_ = n; }
+  void build() const { ALLOCATE(n_); }
+  void build_too_early() const { ALLOCATE(n_); }  // expect: vulkan-zero-size-allocation
+
+ private:
+  size_t n_ = 0;
+};
+void shows_the_order() { Builder().build_too_early(); }
+
+void created(const VkBufferCreateInfo& (*describe)()) {
+  VkBuffer handle = VK_NULL_HANDLE;
+  if (vkCreateBuffer(DEVICE, &describe(), nullptr, &handle) != VK_SUCCESS) return;
+  ALLOCATE(handle ? 256 : 0);
+}
+
+void exported_memory(VkExternalMemoryHandleTypeFlags, VkDeviceMemory* out) {
+  VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr,
+                                      VK_EXTERNAL_MEMORY_HANDLE_TYPE_ANDROID_HARDWARE_BUFFER_BIT_ANDROID};
+  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported, 0};
+  vkAllocateMemory(DEVICE, &info, nullptr, out);
+  exported.handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+  vkAllocateMemory(DEVICE, &info, nullptr, out);  // expect: vulkan-zero-size-allocation
+}
+
+#define CASE(n) \
+  case n:       \
+    return 1 + (n) % 16;
+#define CASES4(n) CASE(n) CASE(n + 1) CASE(n + 2) CASE(n + 3)
+#define CASES16(n) CASES4(n) CASES4(n + 4) CASES4(n + 8) CASES4(n + 12)
+#define CASES64(n) CASES16(n) CASES16(n + 16) CASES16(n + 32) CASES16(n + 48)
+static size_t texel_bytes(int format) {
+  switch (format) {
+    CASES64(0) CASES64(64) CASES64(128) CASES64(192) default : return 4;
+  }
+}
+void texels(const Floats& v, int format) {
+  ALLOCATE(texel_bytes(format));
+  ALLOCATE(v.size() * texel_bytes(format));  // expect: vulkan-zero-size-allocation
+}
