@@ -11,11 +11,21 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
-/// A source, or the length of a container that no class keeps.
+Assumptions::Assumptions(AnalysisContext &Ctx, Predicate IsSource,
+                         const SinkPath &Path)
+    : Ctx(Ctx), T(Ctx.T), IsSource(IsSource) {
+  for (const ArrayRef<Term> Roots :
+       {ArrayRef(Path.Values), ArrayRef(Path.LaterRounds)})
+    forEachPart(Roots, [&](Term Part) {
+      if (Part->is(Op::Source) && isInput(Part) && !keptField(Ctx, Part))
+        Marked.insert((*Part)[0]);
+    });
+}
+
 bool Assumptions::isSize(Term Variable) const {
-  return IsSource(Variable) ||
+  return Marked.contains(Variable) || IsSource(Variable) ||
          (Variable->is(Op::Select) && (*Variable)[1] == T.Length &&
-          !keptField(Ctx, Variable));
+          isInput(Variable) && !keptField(Ctx, Variable));
 }
 
 bool Assumptions::isUnknown(Term Number) const {
@@ -27,7 +37,7 @@ bool Assumptions::isUnknown(Term Number) const {
 /// A field that the source declares, and not one that a model makes up.
 bool Assumptions::isUnknownField(Term Variable) const {
   const StringRef Key = T.keyOf(Variable);
-  return !Key.empty() && !Key.starts_with("(") && !IsSource(Variable);
+  return !Key.empty() && !Key.starts_with("(") && !isSize(Variable);
 }
 
 bool Assumptions::isRound(Term Test, Predicate IsOpen) const {

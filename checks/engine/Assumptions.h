@@ -2,6 +2,7 @@
 // of.
 #pragma once
 
+#include "checks/engine/SinkPath.h"
 #include "checks/engine/SymbolicExecutor.h"
 #include "checks/symbolic/Solver.h"
 
@@ -14,8 +15,7 @@ public:
   /// IsOpen tells the variables that a caller may yet give a value.
   using Predicate = llvm::function_ref<bool(Term)>;
 
-  Assumptions(AnalysisContext &Ctx, llvm::function_ref<bool(Term)> IsSource)
-      : Ctx(Ctx), T(Ctx.T), IsSource(IsSource) {}
+  Assumptions(AnalysisContext &Ctx, Predicate IsSource, const SinkPath &Path);
 
   /// Whether an unknown field says that a loop goes on, as \p Test asks. Code
   /// that treats each round by itself knows how many there are.
@@ -39,7 +39,8 @@ private:
 
   AnalysisContext &Ctx;
   Terms &T;
-  llvm::function_ref<bool(Term)> IsSource;
+  Predicate IsSource;
+  llvm::DenseSet<Term> Marked; ///< The inputs that are read as sources.
 };
 
 } // namespace backend_tidy::flow

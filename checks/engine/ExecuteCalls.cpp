@@ -17,10 +17,17 @@ Term SymbolicExecutor::call(Frame &In, const Call &Made) {
     dereference(Arguments.front());
   Invocation I(*this, In.F, Made, Arguments);
   record(Made, nullptr, Arguments);
+  const size_t First = Out.Sites.size();
   recordHandovers(I);
-  if (Made.Target == NoValue)
-    return callDirectly(I);
-  return callIndirectly(I, operand(In, Made.Target));
+  const size_t End = Out.Sites.size();
+  Term Result = Made.Target == NoValue
+                    ? callDirectly(I)
+                    : callIndirectly(I, operand(In, Made.Target));
+  // A model knows which of them run.
+  if (I.HasCalledBack)
+    Out.Sites.erase(std::next(Out.Sites.begin(), static_cast<ptrdiff_t>(First)),
+                    std::next(Out.Sites.begin(), static_cast<ptrdiff_t>(End)));
+  return Result;
 }
 
 void SymbolicExecutor::record(const Call &Made, const Function *Target,

@@ -54,6 +54,7 @@ SmallVector<const Function *, 1> Invocation::callbacks(unsigned Index) const {
 
 Term Invocation::callBack(const Function &Target, Term Callable,
                           ArrayRef<Term> Addresses, Term Condition) {
+  HasCalledBack = true;
   ArrayRef<Parameter> Declared = Target.Interface->Parameters;
   SmallVector<Term> Passed;
   if (Target.Interface->HasObject) {

@@ -68,6 +68,7 @@ private:
   const Function &Caller;
   llvm::ArrayRef<Term> Arguments;
   Term Result = nullptr;
+  bool HasCalledBack = false;
 };
 
 /// Carries out a call. Returns false, having done nothing, for a form of the

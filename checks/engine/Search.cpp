@@ -172,6 +172,14 @@ SmallVector<SinkPath, 1> Search::makeRoom(QueryState &Run, SinkPath Path) {
   return Merged;
 }
 
+/// Whether \p Sliced has each conjunct of \p Exact that a caller may settle.
+static bool keepsOpenTests(Term Exact, Term Sliced) {
+  const SmallVector<Term> Kept = conjunctsOf(Sliced);
+  return all_of(conjunctsOf(Exact), [&](Term Test) {
+    return !Test->HasInput || is_contained(Kept, Test);
+  });
+}
+
 SmallVector<SinkPath *, 1> Search::offer(QueryState &Run, SinkPath Path,
                                          const Execution &Of,
                                          function_ref<Term(Term)> Restate) {
@@ -200,8 +208,10 @@ SmallVector<SinkPath *, 1> Search::offer(QueryState &Run, SinkPath Path,
     Observed = Widen.value(Observed);
   if (Path.Values != Pruned)
     Run.Checker.prune(Path);
-  Path.Condition =
-      Widen.slice(Path.Condition, Path.Values, budget::MaxConditionTerms);
+  Term Exact = Path.Condition;
+  Path.Condition = Widen.slice(Exact, Path.Values, budget::MaxConditionTerms);
+  if (Path.Condition != Exact && !Path.Settled && dependsOnCallers(Path.Values))
+    Path.DoubtsLiterals |= !keepsOpenTests(Exact, Path.Condition);
   for (Term &Test : Path.LaterRounds)
     Test = Widen.value(Test);
   SmallVector<Term, 8> Key(Path.Values.begin(), Path.Values.end());

@@ -19,7 +19,7 @@ static uint64_t questionTo(Terms &T, const SinkPath &Path, Term Object) {
   SmallVector<Term, 4> Asked = Path.Values;
   append_range(Asked, conjunctsOf(conditionsOn(T, Path.Condition, Subjects)));
   return shapeOf(T, Asked, {.Subject = Object, .IgnoresDependencies = true}) +
-         (Path.MergedIn ? 1 : 0) + (Path.RestsOnOrder ? 2 : 0);
+         (Path.MergedIn ? 1 : 0) + (Path.DoubtsLiterals ? 2 : 0);
 }
 
 void Search::noteLeads(QueryState &Run, const SinkPath &Path) {
@@ -145,9 +145,9 @@ void Search::liftToWriter(QueryState &Run, const Reading &Read,
   Longer.NextCall = nullptr;
   Longer.Settled = nullptr;
   Longer.Field = Key;
-  Longer.RestsOnOrder |= Writer.Interface->IsConstructor
-                             ? Read.HasSetter
-                             : Read.Writers.size() > 1;
+  Longer.DoubtsLiterals |= Writer.Interface->IsConstructor
+                               ? Read.HasSetter
+                               : Read.Writers.size() > 1;
   for (SinkPath *Kept : offer(Run, std::move(Longer), Of, Lift)) {
     if (mattersByItself(Run, *Kept))
       visit(Run, *Kept);

@@ -35,9 +35,9 @@ struct SinkPath {
   /// they were merged. It lacks the conditions that told them apart, so a fault
   /// on it is only a suspicion.
   const Function *MergedIn = nullptr;
-  /// It passes a field that another writer sets, and nothing shows that this
-  /// one is the last to run before the reader.
-  bool RestsOnOrder = false;
+  /// A literal 0 is no evidence on it. It passes a field that another writer
+  /// may set later, or has lost a test that could rule the literal out.
+  bool DoubtsLiterals = false;
 
   /// The part of the path that begins where the faulty value starts.
   [[nodiscard]] const SinkPath &origin() const {

@@ -63,6 +63,10 @@ Term SymbolicExecutor::run(const Function &F, ArrayRef<Term> Arguments,
         (!isAlive() || In.Waiting.begin()->first == At)) {
       auto Arrivals = In.Waiting.extract(In.Waiting.begin());
       At = Arrivals.key();
+      // The longest first, so that each is joined with its nearest neighbour.
+      std::ranges::stable_sort(Arrivals.mapped(), {}, [](const State &One) {
+        return One.Taken->Depth;
+      });
       for (State &Arrival : reverse(Arrivals.mapped()))
         join(std::move(Arrival));
     }

@@ -145,7 +145,6 @@ Term ZeroFinder::prune(const SinkPath &Path, Term Value, Term Condition) const {
 }
 
 Term ZeroFinder::withoutGuessedZeros(const SinkPath &Path, Term Value) const {
-  const Assumptions Guessed(Ctx, IsSource);
   const auto IsOpen = [&](Term Variable) {
     return mayBeEvidence(Variable, /*IsMarked=*/false, Path.In);
   };
@@ -158,7 +157,8 @@ Term ZeroFinder::withoutGuessedZeros(const SinkPath &Path, Term Value) const {
   Term Literal = keepParts(T, Value, std::not_fn(HasSize));
   if (Literal->isTrue())
     return Value;
-  if (!Path.RestsOnOrder && none_of(Path.LaterRounds, [&](Term Test) {
+  const Assumptions Guessed(Ctx, IsSource, Path);
+  if (!Path.DoubtsLiterals && none_of(Path.LaterRounds, [&](Term Test) {
         return Guessed.isRound(Test, IsOpen);
       })) {
     Term Zero = ZeroCondition(T, operandsIn(Literal), {}).of(Literal);
@@ -355,15 +355,18 @@ ZeroAnswer ZeroFinder::findKnown(const SinkPath &Path, Term Value,
   ZeroAnswer Found = find(Condition, Value, T.True);
   if (Found.Holds != Truth::Yes || !Found.Causes.empty())
     return Found;
-  if (Path.RestsOnOrder)
+  if (Path.DoubtsLiterals)
     return {};
   // A literal that is chosen by a guess is no better than the guess.
-  const Assumptions Guessed(Ctx, IsSource);
+  const Assumptions Guessed(Ctx, IsSource, Path);
   const auto IsOpen = [](Term /*Variable*/) { return false; };
   if (any_of(Path.LaterRounds,
              [&](Term Test) { return Guessed.isRound(Test, IsOpen); }))
     return {};
-  Found = find(Condition, Value, Guessed.arePositive(Solve, Value, IsOpen));
+  Term Certain = Guessed.whateverIsWidened(
+      ZeroCondition(T, classify(Value).Unknowns, {}).of(Value));
+  Found = find(Condition, Value,
+               T.both(Certain, Guessed.arePositive(Solve, Value, IsOpen)));
   if (Found.Holds == Truth::Yes && Found.Causes.empty() &&
       Guessed.orderDecides(Value, Found.Values))
     return {};

@@ -13,8 +13,9 @@ namespace {
 
 class Entries {
 public:
-  explicit Entries(Invocation &I)
-      : I(I), T(I.T), Object(I.argument(0)), Length(T.length(I.value(0))),
+  Entries(Invocation &I, Term Key)
+      : I(I), T(I.T), Key(Key), Object(I.argument(0)),
+        Length(T.length(I.value(0))),
         IsMap(StringRef(I.type(0).Name).ends_with("map")) {}
 
   [[nodiscard]] bool areInSight() const {
@@ -22,7 +23,7 @@ public:
            mostEntries() < budget::MaxListElements;
   }
 
-  /// The position of the entry for the key in argument 1, or else of the end.
+  /// The position of the entry for the key, or else of the end.
   [[nodiscard]] Term find() const {
     Term Found = Length;
     for (auto Count = static_cast<int64_t>(mostEntries()); Count != 0;
@@ -42,7 +43,7 @@ public:
   [[nodiscard]] Term add(Term Mapped) const {
     Term At = find();
     Term IsOld = holds(At);
-    Term Entry = I.value(1);
+    Term Entry = Key;
     if (IsMap)
       Entry = T.update(T.update(T.False, "first", Entry), "second", Mapped);
     I.store(entryAt(At), T.choice(IsOld, I.load(entryAt(At)), Entry));
@@ -57,7 +58,6 @@ public:
   [[nodiscard]] Term mappedAt(Term Position) const {
     return T.member(entryAt(Position), T.name("second"));
   }
-  [[nodiscard]] bool isMap() const { return IsMap; }
 
 private:
   [[nodiscard]] uint64_t mostEntries() const {
@@ -71,14 +71,14 @@ private:
 
   /// Objects compare in their own way, which may stand for a test of them.
   [[nodiscard]] Term isKey(Term Other) const {
-    Term Key = I.value(1);
-    if (Key == Other || I.type(1).Kind != flow::Type::Record)
+    if (Key == Other || !StringRef(I.type(0).Element).contains("::"))
       return T.equal(Key, Other);
     return T.truth(T.apply("(same key)", UnknownKind::Opaque, {Key, Other}));
   }
 
   Invocation &I;
   flow::Terms &T;
+  Term Key;
   Term Object;
   Term Length;
   bool IsMap;
@@ -88,9 +88,15 @@ private:
 
 static bool modelInSight(Invocation &I, StringRef Name) {
   flow::Terms &T = I.T;
-  const Entries All(I);
-  if (I.size() < 2 || StringRef(I.type(0).Name).contains("multi") ||
-      !All.areInSight())
+  if (I.size() < 2 || StringRef(I.type(0).Name).contains("multi"))
+    return false;
+  const bool IsMap = StringRef(I.type(0).Name).ends_with("map");
+  const bool TakesEntry = IsMap && I.size() == 2 &&
+                          (I.Made.Constructed || I.type(1).Name == "std::pair");
+  Term Given =
+      I.Made.Constructed && I.size() == 2 ? I.load(I.argument(1)) : I.value(1);
+  const Entries All(I, TakesEntry ? T.select(Given, "first") : Given);
+  if (!All.areInSight())
     return false;
   if (Name == "contains" || Name == "count")
     return I.yield(All.holds(All.find()));
@@ -106,15 +112,17 @@ static bool modelInSight(Invocation &I, StringRef Name) {
         All.mappedAt(All.add(T.unknown(UnknownKind::Derived))));
   if (!is_contained({"insert", "emplace", "try_emplace", "insert_or_assign"},
                     Name) ||
-      I.size() != (All.isMap() ? 3 : 2) || I.type(1).Name != I.type(0).Element)
+      (!TakesEntry &&
+       (I.size() != (IsMap ? 3 : 2) || I.type(1).Name != I.type(0).Element)))
     return false;
   Term IsNew = T.negate(All.holds(All.find()));
-  Term Mapped = T.False;
-  if (All.isMap())
-    Mapped = I.Made.Constructed ? I.load(I.argument(2))
-             : I.type(2).Kind == flow::Type::Integer
-                 ? I.value(2)
-                 : T.unknown(UnknownKind::Derived);
+  Term Mapped = T.unknown(UnknownKind::Derived);
+  if (TakesEntry)
+    Mapped = T.select(Given, "second");
+  else if (IsMap && I.Made.Constructed)
+    Mapped = I.load(I.argument(2));
+  else if (IsMap && I.type(2).Kind == flow::Type::Integer)
+    Mapped = I.value(2);
   Term At = All.add(Mapped);
   if (Name == "insert_or_assign")
     I.store(All.mappedAt(At), Mapped);

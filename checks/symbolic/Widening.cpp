@@ -240,9 +240,9 @@ Term Widening::slice(Term Exact, ArrayRef<Term> Values, size_t Room) {
         any_of(Own, [](Term Input) { return Input->is(Op::Parameter); });
     if (Bears || !Own.empty())
       Ranked.emplace_back((Bears           ? 0
-                           : IsOnParameter ? 2
-                                           : 4) +
-                              !IsAtom,
+                           : IsOnParameter ? 1
+                                           : 2) +
+                              (IsAtom ? 0 : 3),
                           Position, Conjunct);
   }
   sort(Ranked);

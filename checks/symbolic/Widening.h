@@ -20,7 +20,7 @@ public:
   /// A number, an address or an aggregate.
   Term value(Term Exact);
   /// A condition that holds whenever \p Exact does, with about \p Room parts.
-  /// What bears on \p Values is kept first, and then what a caller may settle.
+  /// Short tests are kept first, and among them those that bear on \p Values.
   Term slice(Term Exact, llvm::ArrayRef<Term> Values, size_t Room);
 
   /// Past a budget of steps, which this renews, it keeps only provenance.

@@ -90,7 +90,7 @@ TEST_P(GeneratedProgram, LosesNoFindingToACallerThatGuardsNothing) {
       "#include \"program.h\"\n" +
           repeated("void root{0}(const Ints &, const Ints &, bool);\n"
                    "void caller{0}(const Ints &a, const Ints &b, bool flag) "
-                   "{{ root{0}(b, a, flag); }\n",
+                   "{ root{0}(b, a, flag); }\n",
                    ProgramGenerator::RootCount));
   EXPECT_THAT(reported(), IsSupersetOf(Before)) << Text;
 }

@@ -138,7 +138,7 @@ TEST_F(Configured, Compile) {
 TEST_F(Configured, AStubForTheClassOfKernelsKeepsThem) {
   EXPECT_THAT(lines("compile: {stub-includes: [gen/**]}",
                     "#include <gen/GpuNativeFunctions.h>\nnamespace gpu {\n"
-                    "void GpuNativeFunctions::grow(size_t n) { ALLOCATE(n); }\n"
+                    "void GpuNativeFunctions::grow(long n) { ALLOCATE(n); }\n"
                     "void GpuNativeFunctions::fill(const Floats &v) {\n"
                     "  gpu::GpuNativeFunctions::grow(v.size());\n}\n}"),
               ElementsAre("a.cpp:4"));

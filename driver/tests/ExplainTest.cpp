@@ -95,8 +95,7 @@ TEST_F(Explain, SaysThatAGuardIsAssumed) {
 }
 
 TEST_F(Explain, ShowsOnlyAFindingOfManyOriginsWithOrWithoutTheCache) {
-  addCaller(
-      repeated("void more{0}(const Floats &v) {{ grow(v.size()); }\n", 4));
+  addCaller(repeated("void more{0}(const Floats &v) { grow(v.size()); }\n", 4));
   const std::string Cold = explain();
   EXPECT_THAT(Cold, AllOf(HasSubstr("warning: "), Not(HasSubstr("guarded"))));
   EXPECT_EQ(P.check().Status, 1);
@@ -127,7 +126,7 @@ TEST_F(Explain, NamesAPrivateMethodWithNoCaller) {
 
 TEST_F(Explain, NamesASpentBudget) {
   std::string Heavy = "int tick(int);\nvoid more(const Floats &v, int k) {\n";
-  for (int I = 0; I < 80'000; ++I)
+  for (int I = 0; I < 120'000; ++I)
     Heavy += "  k = tick(k) + 1;\n";
   addCaller(Heavy + "  grow(v.size());\n}\n");
   EXPECT_THAT(explain(), HasSubstr("spent budget"));

@@ -23,7 +23,7 @@ void alternatives(const Floats& v) {
   const std::variant<std::monostate, size_t> held = v.size();
   ALLOCATE(std::get<size_t>(held));  // expect: vulkan-zero-size-allocation
   if (std::get_if<std::monostate>(&held)) ALLOCATE(0);
-  std::visit(Overloads{[](std::monostate) { ALLOCATE(0); },
+  std::visit(Overloads{[&](std::monostate) { ALLOCATE(v.size()); },
                        [](size_t n) { ALLOCATE(n); }},  // expect: vulkan-zero-size-allocation
              held);
 }
@@ -125,5 +125,11 @@ struct DLTensor {
 void shaped(const DLTensor& tensor) {
   size_t bytes = 4;
   for (int i = 0; i < tensor.ndim; ++i) bytes *= tensor.shape[i];
+  ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
+}
+
+void loop_up_to_a_source(const DLTensor& tensor) {
+  size_t bytes = 0;
+  for (long i = 0; i < tensor.shape[0]; ++i) bytes += 4;
   ALLOCATE(bytes);  // expect: vulkan-zero-size-allocation
 }
