@@ -71,7 +71,9 @@ Term Assumptions::arePositive(Solver &Solve, Term Value,
           Positive =
               T.both(Positive, Solve.within(Number, 1, budget::MaxExtent));
     if (Part->is(Op::Equal) && (*Part)[1]->isFalse() &&
-        isUnknownField((*Part)[0]) && !IsOpen((*Part)[0]))
+        (isUnknownField((*Part)[0]) ||
+         (*Part)[0]->Why == UnknownKind::Derived) &&
+        !IsOpen((*Part)[0]))
       Positive = T.both(Positive, T.negate(Part));
     if (Part->is(Op::BitAnd) && (*Part)[1]->isConstant() &&
         any_of(variablesIn(Part),

@@ -97,6 +97,15 @@ ArrayRef<Term> Provenance::inputsOf(Term Value) {
   return Inputs[Value] = Found;
 }
 
+static bool hasChoice(Term Number) {
+  bool Has = false;
+  walk(Number, [&](Term Part) {
+    Has |= Part->is(Op::Choice);
+    return !Has && Part->isComputed();
+  });
+  return Has;
+}
+
 ArrayRef<Term> Provenance::testedIn(Term Value) {
   if (!Value || Value->isFixed())
     return {};
@@ -107,7 +116,8 @@ ArrayRef<Term> Provenance::testedIn(Term Value) {
     if (Value->Why == UnknownKind::Widened)
       Found = inputsOf((*Value)[0]);
   } else {
-    if (Term Number = testedForZero(Value))
+    // Past a choice, as in `max(n, 1)`, it is no test of the operands.
+    if (Term Number = testedForZero(Value); Number && !hasChoice(Number))
       Found = operandsOf(Number);
     for (Term Part : Value->Operands)
       Found = join(Found, testedIn(Part));
