@@ -148,6 +148,12 @@ bool isSetter(const Program &Code, const Function &Writer, StringRef Key) {
              : writes(Writer, Key, Replaces);
 }
 
+bool hasWrittenConstructor(ArrayRef<const Function *> Writers) {
+  return any_of(Writers, [](const Function *F) {
+    return F->Interface->IsConstructor && F->IsWritten;
+  });
+}
+
 SmallVector<const Function *> writersOf(const Program &Code, StringRef Key) {
   const FieldKey Field = FieldKey::parse(Key);
   const auto IsMethod = [&](const Function &F) {

@@ -36,6 +36,8 @@ bool dependsOnCallers(llvm::ArrayRef<Term> Values,
 /// the object is not that, nor to add to a container or to clear it.
 bool isSetter(const Program &Code, const Function &Writer, llvm::StringRef Key);
 
+bool hasWrittenConstructor(llvm::ArrayRef<const Function *> Writers);
+
 /// The constructors and public methods that may write the field \p Key. Empty
 /// where code outside the class writes it too, so that it may hold anything.
 llvm::SmallVector<const Function *> writersOf(const Program &Code,

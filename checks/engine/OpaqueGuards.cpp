@@ -16,7 +16,7 @@ public:
   /// \p Guards are variables that are known to be possible guards.
   Certainty(Terms &T, ArrayRef<Term> Subjects, ArrayRef<Term> Guards,
             bool DoubtsUnread)
-      : T(T), DoubtsUnread(DoubtsUnread) {
+      : T(T), Subjects(Subjects), DoubtsUnread(DoubtsUnread) {
     for (Term Guard : Guards)
       Doubtful[Guard] = DoubtsUnread || !isUnread(rootOf(Guard)->Why);
     // To be handed an object is to be handed its parts, and a size stands for
@@ -89,8 +89,20 @@ private:
         Root->Why == UnknownKind::Foreign ||
         (isUnread(Root->Why) && !DoubtsUnread))
       return false;
+    if (Root->Why == UnknownKind::Widened)
+      return isTested((*Root)[0]);
     return Root->Why == UnknownKind::Derived ? holdsVerdict((*Root)[0])
                                              : isHanded((*Root)[0]);
+  }
+
+  /// Whether a subject is among the \p Numbers whose tests widening has lost.
+  [[nodiscard]] bool isTested(Term Numbers) const {
+    bool Is = false;
+    walk(Numbers, [&](Term Part) {
+      Is |= is_contained(Subjects, Part);
+      return !Is && (Part->is(Op::Pair) || Part->isComputed());
+    });
+    return Is;
   }
 
   /// Whether a library is asked about what a test of a subject has chosen, or a
@@ -124,6 +136,7 @@ private:
   }
 
   Terms &T;
+  ArrayRef<Term> Subjects;
   bool DoubtsUnread;
   DenseSet<Term> Watched;
   DenseMap<Term, bool> Doubtful, Handed;

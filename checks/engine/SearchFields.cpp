@@ -145,9 +145,12 @@ void Search::liftToWriter(QueryState &Run, const Reading &Read,
   Longer.NextCall = nullptr;
   Longer.Settled = nullptr;
   Longer.Field = Key;
-  Longer.DoubtsLiterals |= Writer.Interface->IsConstructor
-                               ? Read.HasSetter
-                               : Read.Writers.size() > 1;
+  if (!Writer.Interface->IsConstructor)
+    Longer.DoubtsLiterals |= Read.Writers.size() > 1;
+  else // A default counts if the class has no other way to get a value.
+    Longer.DoubtsLiterals |=
+        Read.HasSetter ||
+        (!Writer.IsWritten && hasWrittenConstructor(Read.Writers));
   for (SinkPath *Kept : offer(Run, std::move(Longer), Of, Lift)) {
     if (mattersByItself(Run, *Kept))
       visit(Run, *Kept);

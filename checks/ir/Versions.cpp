@@ -35,7 +35,7 @@ uint64_t Versions::nameOf(const Function &F) const {
 }
 
 uint64_t meaningOf(const Function &F) {
-  Digest Own(formOf(F), F.IsOverride, F.IsPublic, F.IsInternal);
+  Digest Own(formOf(F), F.IsOverride, F.IsPublic, F.IsInternal, F.IsWritten);
   describe(*F.Interface, Own);
   for (const Call &Made : F.Calls)
     describe(*Made.Callee, Own);

@@ -78,7 +78,9 @@ private:
     Owed.HasSetter = any_of(Owed.Starts, [&](const Function *Writer) {
       return isSetter(Context.Code, *Writer, Owed.Lead.first);
     });
-    Owed.Key = Digest(Owed.Key, Owed.HasSetter, Owed.Starts.size() > 1).value();
+    Owed.Key = Digest(Owed.Key, Owed.HasSetter, Owed.Starts.size() > 1,
+                      hasWrittenConstructor(Owed.Starts))
+                   .value();
     Next.push_back(std::move(Owed));
   }
 

@@ -64,7 +64,7 @@ inline constexpr size_t MaxValueTerms = 256;
 inline constexpr size_t MaxConditionTerms = 512;
 inline constexpr size_t MaxSummaryTerms = 768;
 /// Likewise, for a value that a path brings to its sink.
-inline constexpr size_t MaxObservedTerms = 512;
+inline constexpr size_t MaxObservedTerms = 1'024;
 /// The widening of all that a function leaves, or of one path.
 inline constexpr unsigned WideningSteps = 8'000;
 /// A test or a place of more terms is not kept in a widened term.

@@ -112,6 +112,8 @@ Term testedForZero(Term Test) {
   if (!Test->isComparison())
     return nullptr;
   const auto [A, B, C] = Test->Operands;
+  if (!Test->is(Op::Equal) && B->isFalse()) // It asks for a negative number.
+    return nullptr;
   for (const auto [Number, Bound] : {std::pair(A, B), std::pair(B, A)})
     // Only its type tells a number from a pointer.
     if (Bound->isConstant() && Bound->Value >= 0 &&

@@ -75,6 +75,16 @@ Term Widening::condition(Term Exact) {
   return T.both(Perhaps, T.either(Surely, Table.rest()));
 }
 
+Term Widening::weaken(Term Exact) {
+  // A single test may be one by code out of sight, and must stay a guard.
+  if (Term Test = Exact->is(Op::Not) ? (*Exact)[0] : Exact;
+      isSmall(Exact, Limit) ||
+      !(Test->is(Op::And) || Test->is(Op::Or) || Test->is(Op::Choice)))
+    return value(Exact);
+  TruthTable Table(T, From, Exact);
+  return Table.formula(Table.of(Exact).May);
+}
+
 Term Widening::forget(ArrayRef<Term> Lost) {
   ArrayRef<Term> Inputs;
   ArrayRef<Term> Tested;
@@ -90,7 +100,10 @@ Term Widening::forget(ArrayRef<Term> Lost) {
   }
   // With no input among its operands, no less is known of it than of them.
   Term Unknown = !Operands.empty() || Why == UnknownKind::Widened
-                     ? T.widened(From.join(Tested, Operands), Operands)
+                     ? T.widened(Lost.front()->Fits.Bits == 0
+                                     ? Tested
+                                     : From.join(Tested, Operands),
+                                 Operands)
                  : Why == UnknownKind::Derived ? T.unknown(Why)
                                                : T.unknown(Why, Inputs);
   const APInt Least = Interval.getSignedMin();
@@ -249,13 +262,10 @@ Term Widening::slice(Term Exact, ArrayRef<Term> Values, size_t Room) {
 
   SmallVector<std::pair<size_t, Term>> Kept;
   DenseSet<Term> Counted;
-  ArrayRef<Term> Guarded;
   for (const auto &[Rank, Position, Conjunct] : Ranked) {
-    if (Counted.size() > Room) {
-      Guarded = From.join(Guarded, From.testedIn(Conjunct));
-      continue;
-    }
-    Kept.emplace_back(Position, value(Conjunct));
+    if (Counted.size() > Room)
+      break;
+    Kept.emplace_back(Position, weaken(Conjunct));
     walk(Kept.back().second,
          [&](Term Part) { return Counted.insert(Part).second; });
   }
@@ -263,9 +273,7 @@ Term Widening::slice(Term Exact, ArrayRef<Term> Values, size_t Room) {
   Term Result = T.True;
   for (Term Conjunct : make_second_range(Kept))
     Result = T.both(Result, Conjunct);
-  return Guarded.empty()
-             ? Result
-             : T.both(Result, T.convert(T.widened(Guarded, {}), BoolType));
+  return Result;
 }
 
 } // namespace backend_tidy::flow

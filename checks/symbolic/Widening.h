@@ -30,6 +30,8 @@ private:
   [[nodiscard]] bool isSpent() const;
   Term widen(Term Exact);
   Term condition(Term Exact);
+  /// What follows from \p Exact for its most useful tests.
+  Term weaken(Term Exact);
   /// Keeps the arms that can be evidence, and roughly when each is taken.
   Term choice(Term Exact, llvm::ArrayRef<Term> Parts);
   /// One value that stands for all of \p Arms.
