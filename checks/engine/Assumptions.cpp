@@ -22,10 +22,11 @@ Assumptions::Assumptions(AnalysisContext &Ctx, Predicate IsSource,
     });
 }
 
+/// A source, or the length of a container that no class keeps.
 bool Assumptions::isSize(Term Variable) const {
   return Marked.contains(Variable) || IsSource(Variable) ||
          (Variable->is(Op::Select) && (*Variable)[1] == T.Length &&
-          isInput(Variable) && !keptField(Ctx, Variable));
+          !keptField(Ctx, Variable));
 }
 
 bool Assumptions::isUnknown(Term Number) const {
@@ -95,7 +96,9 @@ bool Assumptions::orderDecides(Term Value, const Assignment &Found) const {
   };
   SmallVector<std::pair<Term, Term>> Reversed;
   forEachPart(Value, [&](Term Part) {
-    if (!Part->is(Op::SLess) && !Part->is(Op::ULess))
+    const bool MissesCase = Part->is(Op::Equal) && (*Part)[1]->isTrue() &&
+                            evaluate(Part, Found) == 0;
+    if (!Part->is(Op::SLess) && !Part->is(Op::ULess) && !MissesCase)
       return;
     const SmallVector<Term> Compared = variablesIn(Part);
     if (any_of(Compared, [&](Term Number) { return isUnknown(Number); }) &&

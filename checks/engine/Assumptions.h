@@ -29,7 +29,7 @@ public:
   [[nodiscard]] Term whateverIsWidened(Term Condition) const;
 
   /// Whether \p Value is zero in \p Found only for how unknown numbers compare,
-  /// as when they leave a loop no round.
+  /// as when they leave a loop no round or match no case of a switch.
   [[nodiscard]] bool orderDecides(Term Value, const Assignment &Found) const;
 
 private:

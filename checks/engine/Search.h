@@ -125,6 +125,15 @@ private:
   /// Notes the cutoff in \p In, if so.
   bool isOverBudget(QueryState &Run, const Function &In) const;
   const Execution &execution(const Function &F, bool ToTheEnd);
+  void noteDeadEnd(QueryState &Run, DeadEnd::Cause Why, const SinkPath &Path);
+  void visit(QueryState &Run, SinkPath &Path);
+  void conclude(QueryState &Run, SinkPath &Path);
+  void start(QueryState &Run, const Sink &From);
+  void queueCallers(QueryState &Run, const SinkPath &Path);
+  void liftToCaller(QueryState &Run, const SinkPath &Path,
+                    const Function &Caller);
+
+  // In SearchPaths.cpp.
   /// The paths that stand for \p Path from here on: mostly itself, or none.
   /// Its condition is yet to be joined by that of its rest, through \p Restate.
   llvm::SmallVector<SinkPath *, 1>
@@ -135,17 +144,11 @@ private:
   /// \p Path if it has a new cause, or if there is room. Otherwise a merged
   /// path for each of its causes that has none yet.
   llvm::SmallVector<SinkPath, 1> makeRoom(QueryState &Run, SinkPath Path);
-  void noteDeadEnd(QueryState &Run, DeadEnd::Cause Why, const SinkPath &Path);
-  void visit(QueryState &Run, SinkPath &Path);
-  void conclude(QueryState &Run, SinkPath &Path);
-  void start(QueryState &Run, const Sink &From);
+  void widen(QueryState &Run, SinkPath &Path);
   /// The paths that stand for \p Path at the calls of its function. Many
   /// overrides of one method ask much the same of its arguments.
   llvm::SmallVector<const SinkPath *, 1> throughSlot(QueryState &Run,
                                                      const SinkPath &Path);
-  void queueCallers(QueryState &Run, const SinkPath &Path);
-  void liftToCaller(QueryState &Run, const SinkPath &Path,
-                    const Function &Caller);
 
   // In SearchFields.cpp.
   void trustPassedFields(SinkPath &Path);

@@ -81,3 +81,9 @@ void texels(const Floats& v, int format) {
   ALLOCATE(texel_bytes(format));
   ALLOCATE(v.size() * texel_bytes(format));  // expect: vulkan-zero-size-allocation
 }
+
+struct Surface {
+  int format;
+};
+static size_t pixel_bytes(int format) { return format == 1 ? 4 : format == 2 ? 8 : 0; }
+void unknown_format(const Surface& surface) { ALLOCATE(pixel_bytes(surface.format)); }
