@@ -47,7 +47,7 @@ bool Assumptions::isRound(Term Test, Predicate IsOpen) const {
   });
 }
 
-Term Assumptions::whateverIsWidened(Term Condition) const {
+Term whateverIsWidened(Terms &T, Term Condition) {
   std::array<DenseMap<Term, Term>, 2> Outcomes;
   for (Term Variable : variablesIn(Condition))
     if (Variable->Why == UnknownKind::Widened)

@@ -8,6 +8,9 @@
 
 namespace backend_tidy::flow {
 
+/// When \p Condition holds, however the tests that widening has lost end.
+Term whateverIsWidened(Terms &T, Term Condition);
+
 /// Booleans, elements and the numbers that a function takes directly are no
 /// guesses: any of their values is ordinary.
 class Assumptions {
@@ -24,9 +27,6 @@ public:
   /// When no unknown number in \p Value is 0, no pointer in a field is null,
   /// and a mask of which it tests several bits has one of them.
   Term arePositive(Solver &Solve, Term Value, Predicate IsOpen) const;
-
-  /// When \p Condition holds, however the tests that widening has lost end.
-  [[nodiscard]] Term whateverIsWidened(Term Condition) const;
 
   /// Whether \p Value is zero in \p Found only for how unknown numbers compare,
   /// as when they leave a loop no round or match no case of a switch.

@@ -78,7 +78,7 @@ Term ZeroFinder::withoutGuessedZeros(const SinkPath &Path, Term Value) const {
         return Guessed.isRound(Test, IsOpen);
       })) {
     Term Zero = ZeroCondition(T, operandsIn(Literal), {}).of(Literal);
-    if (Solve.isPlausible(T.both(Guessed.whateverIsWidened(Zero),
+    if (Solve.isPlausible(T.both(whateverIsWidened(T, Zero),
                                  Guessed.arePositive(Solve, Literal, IsOpen))))
       return Value;
   }

@@ -90,8 +90,9 @@ void Search::widen(QueryState &Run, SinkPath &Path) {
     Run.Checker.prune(Path);
   Term Exact = Path.Condition;
   Path.Condition = Widen.slice(Exact, Path.Values, budget::MaxConditionTerms);
-  if (Path.Condition != Exact && !Path.Settled && dependsOnCallers(Path.Values))
-    Path.DoubtsLiterals |= !keepsOpenTests(Exact, Path.Condition);
+  if (Path.Condition != Exact && !Path.Settled &&
+      dependsOnCallers(Path.Values) && !keepsOpenTests(Exact, Path.Condition))
+    Path.DoubtsLiterals |= ++Path.Weakenings > budget::MaxWeakenings;
   for (Term &Test : Path.LaterRounds)
     Test = Widen.value(Test);
 }

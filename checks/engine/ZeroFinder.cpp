@@ -199,8 +199,8 @@ ZeroAnswer ZeroFinder::findKnown(const SinkPath &Path, Term Value,
   if (any_of(Path.LaterRounds,
              [&](Term Test) { return Guessed.isRound(Test, IsOpen); }))
     return {};
-  Term Certain = Guessed.whateverIsWidened(
-      ZeroCondition(T, classify(Value).Unknowns, {}).of(Value));
+  Term Certain = whateverIsWidened(
+      T, ZeroCondition(T, classify(Value).Unknowns, {}).of(Value));
   Found = find(Condition, Value,
                T.both(Certain, Guessed.arePositive(Solve, Value, IsOpen)));
   if (Found.Holds == Truth::Yes && Found.Causes.empty() &&
@@ -227,6 +227,7 @@ ZeroAnswer ZeroFinder::findChosenByEmptiness(Term Condition, Term Value) {
   Term Given = areSmall(Sizes.getArrayRef());
   for (Term Arm : Handles)
     Given = T.both(Given, T.truth(Arm));
+  Given = T.both(Given, whateverIsWidened(T, T.equal(Value, T.False)));
   DenseMap<Term, Term> Filled;
   for (Term Size : Sizes)
     Filled[Size] = T.choice(T.truth(Size), Size, T.constant(SomeSize));

@@ -67,6 +67,8 @@ inline constexpr size_t MaxSummaryTerms = 768;
 inline constexpr size_t MaxObservedTerms = 1'024;
 /// The widening of all that a function leaves, or of one path.
 inline constexpr unsigned WideningSteps = 8'000;
+/// A path whose condition is weakened more often gives a literal no weight.
+inline constexpr unsigned MaxWeakenings = 2;
 /// A test or a place of more terms is not kept in a widened term.
 inline constexpr size_t MaxAtomTerms = 48;
 /// The arms of one sort that a widened choice keeps apart.
@@ -79,7 +81,7 @@ inline constexpr size_t MaxEscapes = 64;
 // The search.
 
 /// The paths to one sink, in one component of the call graph.
-inline constexpr unsigned QuerySteps = 1'000'000;
+inline constexpr unsigned QuerySteps = 400'000;
 /// Paths to one sink, from one function.
 inline constexpr unsigned MaxPaths = 32;
 /// Past this many, one whose values have no new cause is merged.
@@ -101,7 +103,7 @@ inline constexpr unsigned MaxOwners = 3;
 /// Fields that one path may pass through with no call joining its parts.
 inline constexpr unsigned MaxFieldsPerPath = 12;
 /// The different things that are asked of fields, for one sink.
-inline constexpr unsigned MaxLeads = 256;
+inline constexpr unsigned MaxLeads = 128;
 /// Solutions that are tried, as each shows further code that may be a guard.
 inline constexpr unsigned MaxGuardAttempts = 4;
 /// The dead ends that `explain` gives a reason for, in one query.
