@@ -166,16 +166,6 @@ BitVectorSolver::BitVectorSolver(unsigned Limit)
     : Context(std::make_unique<z3::context>()), Limit(Limit) {}
 BitVectorSolver::~BitVectorSolver() = default;
 
-static std::optional<uint64_t> unitsSpent(const z3::solver &Solver) {
-  const z3::stats Statistics = Solver.statistics();
-  for (unsigned I = 0; I < Statistics.size(); ++I)
-    if (Statistics.key(I) == "rlimit count")
-      return Statistics.is_uint(I)
-                 ? Statistics.uint_value(I)
-                 : static_cast<uint64_t>(Statistics.double_value(I));
-  return std::nullopt;
-}
-
 Answer BitVectorSolver::solve(ArrayRef<Term> Conditions) {
   try {
     z3::context &Z3 = *Context;
@@ -191,7 +181,6 @@ Answer BitVectorSolver::solve(ArrayRef<Term> Conditions) {
       Solver.add(Translated.condition(Condition));
 
     const z3::check_result Outcome = Solver.check();
-    Spent = std::max(Spent, unitsSpent(Solver).value_or(Spent + Limit));
     if (Outcome != z3::sat)
       return {Outcome == z3::unsat ? Truth::No : Truth::Undecided};
     Answer Found{Truth::Yes};
@@ -202,7 +191,6 @@ Answer BitVectorSolver::solve(ArrayRef<Term> Conditions) {
               .get_numeral_uint64());
     return Found;
   } catch (const z3::exception &) {
-    Spent += Limit;
     return {Truth::Undecided};
   }
 }

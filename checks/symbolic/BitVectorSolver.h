@@ -15,13 +15,10 @@ public:
   ~BitVectorSolver();
 
   Answer solve(llvm::ArrayRef<Term> Conditions);
-  /// Z3's resource units spent so far.
-  [[nodiscard]] uint64_t spent() const { return Spent; }
 
 private:
   std::unique_ptr<z3::context> Context;
   unsigned Limit;
-  uint64_t Spent = 0;
 };
 
 } // namespace backend_tidy::flow

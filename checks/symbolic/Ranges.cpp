@@ -95,8 +95,8 @@ bool Ranges::narrowTest(Term Test, bool Holds) {
   // Both sides follow, or else one once the other has failed to.
   const bool Both = Test->is(Op::And) == Holds;
   const ConstantRange Wanted = truthValue(Holds);
-  return (!(Both || !of(B).contains(Wanted)) || narrow(A, Wanted)) &&
-         (!(Both || !of(A).contains(Wanted)) || narrow(B, Wanted));
+  return ((!Both && of(B).contains(Wanted)) || narrow(A, Wanted)) &&
+         ((!Both && of(A).contains(Wanted)) || narrow(B, Wanted));
 }
 
 bool Ranges::narrow(Term T, const ConstantRange &Allowed) {

@@ -38,8 +38,10 @@ namespace {
 /// thread keeps its memory for the next.
 class Marks {
 public:
-  Marks() : Own(Spare.empty() ? Table() : Spare.pop_back_val()) { ++Own.Mark; }
-  ~Marks() { Spare.push_back(std::move(Own)); }
+  Marks() : Own(spare().empty() ? Table() : spare().pop_back_val()) {
+    ++Own.Mark;
+  }
+  ~Marks() { spare().push_back(std::move(Own)); }
 
   bool insert(Term Part) {
     if (Part->Id >= Own.ById.size())
@@ -52,7 +54,11 @@ private:
     std::vector<uint64_t> ById;
     uint64_t Mark;
   };
-  static inline thread_local SmallVector<Table, 0> Spare;
+  static SmallVector<Table, 0> &spare() {
+    static thread_local SmallVector<Table, 0> Tables;
+    return Tables;
+  }
+
   Table Own;
 };
 

@@ -1,6 +1,8 @@
 // Simplification, evaluation and Z3 must agree on what a term means.
 #include "checks/symbolic/BitVectorSolver.h"
 #include "checks/symbolic/Outline.h"
+#include "checks/symbolic/Ranges.h"
+#include "checks/symbolic/Widening.h"
 
 #include <gtest/gtest.h>
 
@@ -104,6 +106,55 @@ TEST_P(RandomTerms, HaveAnOutlineThatHoldsWheneverTheyDo) {
               Truth::No)
         << Round;
   }
+}
+
+TEST_P(RandomTerms, AreNotRefutedByIntervalsWhereTheyHold) {
+  Solver Bounds(T, /*Limit=*/1);
+  for (unsigned Round = 0; Round < 500; ++Round) {
+    const size_t At = Random() % (Span * Span);
+    llvm::SmallVector<Term> Holding{
+        Bounds.within(T.parameter(0, 0), Low, High)};
+    for (const Sample &S : {generate(2), generate(3)})
+      Holding.push_back(T.equal(S.Symbolic, S.Values[At]));
+    EXPECT_FALSE(Ranges::refute(Holding)) << Round;
+  }
+}
+
+TEST_P(RandomTerms, KeepTheirValuesWhenWidened) {
+  BitVectorSolver Exact(/*Limit=*/1'000'000);
+  Provenance From;
+  Widening Widen(T, From, /*Limit=*/6);
+  for (unsigned Round = 0; Round < 50; ++Round) {
+    const size_t At = Random() % (Span * Span);
+    const Sample S = generate(4);
+    const Sample Other = generate(2);
+    Term Holds =
+        T.either(T.equal(S.Symbolic, S.Values[At]), T.truth(Other.Symbolic));
+    Widen.renew();
+    EXPECT_NE(Exact
+                  .solve({T.equal(T.parameter(0, 0), valueOf(0, At)),
+                          T.equal(T.parameter(0, 1), valueOf(1, At)),
+                          T.equal(Widen.value(S.Symbolic), S.Values[At]),
+                          Widen.slice(Holds, {}, /*Room=*/6)})
+                  .Holds,
+              Truth::No)
+        << Round;
+  }
+}
+
+TEST(Solver, FindsAProductThatNeedsLargeFactors) {
+  Terms T;
+  Solver Solve(T, /*Limit=*/10'000'000);
+  Term X = T.parameter(0, 0);
+  Term Y = T.parameter(0, 1);
+  Term Bounded = T.both(Solve.within(X, 2, 4096), Solve.within(Y, 2, 4096));
+  const auto Reaches = [&](int64_t Product) {
+    return Solve
+        .solve(T.both(Bounded, T.equal(T.binary(Op::Mul, X, Y), Product)))
+        .Holds;
+  };
+  EXPECT_EQ(Reaches(int64_t{251} * 257), Truth::Yes);
+  EXPECT_EQ(Reaches(65'537), Truth::No);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seed, RandomTerms, testing::Range(0U, 8U));

@@ -75,8 +75,8 @@ void explainLine(raw_ostream &Out, const Location &Asked,
     writeDiagnostic(Out, Asked, "note", "and " + countOf(Unnamed, "more path"));
   for (const auto &[Key, Name] : Whole.Hints)
     writeDiagnostic(Out, Asked, "note",
-                    "this line in the configuration would report it: " + Key +
-                        ": [" + Name + "]");
+                    "this line in the configuration would report it: " +
+                        Twine(Key) + ": [" + Name + "]");
 }
 
 } // namespace backend_tidy
