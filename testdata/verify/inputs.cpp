@@ -15,6 +15,7 @@ using Floats = std::vector<float>;
 static void internal(VkDevice device, const Floats& data) {
   CREATE(device, data.size() * 4);  // expect: vulkan-zero-size-allocation, confirmed
 }
+auto* const handed_out = &internal;
 
 namespace outer {
 namespace {
@@ -22,6 +23,7 @@ void overloaded(VkDevice device, Floats data, short) {
   CREATE(device, data.size() * 4);  // expect: vulkan-zero-size-allocation, confirmed
 }
 void overloaded(VkDevice, Floats, long) {}
+void (*const handed_out)(VkDevice, Floats, short) = overloaded;
 }  // namespace
 }  // namespace outer
 

@@ -36,8 +36,8 @@ class Uploader {
   }
 
  protected:
-  void for_friends(const Floats& data) const {
-    CREATE(gpu_.device(), data.size());  // expect: vulkan-zero-size-allocation, not-run, is not public
+  void for_friends() const {
+    CREATE(gpu_.device(), 0);  // expect: vulkan-zero-size-allocation, not-run, is not public
   }
 
  private:
