@@ -31,34 +31,50 @@ public:
       Next.push_back(
           {static_cast<unsigned>(Index), Known.keyOf(Sink), {Sink.In}});
     while (!Next.empty()) {
-      // In an order that code elsewhere leaves alone.
-      std::ranges::sort(Next, {}, [](const Obligation &Owed) {
-        return std::tie(Owed.Sink, Owed.Lead);
-      });
-      SearchRound &Round = Rounds.emplace_back(Shared, std::exchange(Next, {}));
-      Round.run([&](RoundPart &In, unsigned Sink, const SinkResult &Reached) {
-        SinkResult &Total = Totals[Sink];
-        append_range(Total.Origins, Reached.Origins);
-        append_range(Total.Reasons, Reached.Reasons);
-        set_union(Total.Hints, Reached.Hints);
-        append_range(Total.Cutoffs, Reached.Cutoffs);
-        set_union(Total.FieldsCut, Reached.FieldsCut);
-        for (const Lead &One : Reached.Leads)
-          follow(
-              {.Sink = Sink,
-               .Key =
-                   Digest(In.Key, Reached.Sink, One.first, One.second).value(),
-               .Reader = &In,
-               .Lead = One});
-      });
+      runRound();
+      if (Next.empty())
+        for (Obligation &Owed : std::exchange(Waiting, {}))
+          follow(std::move(Owed));
     }
     for (const auto &[Sink, Total] : zip_equal(Sinks, Totals))
       report(Sink, std::move(Total), Out);
   }
 
 private:
+  void runRound() {
+    // In an order that code elsewhere leaves alone.
+    std::ranges::sort(Next, {}, [](const Obligation &Owed) {
+      return std::tie(Owed.Sink, Owed.Lead);
+    });
+    std::map<unsigned, unsigned> Passed;
+    for (const Obligation &Owed : Next)
+      Passed[Owed.Sink] = std::max(Passed[Owed.Sink], Owed.FieldsPassed);
+    std::vector<Obligation> Met;
+    Rounds.emplace_back(Shared, std::exchange(Next, {}))
+        .run([&](RoundPart &In, unsigned Sink, const SinkResult &Reached) {
+          SinkResult &Total = Totals[Sink];
+          append_range(Total.Origins, Reached.Origins);
+          append_range(Total.Reasons, Reached.Reasons);
+          set_union(Total.Hints, Reached.Hints);
+          append_range(Total.Cutoffs, Reached.Cutoffs);
+          set_union(Total.FieldsCut, Reached.FieldsCut);
+          for (const Lead &One : Reached.Leads)
+            Met.push_back(
+                {.Sink = Sink,
+                 .Key = Digest(In.Key, Reached.Sink, One.first, One.second)
+                            .value(),
+                 .Reader = &In,
+                 .Lead = One,
+                 .FieldsPassed = Passed[Sink] + 1});
+        });
+    for (Obligation &Owed : Met)
+      schedule(std::move(Owed));
+  }
+
   /// Of the readers that ask the same of a field, the first stands for all.
-  void follow(Obligation Owed) {
+  /// Those that ask something else wait until the first has been followed to
+  /// its end.
+  void schedule(Obligation Owed) {
     const auto &[Field, Question] = Owed.Lead;
     const auto [Found, IsNew] = Writers.try_emplace(Field);
     if (IsNew)
@@ -66,15 +82,23 @@ private:
     std::set<uint64_t> &Questions = Asked[{Owed.Sink, Field}];
     if (Found->second.empty() || !Questions.insert(Question).second)
       return;
-    if (Rounds.size() > budget::MaxFieldsPerPath ||
-        ++Followed[Owed.Sink] > budget::MaxLeads) {
-      SinkResult &Total = Totals[Owed.Sink];
+    Owed.Starts = Found->second;
+    if (Questions.size() == 1)
+      follow(std::move(Owed));
+    else
+      Waiting.push_back(std::move(Owed));
+  }
+
+  void follow(Obligation Owed) {
+    SinkResult &Total = Totals[Owed.Sink];
+    if (Owed.FieldsPassed > budget::MaxFieldsPerPath ||
+        ++Followed[Owed.Sink] > budget::MaxLeads ||
+        (Rounds.size() > 1 && Total.Origins.size() > budget::EnoughOrigins)) {
       Total.Cutoffs.push_back(
           {IncompleteReason::FieldLimit, Owed.Reader->Members.front()->Where});
-      Total.FieldsCut.insert(Field);
+      Total.FieldsCut.insert(Owed.Lead.first);
       return;
     }
-    Owed.Starts = Found->second;
     Owed.HasSetter = any_of(Owed.Starts, [&](const Function *Writer) {
       return isSetter(Context.Code, *Writer, Owed.Lead.first);
     });
@@ -129,7 +153,7 @@ private:
   SearchSetting Shared;
   std::vector<SinkResult> Totals;
   std::deque<SearchRound> Rounds;
-  std::vector<Obligation> Next;
+  std::vector<Obligation> Next, Waiting;
   std::map<std::pair<unsigned, std::string>, std::set<uint64_t>> Asked;
   std::map<unsigned, unsigned> Followed; ///< The leads of each sink.
   StringMap<SmallVector<const Function *>> Writers;

@@ -19,7 +19,8 @@ struct Obligation {
   /// Past a field: where the round before has met it.
   RoundPart *Reader = nullptr;
   flow::Lead Lead = {};
-  bool HasSetter = false; ///< As in Reading.
+  unsigned FieldsPassed = 0; ///< At most.
+  bool HasSetter = false;    ///< As in Reading.
 };
 
 /// A component of the call graph that leads to the start of an obligation.

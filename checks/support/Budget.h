@@ -102,6 +102,10 @@ inline constexpr unsigned MaxPlaceTerms = 96;
 inline constexpr unsigned MaxOwners = 3;
 /// Fields that one path may pass through with no call joining its parts.
 inline constexpr unsigned MaxFieldsPerPath = 12;
+/// Once a sink has more origins, only the first reader of its first fields is
+/// followed. To join each reader with each writer, any edit would redo them
+/// all.
+inline constexpr size_t EnoughOrigins = 8;
 /// The different things that are asked of fields, for one sink.
 inline constexpr unsigned MaxLeads = 128;
 /// Solutions that are tried, as each shows further code that may be a guard.

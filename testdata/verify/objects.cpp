@@ -37,7 +37,7 @@ class Uploader {
 
  protected:
   void for_friends() const {
-    CREATE(gpu_.device(), 0);  // expect: vulkan-zero-size-allocation, not-run, is not public
+    CREATE(nullptr, 0);  // expect: vulkan-zero-size-allocation, not-run, is not public
   }
 
  private:
