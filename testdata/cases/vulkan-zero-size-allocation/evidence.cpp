@@ -74,7 +74,8 @@ void exported_memory(VkExternalMemoryHandleTypeFlags, VkDeviceMemory* out) {
 #define CASES64(n) CASES16(n) CASES16(n + 16) CASES16(n + 32) CASES16(n + 48)
 static size_t texel_bytes(int format) {
   switch (format) {
-    CASES64(0) CASES64(64) CASES64(128) CASES64(192) default : return 4;
+    CASES64(0)
+    CASES64(64) CASES64(128) CASES64(192) default : return 4;
   }
 }
 void texels(const Floats& v, int format) {
@@ -85,5 +86,6 @@ void texels(const Floats& v, int format) {
 struct Surface {
   int format;
 };
-static size_t pixel_bytes(int format) { return format == 1 ? 4 : format == 2 ? 8 : 0; }
+static size_t pixel_bytes(int format) { return format == 1 ? 4 : format == 2 ? 8
+                                                                             : 0; }
 void unknown_format(const Surface& surface) { ALLOCATE(pixel_bytes(surface.format)); }
