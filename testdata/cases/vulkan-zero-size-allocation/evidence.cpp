@@ -72,11 +72,10 @@ void exported_memory(VkExternalMemoryHandleTypeFlags, VkDeviceMemory* out) {
 #define CASES4(n) CASE(n) CASE(n + 1) CASE(n + 2) CASE(n + 3)
 #define CASES16(n) CASES4(n) CASES4(n + 4) CASES4(n + 8) CASES4(n + 12)
 #define CASES64(n) CASES16(n) CASES16(n + 16) CASES16(n + 32) CASES16(n + 48)
+#define CASES256 CASES64(0) CASES64(64) CASES64(128) CASES64(192)
 static size_t texel_bytes(int format) {
-  switch (format) {
-    CASES64(0)
-    CASES64(64) CASES64(128) CASES64(192) default : return 4;
-  }
+  switch (format) { CASES256 }
+  return 4;
 }
 void texels(const Floats& v, int format) {
   ALLOCATE(texel_bytes(format));
