@@ -17,7 +17,7 @@ Assumptions::Assumptions(AnalysisContext &Ctx, Predicate IsSource,
   for (const ArrayRef<Term> Roots :
        {ArrayRef(Path.Values), ArrayRef(Path.LaterRounds)})
     forEachPart(Roots, [&](Term Part) {
-      if (Part->is(Op::Source) && isInput(Part) && !keptField(Ctx, Part))
+      if (isInputSource(Ctx, Part))
         Marked.insert((*Part)[0]);
     });
 }

@@ -34,6 +34,10 @@ Term keptField(const AnalysisContext &Ctx, Term Place) {
   return Outermost;
 }
 
+bool isInputSource(const AnalysisContext &Ctx, Term Part) {
+  return Part->is(Op::Source) && isInput(Part) && !keptField(Ctx, Part);
+}
+
 /// The field whose writers decide what \p Place holds, or null.
 static Term decidingField(const AnalysisContext &Ctx, Term Place) {
   const bool IsFar = isFar(Ctx, Place);
@@ -129,14 +133,14 @@ static bool writes(const Function &F, StringRef Key,
   return false;
 }
 
-bool isSetter(const Program &Code, const Function &Writer, StringRef Key) {
+bool isSetter(const Program &Code, const Library &Models,
+              const Function &Writer, StringRef Key) {
   if (Writer.Interface->IsConstructor ||
       Writer.Interface->baseName() == "operator=")
     return false;
-  const auto Replaces = [](const Signature &Callee) {
-    const StringRef Name = Callee.baseName();
+  const auto Replaces = [&](const Signature &Callee) {
     return Callee.InProject || Callee.IsConstructor || !Callee.HasObject ||
-           is_contained({"assign", "operator=", "resize", "swap"}, Name);
+           Models.replacesObject(Callee);
   };
   // One that does not name the field leaves it to a private method.
   return !is_contained(Writer.Names, Key)

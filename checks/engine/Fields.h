@@ -11,6 +11,9 @@ namespace backend_tidy::flow {
 /// it.
 Term keptField(const AnalysisContext &Ctx, Term Place);
 
+/// Whether \p Part is marked as a source, and is an input that no class keeps.
+bool isInputSource(const AnalysisContext &Ctx, Term Part);
+
 /// The kept fields that \p Values are computed from, one for each variable.
 llvm::SmallVector<Term> keptFieldsIn(const AnalysisContext &Ctx,
                                      llvm::ArrayRef<Term> Values);
@@ -34,7 +37,8 @@ bool dependsOnCallers(llvm::ArrayRef<Term> Values,
 
 /// Whether \p Writer gives the field \p Key a new value. To construct or copy
 /// the object is not that, nor to add to a container or to clear it.
-bool isSetter(const Program &Code, const Function &Writer, llvm::StringRef Key);
+bool isSetter(const Program &Code, const Library &Models,
+              const Function &Writer, llvm::StringRef Key);
 
 bool hasWrittenConstructor(llvm::ArrayRef<const Function *> Writers);
 

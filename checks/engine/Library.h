@@ -58,6 +58,10 @@ public:
   bool yield(Term Value);
   /// The result is, or refers to, the object at \p Address.
   bool yieldObject(Term Address);
+  /// The result is what a callback has returned: an object, or a reference.
+  bool yieldReturned(Term Returned) {
+    return Callee.Result.IsReference ? yieldObject(Returned) : yield(Returned);
+  }
   bool yieldUnknown(UnknownKind Why, bool MayStop = false);
   /// @}
 
@@ -83,6 +87,8 @@ public:
   /// callee with \p HasBody takes the place of that body.
   [[nodiscard]] virtual Model find(const Signature &Callee,
                                    bool HasBody) const = 0;
+  /// Whether the library's method \p Callee gives its object a new value.
+  [[nodiscard]] virtual bool replacesObject(const Signature &Callee) const = 0;
 };
 
 } // namespace backend_tidy::flow

@@ -22,6 +22,14 @@ static uint64_t questionTo(Terms &T, const SinkPath &Path, Term Object) {
          (Path.MergedIn ? 1 : 0) + (Path.DoubtsLiterals ? 2 : 0);
 }
 
+/// A new unknown for each of \p Places. An unknown is never evidence.
+static DenseMap<Term, Term> unknownsFor(Terms &T, ArrayRef<Term> Places) {
+  DenseMap<Term, Term> Unknowns;
+  for (Term Place : Places)
+    Unknowns[Place] = T.unknown(UnknownKind::Derived);
+  return Unknowns;
+}
+
 void Search::noteLeads(QueryState &Run, const SinkPath &Path) {
   noteLeads(Run, Path, keptFieldsIn(Ctx, Run.Checker.inputsOf(Path)));
 }
@@ -34,9 +42,7 @@ bool Search::leaveFarFields(QueryState &Run, SinkPath &Path) {
     });
     return Far;
   };
-  DenseMap<Term, Term> Sound;
-  for (Term Variable : FarOnesIn(Path.Values))
-    Sound[Variable] = Ctx.T.unknown(UnknownKind::Derived);
+  const auto Sound = unknownsFor(Ctx.T, FarOnesIn(Path.Values));
   if (Sound.empty())
     return true;
   noteLeads(Run, Path,
@@ -85,10 +91,11 @@ void Search::trustPassedFields(SinkPath &Path) {
   const SmallVector<StringRef> Passed = Path.fieldsPassed();
   if (Passed.empty())
     return;
-  DenseMap<Term, Term> Sound;
-  for (Term Field : keptFieldsIn(Ctx, Path.Values))
-    if (is_contained(Passed, Ctx.T.keyOf(Field)))
-      Sound[Field] = Ctx.T.unknown(UnknownKind::Derived);
+  SmallVector<Term> Fields = keptFieldsIn(Ctx, Path.Values);
+  erase_if(Fields, [&](Term Field) {
+    return !is_contained(Passed, Ctx.T.keyOf(Field));
+  });
+  const auto Sound = unknownsFor(Ctx.T, Fields);
   if (!Sound.empty())
     Path.restate([&](Term Root) { return Ctx.T.replace(Root, Sound); });
 }
@@ -113,10 +120,11 @@ bool Search::forget(SinkPath &Path, function_ref<bool(Term)> IsForgotten) {
 const SinkPath *Search::withUnknownObject(QueryState &Run,
                                           const SinkPath &Path) {
   const auto [Entry, IsNew] = Run.WithUnknownObject.try_emplace(&Path, &Path);
+  if (!IsNew)
+    return Entry->second;
   SinkPath Blind = Path;
   Term Self = Ctx.T.parameter(Path.In->Index, 0);
-  if (IsNew &&
-      forget(Blind, [&](Term Place) { return rootOf(Place) == Self; })) {
+  if (forget(Blind, [&](Term Place) { return rootOf(Place) == Self; })) {
     noteLeads(Run, Path);
     Run.Checker.prune(Blind);
     Entry->second = Run.Checker.isPossible(Blind)
@@ -163,12 +171,13 @@ void Search::liftToWriter(QueryState &Run, const Reading &Read,
 /// be followed are sound. Otherwise its callers, which are many, can add
 /// nothing.
 bool Search::mattersByItself(QueryState &Run, const SinkPath &Written) {
-  DenseMap<Term, Term> Sound;
-  for (Term Field : keptFieldsIn(Ctx, Written.Values))
-    if (Term Root = rootOf(Field);
-        !Root->is(Op::Parameter) ||
-        Terms::parameterOwner(Root) != Written.In->Index)
-      Sound[Field] = Ctx.T.unknown(UnknownKind::Derived);
+  SmallVector<Term> Fields = keptFieldsIn(Ctx, Written.Values);
+  erase_if(Fields, [&](Term Field) {
+    Term Root = rootOf(Field);
+    return Root->is(Op::Parameter) &&
+           Terms::parameterOwner(Root) == Written.In->Index;
+  });
+  const auto Sound = unknownsFor(Ctx.T, Fields);
   if (Sound.empty())
     return true;
   SinkPath Alone = Written;

@@ -166,9 +166,8 @@ SmallVector<SinkPath *, 1> Search::offer(QueryState &Run, SinkPath Path,
 SmallVector<const SinkPath *, 1> Search::throughSlot(QueryState &Run,
                                                      const SinkPath &Path) {
   bool HasSource = false;
-  forEachPart(Path.Values, [&](Term Part) {
-    HasSource |= Part->is(Op::Source) && isInput(Part) && !keptField(Ctx, Part);
-  });
+  forEachPart(Path.Values,
+              [&](Term Part) { HasSource |= isInputSource(Ctx, Part); });
   if (!Path.In->IsOverride || Path.Settled || HasSource)
     return {&Path};
   QueryState::Slot &Shared = Run.Slots[Path.In->Interface->baseName()];

@@ -22,9 +22,8 @@ ZeroCondition::ZeroCondition(Terms &T, ArrayRef<Term> Unknowns,
 
 ZeroCondition::~ZeroCondition() = default;
 
-/// Whether \p Value is 0 just when a factor is. Rounding up as `((n - 1) / k +
-/// 1)
-/// * k` gives 0 by wrapping.
+/// Whether \p Value is 0 just when a factor is. That is not so for rounding up,
+/// as `((n - 1) / k + 1) * k` gives 0 by wrapping.
 static bool isPlainProduct(Term Value) {
   return Value->is(Op::Mul) &&
          none_of(ArrayRef(Value->Operands).take_front(2), [](Term Factor) {

@@ -287,7 +287,6 @@ private:
 
 } // namespace
 
-/// Builds the object that \p Factory would, or returns NoValue.
 /// The one constructor of \p Class that takes \p Given with no conversion but
 /// of integers, or null.
 static const CXXConstructorDecl *
@@ -341,6 +340,7 @@ void FunctionLowering::constructMapped(Call &Made, const CXXMethodDecl &Emplace,
   Made.Constructed = true;
 }
 
+/// Builds the object that \p Factory would, or returns NoValue.
 Value FunctionLowering::constructForwarded(const FunctionDecl &Factory,
                                            ArrayRef<Value> Arguments,
                                            SourceRange Where) {

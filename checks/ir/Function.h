@@ -61,6 +61,10 @@ struct Signature {
     const llvm::StringRef Last = llvm::StringRef(Name).rsplit("::").second;
     return Last.empty() ? llvm::StringRef(Name) : Last;
   }
+  /// Empty at file scope.
+  [[nodiscard]] llvm::StringRef scope() const {
+    return llvm::StringRef(Name).drop_back(baseName().size()).rtrim(':');
+  }
 };
 
 /// The position of an instruction, which also stands for its result.

@@ -1,5 +1,6 @@
 // Models of the algorithms that compute sizes, test them or run a callback.
 #include "checks/models/Models.h"
+#include "checks/models/Traits.h"
 #include "checks/support/Budget.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -136,10 +137,6 @@ static bool modelIntegerRange(Invocation &I, StringRef Name) {
   return I.yieldObject(I.argument(0));
 }
 
-static bool yieldResult(Invocation &I, Term Result) {
-  return I.Callee.Result.IsReference ? I.yieldObject(Result) : I.yield(Result);
-}
-
 /// What `std::bind` makes has the callable, a list of the bound values, and a
 /// list of the placeholders' numbers.
 constexpr StringLiteral CallableKey = "(callable)";
@@ -172,19 +169,20 @@ static bool modelBoundCall(Invocation &I) {
                             ? I.argument(Number)
                             : T.member(I.argument(0), T.constant(Index)));
   }
-  return yieldResult(I, I.callBack(*I.callbacks(0).front(),
-                                   T.select(Bound, CallableKey), Addresses,
-                                   T.True));
+  return I.yieldReturned(I.callBack(*I.callbacks(0).front(),
+                                    T.select(Bound, CallableKey), Addresses,
+                                    T.True));
 }
 
 static bool modelApply(Invocation &I) {
   flow::Terms &T = I.T;
   SmallVector<Term> Addresses;
-  for (size_t Index = 0;
-       Index < I.callbacks(0).front()->Interface->Parameters.size(); ++Index)
-    Addresses.push_back(T.member(
-        I.argument(1), keyInTuple(T, I.type(1), static_cast<int64_t>(Index))));
-  return yieldResult(I, I.callBack(0, Addresses, T.True));
+  const int64_t Count =
+      std::ssize(I.callbacks(0).front()->Interface->Parameters);
+  for (int64_t Index = 0; Index < Count; ++Index)
+    Addresses.push_back(
+        T.member(I.argument(1), keyInTuple(T, I.type(1), Index)));
+  return I.yieldReturned(I.callBack(0, Addresses, T.True));
 }
 
 /// A thread or a bound call is also taken to run at once, which keeps the
@@ -195,10 +193,7 @@ static bool modelInvoke(Invocation &I) {
   if (I.Callee.Name == "std::apply")
     return I.hasCallback(0) && modelApply(I);
   const unsigned Index = I.Callee.HasObject || I.type(0).Name == "std::launch";
-  if (!is_contained({"std::async", "std::bind", "std::invoke",
-                     "std::jthread::jthread", "std::thread::thread"},
-                    I.Callee.Name) ||
-      !I.hasCallback(Index))
+  if (!hasTrait(I.Callee.Name, Trait::Invokes) || !I.hasCallback(Index))
     return false;
   SmallVector<Term> Addresses;
   for (unsigned At = Index + 1; At < I.size(); ++At)
@@ -211,7 +206,7 @@ static bool modelInvoke(Invocation &I) {
   Term Bound = I.Callee.Name == "std::bind" ? boundCall(I, Addresses)
                                             : I.T.unknown(UnknownKind::Derived);
   Term Result = I.callBack(Index, Addresses, I.T.True);
-  return I.Callee.Name == "std::invoke" ? yieldResult(I, Result)
+  return I.Callee.Name == "std::invoke" ? I.yieldReturned(Result)
                                         : I.yield(Bound);
 }
 
@@ -227,20 +222,17 @@ bool modelAlgorithm(Invocation &I) {
   const Range Elements(I);
   if (Name == "multiply_integers" && Elements.wholeList())
     return I.yield(I.T.product(Elements.wholeList()));
-  if ((Name == "accumulate" || Name == "reduce") && I.size() > 2)
+  if (hasTrait(Name, Trait::Accumulates) && I.size() > 2)
     return modelAccumulate(I, Elements);
-  if (is_contained({"all_of", "any_of", "none_of"}, Name) && I.hasCallback(2))
+  if (hasTrait(Name, Trait::Quantifies) && I.hasCallback(2))
     return modelQuantifier(I, Elements, Name);
   if (Name == "for_each" && I.hasCallback(2))
     return modelForEach(I, Elements);
-  if (is_contained({"find", "lower_bound", "upper_bound"}, Name) &&
-      I.size() > 2)
+  if (hasTrait(Name, Trait::Finds) && I.size() > 2)
     return I.yield(Elements.search(I.value(2)));
-  if (Name == "count" || Name == "count_if")
+  if (hasTrait(Name, Trait::CountsElements))
     return I.yield(Elements.someCount());
-  if (is_contained({"all_of", "any_of", "none_of", "equal", "find_if",
-                    "find_if_not", "max_element", "min_element"},
-                   Name))
+  if (hasTrait(Name, Trait::Quantifies) || hasTrait(Name, Trait::TestsElements))
     return I.yield(Elements.unseen());
   return false;
 }

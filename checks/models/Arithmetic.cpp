@@ -1,5 +1,6 @@
 // Models of library functions on numbers, and of the checks that compare them.
 #include "checks/models/Models.h"
+#include "checks/models/Traits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -65,14 +66,13 @@ static bool modelExtremum(Invocation &I, StringRef Name) {
 static bool modelRounding(Invocation &I, StringRef Name) {
   flow::Terms &T = I.T;
   constexpr int64_t One = int64_t{1} << flow::FractionBits;
-  const auto Bias = StringSwitch<std::optional<int64_t>>(Name)
-                        .Case("ceil", One - 1)
-                        .Case("ceilf", One - 1)
-                        .Case("round", One / 2)
-                        .Case("roundf", One / 2)
-                        .Case("floor", 0)
-                        .Case("floorf", 0)
-                        .Default(std::nullopt);
+  std::optional<int64_t> Bias;
+  if (hasTrait(Name, Trait::RoundsUp))
+    Bias = One - 1;
+  else if (hasTrait(Name, Trait::RoundsToNearest))
+    Bias = One / 2;
+  else if (hasTrait(Name, Trait::RoundsDown))
+    Bias = 0;
   if (!Bias || I.Callee.Result.Kind != flow::Type::Real)
     return false;
   if (I.type(0).Kind == flow::Type::Integer)
@@ -95,7 +95,7 @@ static bool modelSymbolicInteger(Invocation &I, StringRef Name) {
   if (I.Callee.IsConstructor)
     return I.size() == 2 && I.type(1).Kind == flow::Type::Integer &&
            I.yield(Number(1));
-  if (is_contained({"expect_int", "guard_int", "as_int_unchecked"}, Name))
+  if (hasTrait(Name, Trait::GivesInteger))
     return I.yield(Number(0));
   Term Left = Number(0);
   Term Result =
@@ -160,19 +160,18 @@ bool modelArithmetic(Invocation &I) {
     return I.yield(applyOperator(T, Symbol, I.value(0), I.value(1), true));
   }
   // Sizes are too small to overflow.
-  if (is_contained({"__builtin_add_overflow", "__builtin_mul_overflow"},
-                   Name)) {
+  if (hasTrait(Name, Trait::DetectsOverflow)) {
     I.store(I.argument(2), T.binary(Name.contains("mul") ? Op::Mul : Op::Add,
                                     I.value(0), I.value(1)));
     return I.yield(T.False);
   }
-  if ((Name == "fread" || Name == "fwrite") && I.size() == 4) {
+  if (hasTrait(Name, Trait::TransfersItems) && I.size() == 4) {
     Term HasBytes = T.both(T.truth(I.value(1)), T.truth(I.value(2)));
     I.yieldUnknown(UnknownKind::Derived); // For what it writes.
     return I.yield(
         T.choice(HasBytes, T.unknown(UnknownKind::Derived), T.False));
   }
-  if (is_contained({"abs", "labs", "llabs"}, Name))
+  if (hasTrait(Name, Trait::Absolute))
     return I.yield(T.choice(T.less(I.value(0), T.False),
                             T.binary(Op::Sub, T.False, I.value(0)),
                             I.value(0)));

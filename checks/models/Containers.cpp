@@ -24,13 +24,13 @@ static bool isImmutable(const flow::Type &Ty) {
 static bool holdsIntegers(const flow::Type &Ty) {
   const StringRef Last =
       StringRef(Ty.Element).drop_front(Ty.Element.rfind(' ') + 1);
-  return is_contained({"short", "int", "long", "c10::SymInt"}, Last);
+  return hasTrait(Last, Trait::Integer);
 }
 
 /// An IntArrayRef is a shape, whose elements may be zero.
 static bool isShape(const flow::Type &Ty) {
   return StringRef(Ty.Name).ends_with("ArrayRef") &&
-         is_contained({"long", "long long", "c10::SymInt"}, Ty.Element);
+         hasTrait(Ty.Element, Trait::Extent);
 }
 
 bool isContainer(const flow::Type &Ty) {
@@ -122,15 +122,15 @@ static bool modelQuery(Invocation &I, StringRef Name) {
   Term List = listIn(I, 0);
   Term Length = T.length(List);
   Term Object = isImmutable(I.type(0)) ? T.view(List) : I.argument(0);
-  if (is_contained({"size", "ssize", "length"}, Name))
+  if (hasTrait(Name, Trait::GivesLength))
     return I.yield(Length);
   if (Name == "empty")
     return I.yield(T.equal(Length, T.False));
-  if (is_contained({"begin", "cbegin", "rend", "crend", "data"}, Name))
+  if (hasTrait(Name, Trait::GivesBegin))
     return I.yield(T.member(Object, T.False));
-  if (is_contained({"end", "cend", "rbegin", "crbegin"}, Name))
+  if (hasTrait(Name, Trait::GivesEnd))
     return I.yield(T.member(Object, Length));
-  if (Name == "vec" || Name.starts_with("asIntArrayRef"))
+  if (hasTrait(Name, Trait::GivesList))
     return I.yield(List);
   if (Name == "multiply_integers")
     return I.yield(T.convert(T.product(List), flow::Int64Type));
@@ -144,11 +144,11 @@ static bool modelQuery(Invocation &I, StringRef Name) {
   }
   if (!isSequence(I.type(0)) || I.type(0).Element == "bool")
     return false;
-  if ((Name == "first" || Name == "last") && I.size() == 2) {
+  if (hasTrait(Name, Trait::GivesFew) && I.size() == 2) {
     I.assume(T.negate(T.less(Length, I.value(1))));
     return I.yield(unknownList(T, I.value(1)));
   }
-  if ((Name == "slice" || Name == "subspan") && I.size() > 1) {
+  if (hasTrait(Name, Trait::GivesSlice) && I.size() > 1) {
     // A span's count is all ones by default.
     Term Count = I.size() == 3 && I.value(2) != T.constant(-1)
                      ? I.value(2)
@@ -160,9 +160,10 @@ static bool modelQuery(Invocation &I, StringRef Name) {
   Term Index = nullptr;
   if (Name == "operator[]" || Name == "at")
     Index = I.value(1);
-  else if (is_contained({"front", "back", "top"}, Name))
-    Index =
-        Name == "front" ? T.False : T.binary(Op::Add, Length, T.constant(-1));
+  else if (Name == "front")
+    Index = T.False;
+  else if (hasTrait(Name, Trait::GivesLast))
+    Index = T.binary(Op::Add, Length, T.constant(-1));
   else
     return false;
   // `&v[0]` is written for empty vectors too.
@@ -174,7 +175,7 @@ static bool modelQuery(Invocation &I, StringRef Name) {
 }
 
 static bool modelComparison(Invocation &I, StringRef Name) {
-  if (!is_contained({"operator==", "operator!=", "equals"}, Name))
+  if (!hasTrait(Name, Trait::Compares))
     return false;
   if (I.size() != 2 || !isContainer(I.type(1)) || !holdsIntegers(I.type(0)))
     return I.yieldUnknown(UnknownKind::Opaque);
@@ -204,7 +205,7 @@ static bool modelChange(Invocation &I, StringRef Name) {
     I.store(Object, New);
     return I.yieldObject(Object);
   };
-  if (Name == "reserve" || Name == "shrink_to_fit")
+  if (hasTrait(Name, Trait::SetsCapacity))
     return true;
   if (Name == "swap" && I.size() == 2 && I.type(0).Name != "std::array") {
     I.store(Object, I.value(1));
@@ -228,10 +229,8 @@ static bool modelChange(Invocation &I, StringRef Name) {
     return Become(
         withLength(T, List, T.binary(Op::Add, Length, T.constant(-1))));
   }
-  const bool IsAdaptor =
-      is_contained({"std::queue", "std::stack"}, I.type(0).Name);
-  if (is_contained({"push_back", "emplace_back", "push"}, Name) ||
-      (IsAdaptor && Name == "emplace")) {
+  if (hasTrait(Name, Trait::Appends) ||
+      (Name == "emplace" && hasTrait(I.type(0).Name, Trait::Adaptor))) {
     Term Element = T.unknown(UnknownKind::Derived);
     if (I.Made.Constructed)
       Element = I.load(I.argument(1));

@@ -1,16 +1,13 @@
 // Models of iterators, which are pointers into a list.
 #include "checks/models/Models.h"
+#include "checks/models/Traits.h"
 
 using namespace llvm;
 
 namespace backend_tidy::model {
 
 bool isIterator(const flow::Type &Ty) {
-  const StringRef Name = Ty.Name;
-  return Ty.Kind == flow::Type::Record &&
-         (Name == "__gnu_cxx::__normal_iterator" ||
-          Name == "std::__wrap_iter" ||
-          (Name.starts_with("std::_") && Name.contains("_iterator")));
+  return Ty.Kind == flow::Type::Record && hasTrait(Ty.Name, Trait::Iterator);
 }
 
 bool modelIterator(Invocation &I) {

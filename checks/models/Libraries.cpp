@@ -181,6 +181,10 @@ static bool modelFactory(Invocation &I) {
   return I.yield(I.load(Built));
 }
 
+bool Libraries::replacesObject(const flow::Signature &Callee) const {
+  return hasTrait(Callee.baseName(), Trait::ReplacesObject);
+}
+
 flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
   if (matchesAny(Configured.Sources, Callee.Name))
     return [this](Invocation &I) {

@@ -32,6 +32,8 @@ public:
 
   [[nodiscard]] flow::Model find(const flow::Signature &Callee,
                                  bool HasBody) const override;
+  [[nodiscard]] bool
+  replacesObject(const flow::Signature &Callee) const override;
 
 private:
   const Settings &Configured;

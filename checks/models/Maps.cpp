@@ -1,6 +1,7 @@
 // Models of sets and maps. One whose entries are all in sight is a list of
 // them, in the order in which they were added.
 #include "checks/models/Models.h"
+#include "checks/models/Traits.h"
 #include "checks/support/Budget.h"
 #include "checks/symbolic/Ranges.h"
 
@@ -9,14 +10,18 @@
 using namespace llvm;
 
 namespace backend_tidy::model {
+
+static bool isMap(const flow::Type &Ty) {
+  return hasTrait(Ty.Name, Trait::Map);
+}
+
 namespace {
 
 class Entries {
 public:
   Entries(Invocation &I, Term Key)
       : I(I), T(I.T), Key(Key), Object(I.argument(0)),
-        Length(T.length(I.value(0))),
-        IsMap(StringRef(I.type(0).Name).ends_with("map")) {}
+        Length(T.length(I.value(0))), IsMap(isMap(I.type(0))) {}
 
   [[nodiscard]] bool areInSight() const {
     return Length->Size <= budget::MaxAtomTerms &&
@@ -39,9 +44,8 @@ public:
     return T.less(Position, Length);
   }
 
-  /// Adds the key with \p Mapped, unless it is there. Returns its position.
-  [[nodiscard]] Term add(Term Mapped) const {
-    Term At = find();
+  /// Adds the key with \p Mapped, unless it is there. \p At is from find().
+  void add(Term At, Term Mapped) const {
     Term IsOld = holds(At);
     Term Entry = Key;
     if (IsMap)
@@ -49,7 +53,6 @@ public:
     I.store(entryAt(At), T.choice(IsOld, I.load(entryAt(At)), Entry));
     I.store(T.member(Object, T.Length),
             T.binary(Op::Add, Length, T.negate(IsOld)));
-    return At;
   }
 
   [[nodiscard]] Term entryAt(Term Position) const {
@@ -90,7 +93,7 @@ static bool modelInSight(Invocation &I, StringRef Name) {
   flow::Terms &T = I.T;
   if (I.size() < 2 || StringRef(I.type(0).Name).contains("multi"))
     return false;
-  const bool IsMap = StringRef(I.type(0).Name).ends_with("map");
+  const bool IsMap = isMap(I.type(0));
   const bool TakesEntry = IsMap && I.size() == 2 &&
                           (I.Made.Constructed || I.type(1).Name == "std::pair");
   Term Given =
@@ -98,24 +101,24 @@ static bool modelInSight(Invocation &I, StringRef Name) {
   const Entries All(I, TakesEntry ? T.select(Given, "first") : Given);
   if (!All.areInSight())
     return false;
-  if (Name == "contains" || Name == "count")
-    return I.yield(All.holds(All.find()));
+  Term At = All.find();
+  if (hasTrait(Name, Trait::TestsKey))
+    return I.yield(All.holds(At));
   if (Name == "find")
-    return I.yield(All.entryAt(All.find()));
+    return I.yield(All.entryAt(At));
   if (Name == "at") {
-    Term At = All.find();
     I.assume(All.holds(At));
     return I.yieldObject(All.mappedAt(At));
   }
-  if (Name == "operator[]")
-    return I.yieldObject(
-        All.mappedAt(All.add(T.unknown(UnknownKind::Derived))));
-  if (!is_contained({"insert", "emplace", "try_emplace", "insert_or_assign"},
-                    Name) ||
+  if (Name == "operator[]") {
+    All.add(At, T.unknown(UnknownKind::Derived));
+    return I.yieldObject(All.mappedAt(At));
+  }
+  if (!hasTrait(Name, Trait::AddsKey) ||
       (!TakesEntry &&
        (I.size() != (IsMap ? 3 : 2) || I.type(1).Name != I.type(0).Element)))
     return false;
-  Term IsNew = T.negate(All.holds(All.find()));
+  Term IsNew = T.negate(All.holds(At));
   Term Mapped = T.unknown(UnknownKind::Derived);
   if (TakesEntry)
     Mapped = T.select(Given, "second");
@@ -123,7 +126,7 @@ static bool modelInSight(Invocation &I, StringRef Name) {
     Mapped = I.load(I.argument(2));
   else if (IsMap && I.type(2).Kind == flow::Type::Integer)
     Mapped = I.value(2);
-  Term At = All.add(Mapped);
+  All.add(At, Mapped);
   if (Name == "insert_or_assign")
     I.store(All.mappedAt(At), Mapped);
   return I.yield(
@@ -140,8 +143,8 @@ bool modelMap(Invocation &I) {
   Term Length = T.length(I.value(0));
   if (Name == "at")
     I.assume(T.truth(Length));
-  const bool Counts = Name == "contains" || Name == "count";
-  if (!Counts && !is_contained({"find", "lower_bound", "upper_bound"}, Name))
+  const bool Counts = hasTrait(Name, Trait::TestsKey);
+  if (!Counts && !hasTrait(Name, Trait::Finds))
     return I.yieldUnknown(UnknownKind::Derived);
   Term IsFound = T.both(T.truth(T.unknown(UnknownKind::Derived)),
                         T.truth(T.unknown(UnknownKind::Opaque, I.value(1))));

@@ -48,7 +48,7 @@ static void requireElements(Invocation &I, StringRef Name) {
   if (TakesNumber && (Name == "select" || Name == "operator[]"))
     requireOfSizes(
         I, T.truth(sizeOf(I, Tensor, Name == "select" ? I.value(1) : T.False)));
-  Term Shape = Name == "view" || Name == "reshape" ? shapeArgument(I) : nullptr;
+  Term Shape = hasTrait(Name, Trait::TakesShape) ? shapeArgument(I) : nullptr;
   Term Count = Shape ? T.product(Shape) : T.False;
   if ((Count->isConstant() && Count->Value > 0) ||
       (I.size() == 1 && hasTrait(Name, Trait::NeedsAnElement)))
@@ -76,15 +76,15 @@ bool modelTensorOperator(Invocation &I, const Settings &Configured,
   flow::Terms &T = I.T;
   const StringRef Name = I.Callee.baseName();
   const bool TakesTensor = isTensor(I.type(0)) && I.type(0).IsReference;
-  if (TakesTensor && (Name.ends_with("_") || Name.contains("resize") ||
-                      Name.starts_with("set_size") || Name == "set_data"))
+  if (TakesTensor && hasTrait(Name, Trait::InPlace))
     return modelInPlace(I, Name);
-  const StringRef Scope = StringRef(I.Callee.Name).drop_back(Name.size());
+
   if (!isTensor(I.Callee.Result) ||
       I.Callee.Result.Kind != flow::Type::Record ||
       I.Callee.Result.IsReference ||
-      !(I.Callee.HasObject ? TakesTensor
-                           : Scope == "at::" || Scope == "torch::"))
+      !(I.Callee.HasObject
+            ? TakesTensor
+            : hasTrait(I.Callee.scope(), Trait::OperatorNamespace)))
     return false;
 
   if (TakesTensor)
@@ -115,7 +115,7 @@ bool modelTensorOperator(Invocation &I, const Settings &Configured,
     Result = T.update(Result, key::Sizes,
                       Shape ? Shape : sizesFromOperands(I, nullptr));
   }
-  if ((Name == "to" || Name == "type_as") && isTensor(I.type(1)))
+  if (hasTrait(Name, Trait::TakesDevice) && isTensor(I.type(1)))
     Keep(key::Device, I.value(1));
   if (Name == "toBackend")
     Result = T.update(Result, key::Device, T.unknown(UnknownKind::Derived));

@@ -1,6 +1,7 @@
 // Models of devices, layouts and the options that choose them.
 #include "checks/models/Models.h"
 #include "checks/models/Torch.h"
+#include "checks/models/Traits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -71,9 +72,8 @@ static bool modelOptions(Invocation &I, StringRef Name) {
           setAxis(T, Options, Axis, T.True, T.select(I.value(0), Keys[Axis]));
     return I.yield(Options);
   }
-  if (IsMethod
-          ? I.type(0).Name != "c10::TensorOptions"
-          : !is_contained({"TensorOptions", "device", "dtype", "layout"}, Name))
+  if (IsMethod ? I.type(0).Name != "c10::TensorOptions"
+               : !hasTrait(Name, Trait::MakesOptions))
     return false;
   Term Options = IsMethod ? I.value(0) : T.False;
   // A device may also be given as text, or as a backend.
@@ -142,7 +142,7 @@ bool modelPlacement(Invocation &I, const Settings &Configured,
     Term Result = applyOperator(I, Left, T.convert(I.value(1), EnumType), true);
     return Result && I.yield(Result);
   }
-  if (Name == "supports_as_strided" || Name == "support_as_strided") {
+  if (hasTrait(Name, Trait::TestsStrides)) {
     Term Lacks = T.False;
     for (const TensorKind &Kind : Configured.Kinds)
       if (Term Is =

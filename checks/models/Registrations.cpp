@@ -2,6 +2,7 @@
 #include "checks/frontend/FunctionLowering.h"
 #include "checks/frontend/Syntax.h"
 #include "checks/models/Torch.h"
+#include "checks/models/Traits.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -16,7 +17,7 @@ static void readEnumerators(ASTContext &AST, TorchFacts &Facts) {
   for (const NamedDecl *Scope :
        AST.getTranslationUnitDecl()->lookup(&AST.Idents.get("c10")))
     if (const auto *C10 = dyn_cast<NamespaceDecl>(Scope))
-      for (const StringRef Name : {"DeviceType", "Layout", "DispatchKey"})
+      for (const StringRef Name : namesWith(Trait::KindEnum))
         for (const NamedDecl *Found : C10->lookup(&AST.Idents.get(Name)))
           if (const auto *Enum = dyn_cast<EnumDecl>(Found->getUnderlyingDecl()))
             for (const EnumConstantDecl *Value : Enum->enumerators())
@@ -94,8 +95,7 @@ static void readRegistrations(const FunctionDecl &Registrar, const Block &In,
     if (takesLibrary(*Callee))
       readRegistrations(*Callee, In, Lowered, Facts, Active);
     const std::string Name = flow::qualifiedName(*Callee);
-    if ((Name != "torch::Library::impl" && Name != "torch::Library::def") ||
-        Call.getNumArgs() < 2)
+    if (!hasTrait(Name, Trait::Registers) || Call.getNumArgs() < 2)
       return;
     Kernel Found{0,
                  StringRef(firstString(Call.getArg(0))).split('(').first.str(),

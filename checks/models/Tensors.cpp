@@ -67,9 +67,7 @@ bool modelTensor(Invocation &I) {
     return I.yieldObject(I.argument(0));
   }
   Term Tensor = I.value(0);
-  if (is_contained(
-          {"unsafeGetTensorImpl", "getIntrusivePtr", "expect_contiguous"},
-          Name))
+  if (hasTrait(Name, Trait::GivesImpl) || Name == "expect_contiguous")
     return I.yield(I.argument(0));
   if (Name == "sizes")
     return I.yield(sizesOf(T, Tensor));
@@ -77,13 +75,13 @@ bool modelTensor(Invocation &I) {
     return I.yield(T.select(Tensor, key::Strides));
   if (Name == "size" && I.size() == 2 && I.type(1).Kind == flow::Type::Integer)
     return I.yield(sizeOf(I, Tensor, I.value(1)));
-  if (Name == "dim" || Name == "ndimension")
+  if (hasTrait(Name, Trait::GivesRank))
     return I.yield(T.length(sizesOf(T, Tensor)));
   if (Name == "numel")
     return I.yield(numelOf(T, Tensor));
   if (Name == "is_empty")
     return I.yield(T.equal(numelOf(T, Tensor), T.False));
-  if (Name == "element_size" || Name == "itemsize")
+  if (hasTrait(Name, Trait::GivesItemSize))
     return I.yield(itemSizeOf(T, Tensor));
   if (Name == "nbytes") {
     Term Count = numelOf(T, Tensor);
@@ -99,8 +97,7 @@ bool modelTensor(Invocation &I) {
   if (Name == "item")
     requireOfSizes(I, T.equal(numelOf(T, Tensor), T.True));
   // A test of what these give may stand for one of the sizes or the device.
-  return (is_contained({"is_nonzero", "is_same_size", "item", "type"}, Name) ||
-          Name.contains("accessor") ||
+  return (hasTrait(Name, Trait::MayTestTensor) ||
           (StringRef(I.Callee.Name).starts_with("at::") &&
            I.Callee.Result.Element == "at::Tensor")) &&
          I.yieldUnknown(UnknownKind::Opaque);
@@ -116,7 +113,8 @@ bool modelTensorSupport(Invocation &I) {
     I.noteRead(Count);
     return I.yield(T.binary(Op::Mul, Count, itemSizeOf(T, I.value(0))));
   }
-  if (Name == "c10::Storage::data" || Name == "c10::Storage::mutable_data")
+  if (I.Callee.Class == "c10::Storage" &&
+      hasTrait(I.Callee.baseName(), Trait::GivesData))
     return modelData(I);
   if (Name.starts_with("at::detail::computeStorageNbytes") && I.size() > 2) {
     Term Count = T.convert(T.product(listIn(I, 0)), flow::Int64Type);
@@ -128,10 +126,7 @@ bool modelTensorSupport(Invocation &I) {
     return I.yield(T.binary(Op::Mul, Count, I.value(2)));
   }
   // A test of what these give may stand for one of their operands.
-  return (Name.starts_with("at::infer_size") ||
-          Name.starts_with("at::TensorIterator") ||
-          Name.starts_with("at::TensorGeometry") ||
-          Name.starts_with("at::TensorArg::")) &&
+  return hasTrait(Name, Trait::MayTestOperands) &&
          I.yieldUnknown(UnknownKind::Opaque);
 }
 

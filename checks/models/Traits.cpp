@@ -75,6 +75,12 @@ bool hasTrait(StringRef Name, Trait Wanted) {
                 [&](const GlobPattern &Glob) { return Glob.match(Name); });
 }
 
+SmallVector<StringRef> namesWith(Trait Wanted) {
+  auto Names = to_vector_of<StringRef>(TraitTable::get()[Wanted].Plain.keys());
+  sort(Names);
+  return Names;
+}
+
 bool hasWord(StringRef Name, Trait Wanted) {
   return any_of(TraitTable::get()[Wanted].Plain.keys(), [&](StringRef Word) {
     return Name.contains_insensitive(Word);

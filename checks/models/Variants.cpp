@@ -30,7 +30,7 @@ static bool modelVisit(Invocation &I) {
     Result =
         T.choice(Fits, I.callBack(*Overload, I.value(0), Value, Fits), Result);
   }
-  return I.Callee.Result.IsReference ? I.yieldObject(Result) : I.yield(Result);
+  return I.yieldReturned(Result);
 }
 
 bool modelVariant(Invocation &I) {

@@ -24,8 +24,7 @@ bool modelSmartPointer(Invocation &I) {
     return I.yieldObject(I.argument(0));
   }
   Term Pointer = I.value(0);
-  if (is_contained({"get", "operator->", "release"}, Name) ||
-      Name.ends_with("_pointer_cast"))
+  if (hasTrait(Name, Trait::GivesPointer))
     return I.yield(Pointer);
   if (Name == "operator*")
     return I.yieldObject(Pointer);
@@ -41,8 +40,7 @@ bool isOptional(const flow::Type &Ty) {
 }
 
 static bool isNullopt(const flow::Type &Ty) {
-  return StringRef(Ty.Name).ends_with("::nullopt_t") ||
-         is_contained({"std::unexpected", "std::unexpect_t"}, Ty.Name);
+  return hasTrait(Ty.Name, Trait::NoValue);
 }
 
 /// The optional that the arguments after the object describe, or null.
@@ -65,7 +63,7 @@ static Term optionalFromArguments(Invocation &I) {
   else if (Given.Name == I.type(0).Element || Given.Name == "c10::DeviceType" ||
            (Given.Kind == flow::Type::Integer &&
             !StringRef(I.type(0).Element).contains("::") &&
-            !is_contained({"float", "double"}, I.type(0).Element)))
+            !hasTrait(I.type(0).Element, Trait::Real)))
     Held = I.value(1);
   return T.update(T.update(T.False, key::Engaged, T.True), key::Value, Held);
 }
@@ -91,7 +89,7 @@ bool modelOptional(Invocation &I) {
     return I.yield(Engaged);
   if (Name == "value_or")
     return I.yield(T.choice(Engaged, I.load(Held), I.value(1)));
-  if (is_contained({"value", "operator*", "operator->"}, Name)) {
+  if (hasTrait(Name, Trait::GivesValue)) {
     I.assume(Engaged);
     return Name == "operator->" ? I.yield(Held) : I.yieldObject(Held);
   }
@@ -146,9 +144,7 @@ bool modelTuple(Invocation &I) {
       I.type(0).Name != "std::variant")
     return I.yieldObject(
         T.member(I.argument(0), keyInTuple(T, I.type(0), I.Callee.Index)));
-  if (!is_contained({"std::make_pair", "std::make_tuple", "std::pair::pair",
-                     "std::tuple::tuple"},
-                    Name))
+  if (!hasTrait(Name, Trait::MakesTuple))
     return false;
   const unsigned First = I.Callee.IsConstructor ? 1 : 0;
   const flow::Type &Built = First == 1 ? I.type(0) : I.Callee.Result;
@@ -164,21 +160,20 @@ bool modelTuple(Invocation &I) {
 }
 
 bool modelReferenceWrapper(Invocation &I) {
-  if (I.Callee.Name == "std::ref" || I.Callee.Name == "std::cref")
+  if (hasTrait(I.Callee.Name, Trait::MakesReference))
     return I.type(0).IsReference && I.yield(I.argument(0));
   if (I.Callee.Class != "std::reference_wrapper")
     return false;
   if (I.Callee.IsConstructor)
     return I.yield(I.argument(1));
-  return is_contained({"get", "operator cast"}, I.Callee.baseName()) &&
+  return hasTrait(I.Callee.baseName(), Trait::GivesReferent) &&
          I.yieldObject(I.value(0));
 }
 
 bool modelFunctionWrapper(Invocation &I) {
   flow::Terms &T = I.T;
   const StringRef Name = I.Callee.baseName();
-  if (I.Callee.Class != "std::function" &&
-      I.Callee.Class != "c10::function_ref")
+  if (!hasTrait(I.Callee.Class, Trait::FunctionWrapper))
     return false;
   if (Name == "operator bool")
     return I.yield(T.truth(T.select(I.value(0), flow::TargetKey)));

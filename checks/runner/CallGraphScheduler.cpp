@@ -27,9 +27,11 @@ public:
   }
 
   void run(Results &Out) {
-    for (const auto [Index, Sink] : enumerate(Sinks))
+    for (const auto [Index, Sink] : enumerate(Sinks)) {
       Next.push_back(
           {static_cast<unsigned>(Index), Known.keyOf(Sink), {Sink.In}});
+      SinksByKey[Next.back().Key] = Index;
+    }
     while (!Next.empty()) {
       runRound();
       if (Next.empty())
@@ -51,7 +53,8 @@ private:
       Passed[Owed.Sink] = std::max(Passed[Owed.Sink], Owed.FieldsPassed);
     std::vector<Obligation> Met;
     Rounds.emplace_back(Shared, std::exchange(Next, {}))
-        .run([&](RoundPart &In, unsigned Sink, const SinkResult &Reached) {
+        .run([&](RoundPart &In, const SinkResult &Reached) {
+          const unsigned Sink = SinksByKey.at(Reached.Sink);
           SinkResult &Total = Totals[Sink];
           append_range(Total.Origins, Reached.Origins);
           append_range(Total.Reasons, Reached.Reasons);
@@ -100,7 +103,7 @@ private:
       return;
     }
     Owed.HasSetter = any_of(Owed.Starts, [&](const Function *Writer) {
-      return isSetter(Context.Code, *Writer, Owed.Lead.first);
+      return isSetter(Context.Code, Shared.Models, *Writer, Owed.Lead.first);
     });
     Owed.Key = Digest(Owed.Key, Owed.HasSetter, Owed.Starts.size() > 1,
                       hasWrittenConstructor(Owed.Starts))
@@ -151,6 +154,7 @@ private:
   CoverageTracker &Tracker;
   SearchCacheValidator Known;
   SearchSetting Shared;
+  DenseMap<uint64_t, unsigned> SinksByKey;
   std::vector<SinkResult> Totals;
   std::deque<SearchRound> Rounds;
   std::vector<Obligation> Next, Waiting;

@@ -69,9 +69,6 @@ SearchRound::SearchRound(SearchSetting &Shared, std::vector<Obligation> Owed)
 void SearchRound::run(Visitor Visit) {
   inParallel(Parts.size(), Shared.jobs(),
              [&](size_t Index) { conclusionsOf(Parts[Index]); });
-  DenseMap<uint64_t, unsigned> ByKey;
-  for (const auto [Index, One] : enumerate(Shared.Sinks))
-    ByKey[Shared.Known.keyOf(One)] = Index;
   auto Sorted = to_vector(make_pointer_range(Parts));
   // Roughly by weight, so that a small edit leaves the order alone.
   std::ranges::sort(Sorted, {}, [&](const RoundPart *One) {
@@ -80,7 +77,7 @@ void SearchRound::run(Visitor Visit) {
   });
   for (RoundPart *One : Sorted)
     for (const SinkResult &Reached : One->Conclusions)
-      Visit(*One, ByKey.at(Reached.Sink), Reached);
+      Visit(*One, Reached);
 }
 
 const std::vector<SinkResult> &SearchRound::conclusionsOf(RoundPart &One) {

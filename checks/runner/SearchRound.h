@@ -63,8 +63,7 @@ class SearchRound {
 public:
   SearchRound(SearchSetting &Shared, std::vector<Obligation> Owed);
 
-  using Visitor =
-      llvm::function_ref<void(RoundPart &, unsigned Sink, const SinkResult &)>;
+  using Visitor = llvm::function_ref<void(RoundPart &, const SinkResult &)>;
   /// Hands over the results, those of the lightest components first.
   void run(Visitor Visit);
 

@@ -96,9 +96,10 @@ inline constexpr unsigned MaxMergedPaths = 128;
 /// field that a class keeps it is fewer, as its writers are asked instead.
 inline constexpr unsigned MaxPointers = 3;
 inline constexpr unsigned MaxPointersToField = 2;
-/// Likewise, the terms of a place, with its indices.
+/// Nor are they asked about a place of more terms, with its indices.
 inline constexpr unsigned MaxPlaceTerms = 96;
-/// Likewise, the classes whose fields lead to such a field, its own included.
+/// Nor about a kept field that the fields of more classes lead to, its own
+/// included.
 inline constexpr unsigned MaxOwners = 3;
 /// Fields that one path may pass through with no call joining its parts.
 inline constexpr unsigned MaxFieldsPerPath = 12;

@@ -133,6 +133,8 @@ public:
   Term choice(Term Condition, Term Then, Term Else);
   Term convert(Term Value, IntegerType Type);
   Term binary(Op Kind, Term Left, Term Right);
+  /// The comparison, moved into the arms of \p Left; null if that is no choice.
+  Term compareArms(Op Kind, Term Left, Term Right);
   Term equal(Term Left, Term Right) { return binary(Op::Equal, Left, Right); }
   Term equal(Term Left, int64_t Right) { return equal(Left, constant(Right)); }
   Term less(Term Left, Term Right) { return binary(Op::SLess, Left, Right); }

@@ -211,16 +211,21 @@ Term Terms::simplifyComparison(Op Kind, Term Left, Term Right) {
   if (IsDistinct(Left))
     std::swap(Left, Right);
   Term Chosen = Left->is(Op::Convert) ? (*Left)[0] : Left;
-  if (IsDistinct(Right) && Chosen->is(Op::Choice) &&
-      Chosen->Arms <= (Chosen == Left ? budget::MaxComparedArms : 2)) {
-    const auto Compare = [&](Term Arm) {
-      return binary(Kind, Chosen == Left ? Arm : convert(Arm, Left->Fits),
-                    Right);
-    };
-    Term Then = Compare((*Chosen)[1]);
-    return choice((*Chosen)[0], Then, Compare((*Chosen)[2]));
-  }
-  return nullptr;
+  return IsDistinct(Right) &&
+                 Chosen->Arms <= (Chosen == Left ? budget::MaxComparedArms : 2)
+             ? compareArms(Kind, Left, Right)
+             : nullptr;
+}
+
+Term Terms::compareArms(Op Kind, Term Left, Term Right) {
+  Term Chosen = Left->is(Op::Convert) ? (*Left)[0] : Left;
+  if (!Chosen->is(Op::Choice))
+    return nullptr;
+  const auto Compare = [&](Term Arm) {
+    return binary(Kind, Chosen == Left ? Arm : convert(Arm, Left->Fits), Right);
+  };
+  Term Then = Compare((*Chosen)[1]);
+  return choice((*Chosen)[0], Then, Compare((*Chosen)[2]));
 }
 
 Term Terms::truth(Term Value) {

@@ -28,16 +28,8 @@ Term TruthTable::unfold(Term Test) {
   if (!Test->is(Op::Equal) || !(*Test)[1]->isConstant() ||
       Test->Size <= budget::MaxAtomTerms)
     return Test;
-  Term Compared = (*Test)[0];
-  Term Choice = Compared->is(Op::Convert) ? (*Compared)[0] : Compared;
-  if (!Choice->is(Op::Choice))
-    return Test;
-  const auto Compare = [&](Term Arm) {
-    return T.equal(Choice == Compared ? Arm : T.convert(Arm, Compared->Fits),
-                   (*Test)[1]);
-  };
-  Term Then = Compare((*Choice)[1]);
-  return T.choice((*Choice)[0], Then, Compare((*Choice)[2]));
+  Term Unfolded = T.compareArms(Op::Equal, (*Test)[0], (*Test)[1]);
+  return Unfolded ? Unfolded : Test;
 }
 
 TruthTable::TruthTable(Terms &T, Provenance &From, ArrayRef<Term> Conditions)

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <filesystem>
 
@@ -85,6 +86,15 @@ Strings faultsUnder(const fs::path &Root) {
 }
 
 TEST(Layering, Holds) { EXPECT_THAT(faultsUnder(SOURCE_FOLDER), IsEmpty()); }
+
+TEST(Layering, ListsOfLibraryNamesAreData) {
+  for (const char *Folder : {"engine", "models", "rules"})
+    for (const fs::path &File : fs::recursive_directory_iterator(
+             fs::path(SOURCE_FOLDER) / "checks" / Folder))
+      EXPECT_FALSE(Regex(R"(\{"[^" ]+",[[:space:]]*"[^" ]+"[,}])")
+                       .match(readFile(File.string()).value_or("")))
+          << File << " has a list that belongs in configs/libraries.yaml";
+}
 
 TEST(Layering, FailsForABackwardIncludeOrALooseFile) {
   const Project P;

@@ -3,6 +3,7 @@
 #include "checks/models/Inputs.h"
 #include "checks/models/Models.h"
 #include "checks/models/Planner.h"
+#include "checks/models/Traits.h"
 #include "checks/rules/FlowRuleContext.h"
 #include "checks/rules/torch/TensorEvidence.h"
 
@@ -17,13 +18,12 @@ namespace backend_tidy {
 /// `as_strided` or `empty_strided` for one of their forms; else empty.
 static StringRef operatorOf(const Signature &Callee) {
   StringRef Name = Callee.baseName();
-  const StringRef Scope = StringRef(Callee.Name).drop_back(Name.size());
+
   Name.consume_back("_symint");
   Name.consume_back("_");
   Name.consume_front("new_");
-  return is_contained({"as_strided", "empty_strided"}, Name) &&
-                 is_contained(
-                     {"at::", "at::Tensor::", "at::symint::", "torch::"}, Scope)
+  return model::hasTrait(Name, model::Trait::SetsStrides) &&
+                 model::hasTrait(Callee.scope(), model::Trait::OperatorScope)
              ? Name
              : "";
 }
@@ -179,9 +179,8 @@ private:
         return false;
       const Type &Ty =
           Path.In->Interface->Parameters[Terms::parameterIndex(Part)].Type;
-      return is_contained(
-          {"c10::Device", "c10::DeviceType", "c10::TensorOptions"},
-          model::isOptional(Ty) ? Ty.Element : Ty.Name);
+      return model::hasTrait(model::isOptional(Ty) ? Ty.Element : Ty.Name,
+                             model::Trait::NamesDevice);
     });
   }
 
@@ -218,7 +217,7 @@ private:
 
 void checkAsStridedSupport(FlowRuleContext &Context) {
   StringMap<TensorEvidence::Kinds> UnfitFor;
-  for (const StringRef Operator : {"as_strided", "empty_strided"})
+  for (const StringRef Operator : model::namesWith(model::Trait::SetsStrides))
     for (const TensorKind &Kind : Context.Configured.Kinds)
       if (Kind.Axis == TensorKind::Device && !Kind.HasStrides &&
           Context.Torch.valueOf(Kind) &&

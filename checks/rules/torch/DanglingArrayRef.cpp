@@ -1,5 +1,6 @@
 // torch-dangling-array-ref: an ArrayRef whose elements die before its use.
 #include "checks/frontend/Syntax.h"
+#include "checks/models/Traits.h"
 #include "checks/rules/lifetime/Loans.h"
 
 using namespace clang;
@@ -25,10 +26,8 @@ public:
     if (!isa<CXXConstructExpr, CXXMemberCallExpr>(E) || !isView(E.getType()))
       return {};
     if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&E))
-      return Call->getMethodDecl() &&
-                     llvm::is_contained(
-                         {"sizes", "strides", "sym_sizes", "sym_strides"},
-                         calleeName(*Call))
+      return Call->getMethodDecl() && model::hasTrait(calleeName(*Call),
+                                                      model::Trait::LendsShape)
                  ? ownerOfShape(Call->getImplicitObjectArgument())
                  : Owner();
     const auto &Built = cast<CXXConstructExpr>(E);
@@ -65,7 +64,7 @@ public:
     if (!Call || (Operator && Operator->getOperator() == OO_Equal) ||
         Call->isCallToStdMove() ||
         (Call->getNumArgs() == 0 &&
-         llvm::is_contained({"empty", "has_value", "size"}, calleeName(*Call))))
+         model::hasTrait(calleeName(*Call), model::Trait::ReadsNoElement)))
       return {};
     auto Used = to_vector_of<const Expr *>(Call->arguments());
     if (const auto *Method = dyn_cast<CXXMemberCallExpr>(Call))

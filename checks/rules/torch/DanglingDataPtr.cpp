@@ -11,8 +11,7 @@ using backend_tidy::model::calleeName;
 namespace backend_tidy {
 
 static bool isTensor(QualType Ty) {
-  return llvm::is_contained({"at::Tensor", "at::TensorBase"},
-                            model::className(Ty));
+  return model::hasTrait(model::className(Ty), model::Trait::TensorHandle);
 }
 
 static bool mayAllocate(const CallExpr &Call) {
@@ -151,10 +150,9 @@ private:
       if (Call && Call->getImplicitObjectArgument()
                           ->IgnoreParenImpCasts()
                           ->getReferencedDeclOfCallee() == &Local)
-        Uses -= Call->getType()->isScalarType() ||
-                calleeName(*Call).ends_with("_") ||
-                calleeName(*Call).ends_with("sizes") ||
-                calleeName(*Call) == "options" || calleeName(*Call) == "device";
+        Uses -=
+            Call->getType()->isScalarType() ||
+            model::hasTrait(calleeName(*Call), model::Trait::SharesNoMemory);
     });
     return Uses != 0;
   }

@@ -2,6 +2,7 @@
 
 #include "checks/frontend/Syntax.h"
 #include "checks/frontend/Types.h"
+#include "checks/models/Traits.h"
 #include "checks/support/Budget.h"
 
 #include "clang/AST/ASTContext.h"
@@ -73,7 +74,7 @@ static bool isPassedOn(flow::Lowering &Lowered, const Stmt *S,
     E = E->IgnoreUnlessSpelledInSource();
     if (const auto *Moved = dyn_cast<CallExpr>(E);
         Moved &&
-        llvm::is_contained({"move", "forward"}, model::calleeName(*Moved)) &&
+        model::hasTrait(model::calleeName(*Moved), model::Trait::Forwards) &&
         Moved->getNumArgs() == 1)
       E = Moved->getArg(0);
     return E->getReferencedDeclOfCallee() == &P;

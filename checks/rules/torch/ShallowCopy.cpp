@@ -1,6 +1,7 @@
 #include "checks/rules/torch/ShallowCopy.h"
 
 #include "checks/frontend/Syntax.h"
+#include "checks/models/Traits.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
@@ -18,12 +19,11 @@ static StringRef nameOf(DeclarationName Name) {
              : "";
 }
 
-/// Old releases have it in another namespace.
 static bool isTensorImpl(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition())
     return false;
   const std::string Name = flow::qualifiedName(*Class);
-  return Name == "c10::TensorImpl" || Name == "at::TensorImpl" ||
+  return model::hasTrait(Name, model::Trait::TensorImpl) ||
          any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
            return isTensorImpl(Base.getType()->getAsCXXRecordDecl());
          });
@@ -104,8 +104,8 @@ static const Expr *bareHandle(const Expr *E) {
       Inner = Star->getSubExpr();
     else if (const auto *Call = dyn_cast<CXXMemberCallExpr>(Inner);
              Call &&
-             is_contained({"get", "getIntrusivePtr", "unsafeGetTensorImpl"},
-                          calleeName(*Call)))
+             (calleeName(*Call) == "get" ||
+              model::hasTrait(calleeName(*Call), model::Trait::GivesImpl)))
       Inner = Call->getImplicitObjectArgument();
     else if (const auto *Call = dyn_cast<CallExpr>(Inner);
              Call && Call->getNumArgs() == 1 &&
@@ -169,10 +169,9 @@ static bool mayReshape(const Stmt *S, ArrayRef<const ValueDecl *> Holders) {
              return any_of(Call.arguments(), [&](const Expr *E) {
                return is_contained(Holders, holderIn(E));
              });
-           const StringRef Name = calleeName(Call);
            return callOn(&Call, Holders) &&
-                  (Name.ends_with("_") || Name.starts_with("set_s") ||
-                   Name.contains("resize") || Name == "Reshape");
+                  model::hasTrait(calleeName(Call),
+                                  model::Trait::ChangesMetadata);
          }) != nullptr;
 }
 

@@ -2,6 +2,7 @@
 #include "checks/models/Inputs.h"
 #include "checks/models/Models.h"
 #include "checks/models/Planner.h"
+#include "checks/models/Traits.h"
 #include "checks/rules/FlowRuleContext.h"
 #include "checks/rules/torch/TensorEvidence.h"
 
@@ -20,12 +21,11 @@ static std::optional<Storage> storageNeededBy(const Signature &Method) {
   if (!Method.HasObject || !model::isTensor(Method.Parameters.front().Type))
     return std::nullopt;
   const StringRef Name = Method.baseName();
-  if (Name == "storage" || Name == "is_alias_of")
+  if (model::hasTrait(Name, model::Trait::NeedsStorage))
     return Storage::Placeholder;
   const bool GivesPointer = Method.Result.Kind == Type::Pointer;
-  if (Name.ends_with("data_ptr") || Name.contains("accessor") ||
-      (GivesPointer &&
-       (Name == "data" || Name == "mutable_data" || Name == "data_ptr_impl")))
+  if (model::hasTrait(Name, model::Trait::NeedsData) ||
+      (GivesPointer && model::hasTrait(Name, model::Trait::GivesData)))
     return Storage::Real;
   return std::nullopt;
 }

@@ -14,8 +14,7 @@ namespace backend_tidy {
 CommandChecker::CommandChecker(QueryContext &Context,
                                const model::Command &Called,
                                std::vector<const model::Requirement *> Needs)
-    : Context(Context), Zeros(zeroFinderFor(Context)), Called(Called),
-      Needs(std::move(Needs)) {}
+    : ZeroChecker(Context), Called(Called), Needs(std::move(Needs)) {}
 
 static bool isHpp(const Signature &Callee) {
   return StringRef(Callee.Class).starts_with("vk::");
@@ -51,7 +50,6 @@ const model::Command *CommandChecker::commandOf(const ProgramContext &Context,
 }
 
 Term CommandChecker::parametersOf(const Site &AtSink) const {
-  Terms &T = Context.Ctx.T;
   const Signature &Callee = *AtSink.Made->Callee;
   // What a call leaves out is unknown, and so never zero.
   Term All = T.unknown(UnknownKind::Derived);
@@ -121,20 +119,9 @@ SmallVector<Term, 4> CommandChecker::observe(const Site &AtSink) {
   for (int64_t Index = 0, Elements = budget::UsualElements; Index < Elements;
        ++Index)
     for (const model::Requirement *Need : Needs)
-      Values.push_back(read(Context.Ctx.T, AtSink.Before.Objects, Parameters,
-                            *Need, Index, Elements));
+      Values.push_back(
+          read(T, AtSink.Before.Objects, Parameters, *Need, Index, Elements));
   return Values;
-}
-
-void CommandChecker::focus(SinkPath &Path, Term Object) {
-  for (Term &Value : Path.Values)
-    Value = Zeros.focus(Value, Object);
-}
-
-bool CommandChecker::isPossible(const SinkPath &Path) {
-  return any_of(Path.Values, [&](Term Value) {
-    return !Value->isTrue() && isPossible(Path, Value);
-  });
 }
 
 Truth CommandChecker::conclude(const SinkPath &Path) {

@@ -7,7 +7,7 @@
 
 namespace backend_tidy {
 
-class CommandChecker : public SinkChecker {
+class CommandChecker : public ZeroChecker {
 public:
   CommandChecker(QueryContext &Context, const model::Command &Called,
                  std::vector<const model::Requirement *> Needs);
@@ -19,26 +19,13 @@ public:
                                          const flow::Function &In);
 
   llvm::SmallVector<flow::Term, 4> observe(const flow::Site &AtSink) final;
-  llvm::SmallVector<flow::Term> inputsOf(const flow::SinkPath &Path) final {
-    return Zeros.inputsOf(Path.Values);
-  }
-  void focus(flow::SinkPath &Path, flow::Term Object) final;
-  std::vector<llvm::SmallVector<flow::Term, 4>>
-  causesOf(const flow::SinkPath &Path, flow::Detail Level) final {
-    return Zeros.causesOf(Path, Path.Values.size(), Level);
-  }
-  bool isPossible(const flow::SinkPath &Path) final;
   flow::Truth conclude(const flow::SinkPath &Path) final;
 
 protected:
-  virtual bool isPossible(const flow::SinkPath &Path, flow::Term Value) = 0;
   virtual flow::ZeroAnswer find(const flow::SinkPath &Path,
                                 flow::Term Value) = 0;
   [[nodiscard]] virtual std::string messageFor(const model::Requirement &Need,
                                                flow::Term Value) const = 0;
-
-  QueryContext &Context;
-  flow::ZeroFinder Zeros;
 
 private:
   /// The parameters by their C names, as the fields of one value.

@@ -1,6 +1,7 @@
 // vulkan-dangling-create-info: a Vulkan structure that points at something dead
 // when it is used.
 #include "checks/frontend/Syntax.h"
+#include "checks/models/Traits.h"
 #include "checks/rules/lifetime/Loans.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -53,8 +54,7 @@ public:
         Decay && Decay->getCastKind() == CK_ArrayToPointerDecay)
       return ownerOf(Decay->getSubExpr());
     if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
-        Call &&
-        llvm::is_contained({"c_str", "data", "get"}, calleeName(*Call)) &&
+        Call && model::hasTrait(calleeName(*Call), model::Trait::LendsMemory) &&
         (ownsElements(Call->getObjectType()) ||
          model::className(Call->getObjectType()) == "std::unique_ptr"))
       return unlessMoved(ownerOf(Call->getImplicitObjectArgument()));

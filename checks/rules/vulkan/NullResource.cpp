@@ -23,16 +23,23 @@ private:
   std::string whyHarmless(const SinkPath & /*Path*/) override {
     return "no evidence: no empty input is seen to leave the handle null here";
   }
-  bool isPossible(const SinkPath &Path, Term Value) override {
+  std::vector<Setting> hintsFor(const SinkPath & /*Path*/) override {
+    return {};
+  }
+  bool isPossible(const SinkPath &Path) override {
+    return any_of(Path.Values, [&](Term Value) {
+      return !Value->isTrue() && mayBeNull(Path, Value);
+    });
+  }
+  bool mayBeNull(const SinkPath &Path, Term Value) {
     if (Zeros.isOpen(Path, Value))
       return Zeros.isPossible(Path, Value);
     return Zeros
-               .findChosenByEmptiness(
-                   conditionsOn(Context.Ctx.T, Path.Condition, Value), Value)
+               .findChosenByEmptiness(conditionsOn(T, Path.Condition, Value),
+                                      Value)
                .Holds != Truth::No;
   }
   ZeroAnswer find(const SinkPath &Path, Term Value) override {
-    Terms &T = Context.Ctx.T;
     return Zeros.findChosenByEmptiness(
         T.both(Path.Condition, model::emptinessSpreads(T, Path.Condition)),
         Value);

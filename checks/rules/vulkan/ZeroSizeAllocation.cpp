@@ -16,13 +16,13 @@ namespace backend_tidy {
 
 namespace {
 
-class AllocationChecker final : public SinkChecker {
+class AllocationChecker final : public ZeroChecker {
 public:
   AllocationChecker(QueryContext &Context, unsigned Argument,
                     ArrayRef<model::Requirement> Needs,
                     ArrayRef<int64_t> ExemptingTypes = {})
-      : Context(Context), T(Context.Ctx.T), Argument(Argument), Needs(Needs),
-        ExemptingTypes(ExemptingTypes), Zeros(zeroFinderFor(Context)) {}
+      : ZeroChecker(Context, ExemptingTypes.empty() ? 0 : 1),
+        Argument(Argument), Needs(Needs), ExemptingTypes(ExemptingTypes) {}
 
   /// One value for each requirement, then the types in the pNext chain.
   SmallVector<Term, 4> observe(const Site &AtSink) override {
@@ -43,30 +43,6 @@ public:
     return Values;
   }
 
-  SmallVector<Term> inputsOf(const SinkPath &Path) override {
-    return Zeros.inputsOf(ArrayRef(Path.Values).take_front(Needs.size()));
-  }
-
-  void prune(SinkPath &Path) override {
-    for (Term &Value : MutableArrayRef(Path.Values).take_front(Needs.size()))
-      Value = Zeros.withoutGuessedZeros(Path, Zeros.prune(Path, Value));
-  }
-
-  void focus(SinkPath &Path, Term Object) override {
-    for (Term &Value : MutableArrayRef(Path.Values).take_front(Needs.size()))
-      Value = Zeros.focus(Value, Object);
-  }
-
-  std::vector<SmallVector<Term, 4>> causesOf(const SinkPath &Path,
-                                             Detail Level) override {
-    return Zeros.causesOf(Path, Needs.size(), Level);
-  }
-
-  bool isPossible(const SinkPath &Path) override {
-    return any_of(ArrayRef(Path.Values).take_front(Needs.size()),
-                  [&](Term Value) { return Zeros.isPossible(Path, Value); });
-  }
-
   Truth conclude(const SinkPath &Path) override {
     Term IsNoImport = ExemptingTypes.empty()
                           ? T.True
@@ -84,15 +60,6 @@ public:
       Result = std::max(Result, Found.Holds);
     }
     return Result;
-  }
-
-  std::string whyHarmless(const SinkPath &Path) override {
-    return whyNotZero(Context, ArrayRef(Path.Values).take_front(Needs.size()));
-  }
-
-  std::vector<Setting> hintsFor(const SinkPath &Path) override {
-    return hintsForZero(Context,
-                        ArrayRef(Path.Values).take_front(Needs.size()));
   }
 
 private:
@@ -133,12 +100,9 @@ private:
     return T.replace(Exempt, std::move(Types));
   }
 
-  QueryContext &Context;
-  Terms &T;
   unsigned Argument;
   ArrayRef<model::Requirement> Needs;
   ArrayRef<int64_t> ExemptingTypes;
-  ZeroFinder Zeros;
 };
 
 } // namespace

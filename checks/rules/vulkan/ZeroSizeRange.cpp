@@ -13,22 +13,8 @@ public:
   using CommandChecker::CommandChecker;
 
 private:
-  void prune(SinkPath &Path) override {
-    for (Term &Value : Path.Values)
-      Value = Zeros.withoutGuessedZeros(Path, Zeros.prune(Path, Value));
-  }
-  std::string whyHarmless(const SinkPath &Path) override {
-    return whyNotZero(Context, Path.Values);
-  }
-  std::vector<Setting> hintsFor(const SinkPath &Path) override {
-    return hintsForZero(Context, Path.Values);
-  }
-  bool isPossible(const SinkPath &Path, Term Value) override {
-    return Zeros.isPossible(Path, Value);
-  }
   ZeroAnswer find(const SinkPath &Path, Term Value) override {
-    return Zeros.find(Path, Value,
-                      model::emptinessSpreads(Context.Ctx.T, Path.Condition));
+    return Zeros.find(Path, Value, model::emptinessSpreads(T, Path.Condition));
   }
   [[nodiscard]] std::string messageFor(const model::Requirement &Need,
                                        Term Value) const override {

@@ -26,9 +26,9 @@ static bool isSize(const Parameter &P) {
 /// stands in for one, in a layer or a table of wrappers, and its callers owe it
 /// the same.
 static bool isLikeCommand(const Signature &F, const Parameter &Size) {
-  return is_contained({"VkCommandBuffer", "VkDevice", "VkQueue"},
-                      F.Parameters[F.HasObject ? 1 : 0].Type.Alias) &&
-         is_contained({"VkDeviceSize", "uint32_t"}, Size.Type.Alias);
+  return model::hasTrait(F.Parameters[F.HasObject ? 1 : 0].Type.Alias,
+                         model::Trait::Dispatchable) &&
+         model::hasTrait(Size.Type.Alias, model::Trait::CommandSize);
 }
 
 /// Whether \p Place is a size that callers outside the project pass in.
@@ -51,12 +51,11 @@ static bool isSizeFromOutside(const QueryContext &Context, Term Place) {
 
 /// Whether \p Parameter is of a type that only a driver fills in.
 static bool isDriversAnswer(const Program &Code, Term Parameter) {
-  StringRef Name = Code.functions()[Terms::parameterOwner(Parameter)]
-                       .Interface->Parameters[Terms::parameterIndex(Parameter)]
-                       .Type.Name;
-  return (Name.consume_front("Vk") || Name.consume_front("vk::")) &&
-         (Name.starts_with("MemoryRequirements") ||
-          Name.starts_with("PhysicalDevice"));
+  return model::hasTrait(
+      Code.functions()[Terms::parameterOwner(Parameter)]
+          .Interface->Parameters[Terms::parameterIndex(Parameter)]
+          .Type.Name,
+      model::Trait::DriversAnswer);
 }
 
 /// With `strict`, any number that the project does not compute may be zero.
@@ -72,28 +71,42 @@ static bool isStrictSource(const QueryContext &Context, Term Place) {
          (Root->is(Op::Parameter) && !isDriversAnswer(Context.Code, Root));
 }
 
-ZeroFinder zeroFinderFor(QueryContext &Context) {
-  return {Context.Ctx, Context.Solve, [&Context](Term Place) {
-            return isSizeFromOutside(Context, Place) ||
-                   isStrictSource(Context, Place);
-          }};
+ZeroChecker::ZeroChecker(QueryContext &Context, size_t Others)
+    : Context(Context), T(Context.Ctx.T),
+      Zeros(Context.Ctx, Context.Solve,
+            [&Context](Term Place) {
+              return isSizeFromOutside(Context, Place) ||
+                     isStrictSource(Context, Place);
+            }),
+      Others(Others) {}
+
+SmallVector<Term> ZeroChecker::inputsOf(const SinkPath &Path) {
+  return Zeros.inputsOf(sizesIn(Path));
 }
 
-std::string messageForZero(const model::Requirement &Need, Term Value,
-                           StringRef Skipped) {
-  std::string Message =
-      Need.Label + (Value->isFalse() ? " is 0 here" : " can be 0 here");
-  if (!Need.Vuid.empty())
-    Message += ", which Vulkan forbids (" + Need.Vuid + ")";
-  return Message + (Value->isFalse()
-                        ? "; set it before the call, or skip " + Skipped.str()
-                        : "; skip " + Skipped.str() + " for empty input");
+void ZeroChecker::focus(SinkPath &Path, Term Object) {
+  for (Term &Value : drop_end(Path.Values, Others))
+    Value = Zeros.focus(Value, Object);
 }
 
-std::string whyNotZero(QueryContext &Context, ArrayRef<Term> Values) {
-  Terms &T = Context.Ctx.T;
-  for (Term Value : Values)
-    for (Term Unknown : zeroFinderFor(Context).unknownsIn(Value)) {
+void ZeroChecker::prune(SinkPath &Path) {
+  for (Term &Value : drop_end(Path.Values, Others))
+    Value = Zeros.withoutGuessedZeros(Path, Zeros.prune(Path, Value));
+}
+
+std::vector<SmallVector<Term, 4>> ZeroChecker::causesOf(const SinkPath &Path,
+                                                        Detail Level) {
+  return Zeros.causesOf(Path, sizesIn(Path).size(), Level);
+}
+
+bool ZeroChecker::isPossible(const SinkPath &Path) {
+  return any_of(sizesIn(Path),
+                [&](Term Value) { return Zeros.isPossible(Path, Value); });
+}
+
+std::string ZeroChecker::whyHarmless(const SinkPath &Path) {
+  for (Term Value : sizesIn(Path))
+    for (Term Unknown : Zeros.unknownsIn(Value)) {
       Term Zeroed = T.replace(Value, {{Unknown, T.False}});
       if (!Context.Solve.mayHold(T.equal(Zeroed, T.False)))
         continue;
@@ -112,18 +125,28 @@ std::string whyNotZero(QueryContext &Context, ArrayRef<Term> Values) {
          std::to_string(budget::MaxExtent);
 }
 
-std::vector<Setting> hintsForZero(QueryContext &Context,
-                                  ArrayRef<Term> Values) {
+std::vector<Setting> ZeroChecker::hintsFor(const SinkPath &Path) {
   std::vector<Setting> Hints;
-  for (Term Value : Values)
-    for (Term Unknown : zeroFinderFor(Context).unknownsIn(Value))
+  for (Term Value : sizesIn(Path))
+    for (Term Unknown : Zeros.unknownsIn(Value))
       if (Unknown->is(Op::Parameter))
         Hints.emplace_back(
             "entry-points",
             Context.Code.functions()[Terms::parameterOwner(Unknown)].name());
       else if (Unknown->is(Op::Unknown))
-        Hints.emplace_back("sources", Context.Ctx.T.appliedFunction(Unknown));
+        Hints.emplace_back("sources", T.appliedFunction(Unknown));
   return Hints;
+}
+
+std::string messageForZero(const model::Requirement &Need, Term Value,
+                           StringRef Skipped) {
+  std::string Message =
+      Need.Label + (Value->isFalse() ? " is 0 here" : " can be 0 here");
+  if (!Need.Vuid.empty())
+    Message += ", which Vulkan forbids (" + Need.Vuid + ")";
+  return Message + (Value->isFalse()
+                        ? "; set it before the call, or skip " + Skipped.str()
+                        : "; skip " + Skipped.str() + " for empty input");
 }
 
 Origin originOfZero(QueryContext &Context, const SinkPath &Path,

@@ -6,7 +6,36 @@
 
 namespace backend_tidy {
 
-flow::ZeroFinder zeroFinderFor(QueryContext &Context);
+/// The base of a rule whose values must not be 0. It leaves observe() and
+/// conclude() to the rule.
+class ZeroChecker : public SinkChecker {
+public:
+  /// The last \p Others of the observed values are none of those.
+  explicit ZeroChecker(QueryContext &Context, size_t Others = 0);
+
+  llvm::SmallVector<flow::Term> inputsOf(const flow::SinkPath &Path) final;
+  void focus(flow::SinkPath &Path, flow::Term Object) final;
+  void prune(flow::SinkPath &Path) override;
+  std::vector<llvm::SmallVector<flow::Term, 4>>
+  causesOf(const flow::SinkPath &Path, flow::Detail Level) final;
+  bool isPossible(const flow::SinkPath &Path) override;
+  std::string whyHarmless(const flow::SinkPath &Path) override;
+  /// The settings that would make a source of an unknown operand.
+  std::vector<Setting> hintsFor(const flow::SinkPath &Path) override;
+
+protected:
+  [[nodiscard]] llvm::ArrayRef<flow::Term>
+  sizesIn(const flow::SinkPath &Path) const {
+    return llvm::ArrayRef(Path.Values).drop_back(Others);
+  }
+
+  QueryContext &Context;
+  flow::Terms &T;
+  flow::ZeroFinder Zeros;
+
+private:
+  size_t Others;
+};
 
 /// \p Skipped is what the user should leave out, such as "the allocation".
 std::string messageForZero(const model::Requirement &Need, flow::Term Value,
@@ -17,12 +46,5 @@ std::string messageForZero(const model::Requirement &Need, flow::Term Value,
 Origin originOfZero(QueryContext &Context, const flow::SinkPath &Path,
                     const model::Requirement &Need, flow::Term Value,
                     const flow::ZeroAnswer &Found, std::string Message);
-
-/// For SinkChecker::whyHarmless().
-std::string whyNotZero(QueryContext &Context,
-                       llvm::ArrayRef<flow::Term> Values);
-/// The settings that would make a source of an unknown operand of \p Values.
-std::vector<Setting> hintsForZero(QueryContext &Context,
-                                  llvm::ArrayRef<flow::Term> Values);
 
 } // namespace backend_tidy
