@@ -147,6 +147,7 @@ traits:
   invokes: [std::async, std::bind, std::invoke, std::jthread::jthread, std::thread::thread]
   makes-tuple: [std::make_pair, std::make_tuple, std::pair::pair, std::tuple::tuple]
   makes-reference: [std::cref, std::ref]
+  records: [PFN_vkCmd*, "vk::*CommandBuffer::*", vkCmd*]
   registers: [torch::Library::def, torch::Library::impl]
   may-test-operands: [at::TensorArg::*, at::TensorGeometry*, at::TensorIterator*, at::infer_size*]
 

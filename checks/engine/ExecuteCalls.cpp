@@ -105,33 +105,61 @@ Term SymbolicExecutor::callIndirectly(Invocation &I, Term Address) {
     if (const Function *Known = Ctx.Code.resolve(Address->Value, I.Caller))
       Targets = {Known};
 
-  const bool EntersTargets = Targets.size() <= budget::MaxEnteredTargets;
-  Term Result = T.False;
-  Term IsElsewhere = T.True;
-  for (const Function *Target : Targets) {
-    // A closure may stand for a plain function, and the reverse.
-    SmallVector<Term, 8> Arguments(I.Arguments);
-    if (Target->Interface->HasObject && !I.Callee.HasObject)
-      Arguments.insert(Arguments.begin(), T.object());
-    if (!Target->Interface->HasObject && I.Callee.HasObject)
-      Arguments.erase(Arguments.begin());
-    Term Candidate = T.function(Target->Interface->Id);
-    Term IsTarget = T.binary(I.Made.IsAnyInSlot ? Op::Equal : Op::Identical,
-                             Address, Candidate);
-    Result = where(IsTarget, Result, [&] {
-      if (EntersTargets)
-        return enter(*Target, I.Made, Arguments);
-      record(I.Made, Target, Arguments);
-      return Result;
-    });
-    if (EntersTargets)
-      IsElsewhere = T.both(IsElsewhere, T.negate(IsTarget));
-  }
-  if (I.Made.IsAnyInSlot && !IsElsewhere->isConstant())
-    assume(T.negate(IsElsewhere));
-  return where(IsElsewhere, Result, [&] {
+  const auto TestFor = [&](const Function *Target) {
+    return T.binary(I.Made.IsAnyInSlot ? Op::Equal : Op::Identical, Address,
+                    T.function(Target->Interface->Id));
+  };
+  const bool AreMany = Targets.size() > budget::MaxEnteredTargets;
+  erase_if(Targets,
+           [&](const Function *One) { return TestFor(One)->isFalse(); });
+  auto Tests = to_vector(map_range(Targets, TestFor));
+  if (AreMany) {
+    for (const auto &[Target, Test] : zip_equal(Targets, Tests))
+      where(Test, T.False, [&] {
+        record(I.Made, Target, argumentsFor(I, *Target));
+        return T.False;
+      });
     return callUnknown(I.Callee, I.Arguments, unknownKindOf(I.Callee));
-  });
+  }
+  // With nothing else in the slot, no value may depend on a call that is not
+  // made: the assumption against it can be lost when a path is widened.
+  if (I.Made.IsAnyInSlot && !Tests.empty()) {
+    Term IsAny = T.False;
+    for (Term Test : Tests)
+      IsAny = T.either(IsAny, Test);
+    assume(IsAny);
+    Tests.back() = T.True;
+  }
+  return enterFirst(I, Targets, Tests);
+}
+
+SmallVector<Term, 8> SymbolicExecutor::argumentsFor(const Invocation &I,
+                                                    const Function &Target) {
+  // A closure may stand for a plain function, and the reverse.
+  SmallVector<Term, 8> Arguments(I.Arguments);
+  if (Target.Interface->HasObject && !I.Callee.HasObject)
+    Arguments.insert(Arguments.begin(), T.object());
+  if (!Target.Interface->HasObject && I.Callee.HasObject)
+    Arguments.erase(Arguments.begin());
+  return Arguments;
+}
+
+Term SymbolicExecutor::enterFirst(const Invocation &I,
+                                  ArrayRef<const Function *> Targets,
+                                  ArrayRef<Term> Tests) {
+  if (!isAlive())
+    return T.False;
+  if (Targets.empty())
+    return callUnknown(I.Callee, I.Arguments, unknownKindOf(I.Callee));
+  const Function &Target = *Targets.front();
+  Term Test = decide(Tests.front());
+  State Other = split(Test);
+  Term Then =
+      isAlive() ? enter(Target, I.Made, argumentsFor(I, Target)) : T.False;
+  std::swap(Now, Other);
+  Term Else = enterFirst(I, Targets.drop_front(), Tests.drop_front());
+  join(std::move(Other));
+  return T.choice(Test, Then, Else);
 }
 
 Term SymbolicExecutor::where(Term Condition, Term Otherwise,

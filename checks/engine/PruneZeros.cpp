@@ -85,10 +85,10 @@ Term ZeroFinder::withoutGuessedZeros(const SinkPath &Path, Term Value) const {
   return keepParts(T, Value, HasSize);
 }
 
-Term ZeroFinder::focus(Term Value, Term Object) const {
+Term ZeroFinder::focus(Term Value, Term Field) const {
   const auto IsItsOwn = [&](Term Part) {
     return any_of(variablesIn(Part), [&](Term Variable) {
-      return isReachedThrough(Variable, Object);
+      return isReachedThrough(Variable, Field);
     });
   };
   if (!IsItsOwn(Value))

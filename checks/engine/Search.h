@@ -28,8 +28,8 @@ public:
   virtual llvm::SmallVector<Term> inputsOf(const SinkPath &Path) {
     return {Path.Values.begin(), Path.Values.end()};
   }
-  /// May simplify the values of \p Path to those parts that \p Object decides.
-  virtual void focus(SinkPath & /*Path*/, Term /*Object*/) {}
+  /// May simplify the values of \p Path to those parts that \p Field decides.
+  virtual void focus(SinkPath & /*Path*/, Term /*Field*/) {}
   /// May simplify what in the values of \p Path can never show the fault.
   virtual void prune(SinkPath & /*Path*/) {}
   /// Simpler values, of which some can show the fault whenever those of \p Path

@@ -59,7 +59,8 @@ void Search::noteLeads(QueryState &Run, const SinkPath &Path,
     return;
   for (Term Field : Fields) {
     SinkPath Focused = Path;
-    Run.Checker.focus(Focused, (*Field)[0]);
+    // Each field answers for itself, as its neighbours may have other setters.
+    Run.Checker.focus(Focused, Field);
     if (!Path.MergedIn) {
       noteLead(Run, Focused, Field);
       continue;

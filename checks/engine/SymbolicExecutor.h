@@ -112,6 +112,11 @@ private:
   Term call(Frame &In, const Call &Made);
   Term callDirectly(Invocation &I);
   Term callIndirectly(Invocation &I, Term Address);
+  llvm::SmallVector<Term, 8> argumentsFor(const Invocation &I,
+                                          const Function &Target);
+  /// Calls the first of \p Targets whose test holds, or else unknown code.
+  Term enterFirst(const Invocation &I, llvm::ArrayRef<const Function *> Targets,
+                  llvm::ArrayRef<Term> Tests);
   Term enter(const Function &Target, const Call &Made,
              llvm::ArrayRef<Term> Arguments);
   /// Null if it was given up, and has left nothing behind.

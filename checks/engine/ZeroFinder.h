@@ -29,8 +29,8 @@ public:
   [[nodiscard]] Term prune(const SinkPath &Path, Term Value) const {
     return prune(Path, Value, Path.Condition);
   }
-  /// Likewise, for each that does not depend on \p Object.
-  [[nodiscard]] Term focus(Term Value, Term Object) const;
+  /// Likewise, for each that does not depend on \p Field.
+  [[nodiscard]] Term focus(Term Value, Term Field) const;
   /// Likewise, for the literal zeros if only a guess could choose one.
   [[nodiscard]] Term withoutGuessedZeros(const SinkPath &Path,
                                          Term Value) const;

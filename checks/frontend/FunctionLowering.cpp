@@ -82,7 +82,7 @@ void FunctionLowering::lowerFunction(const FunctionDecl &F) {
     if (One.HasCall) {
       noteLoss(One.Range, IncompleteReason::ParseError,
                "a statement of '" + Out.name() + "'");
-      Whole.noteUnparsedNames(One.Names, Out.Where);
+      Whole.noteMentions(One.Names, Out.Where);
     }
   ResultType = F.getReturnType();
   int64_t Next = 0;

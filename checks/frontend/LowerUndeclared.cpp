@@ -88,7 +88,7 @@ Value FunctionLowering::computeUnresolved(const Expr &E) {
 void FunctionLowering::noteUnresolvedConstructor(QualType Ty) {
   if (const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
       Class && Class->getIdentifier() && Whole.isProjects(*Class))
-    Whole.noteUnparsedNames(Class->getName(), Out.Where);
+    Whole.noteMentions(Mention{Class->getName().str()}, Out.Where);
 }
 
 Value FunctionLowering::lowerUnresolvedChoice(const ConditionalOperator &E) {
@@ -216,7 +216,8 @@ Value FunctionLowering::lowerUnresolvedCall(const UnresolvedCall &Called,
   else if (Candidates.empty() || any_of(Candidates, [&](const FunctionDecl *F) {
              return Whole.isProjects(*F);
            }))
-    Whole.noteUnparsedNames({Called.Name}, Out.Where);
+    Whole.noteMentions(Mention{Called.Name, Called.Qualifier, Called.IsMember},
+                       Out.Where);
   SmallVector<const Expr *> Operands(Called.Arguments);
   if (Called.Object)
     Operands.push_back(Called.Object);
@@ -309,8 +310,7 @@ void FunctionLowering::lowerDroppedBefore(SourceLocation Anchor) {
     // It is handed each variable that it names. A name may be a field's.
     std::map<Value, QualType> Named;
     for (const auto &[Variable, Object] : Variables)
-      if (Variable->getIdentifier() &&
-          is_contained(One.Names, Variable->getName()))
+      if (Variable->getIdentifier() && One.mentions(Variable->getName()))
         Named.emplace(Object, Variable->getType());
     const std::shared_ptr<Signature> Callee = undeclaredCallee();
     Call Made;

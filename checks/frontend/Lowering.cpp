@@ -109,10 +109,9 @@ void Lowering::noteLoss(SourceRange Range, IncompleteReason Kind,
                     What.str()});
 }
 
-void Lowering::noteUnparsedNames(ArrayRef<StringRef> Names,
-                                 const Location &In) {
-  for (const StringRef Name : Names)
-    UnparsedNames.emplace(Name, In);
+void Lowering::noteMentions(ArrayRef<Mention> Names, const Location &In) {
+  for (const Mention &Name : Names)
+    Mentions.emplace(Name, In);
 }
 
 void Lowering::noteDroppedFunctions() {
@@ -123,7 +122,7 @@ void Lowering::noteDroppedFunctions() {
             .str();
     noteLoss(One.Range, IncompleteReason::ParseError, Name,
              Files.locate(One.Anchor), "'" + Name + "'");
-    noteUnparsedNames(One.Names, Files.locate(One.Anchor));
+    noteMentions(One.Names, Files.locate(One.Anchor));
   }
 }
 
@@ -152,7 +151,7 @@ Unit Lowering::run(const Completions *Added) {
   }
   if (HasErrors)
     noteDroppedFunctions();
-  Lowered.UnparsedNames = std::move(UnparsedNames);
+  Lowered.Mentions = std::move(Mentions);
   return Lowered;
 }
 

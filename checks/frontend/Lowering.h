@@ -92,9 +92,8 @@ private:
   /// Sees to it that the project's definition of \p Used is lowered.
   void require(const clang::FunctionDecl &Used);
 
-  /// The function that is declared at \p In may call what has one of \p Names.
-  void noteUnparsedNames(llvm::ArrayRef<llvm::StringRef> Names,
-                         const Location &In);
+  /// The function that is declared at \p In may call what these name.
+  void noteMentions(llvm::ArrayRef<Mention> Names, const Location &In);
   void noteDroppedFunctions();
 
   // In Identities.cpp.
@@ -129,7 +128,7 @@ private:
   llvm::DenseMap<const clang::Decl *, std::string> Discriminators;
   bool HasErrors = false;
   std::map<const clang::Decl *, std::vector<DroppedCode>> Dropped;
-  std::set<std::pair<std::string, Location>> UnparsedNames;
+  std::set<std::pair<Mention, Location>> Mentions;
   std::vector<LostCode> Losses;
   /// Only with errors: all that may hold a function's body, templates too.
   std::vector<const clang::Decl *> Parsed;

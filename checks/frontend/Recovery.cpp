@@ -51,7 +51,13 @@ public:
                                     "reinterpret_cast", "static_cast"},
                                    Next.getRawIdentifier());
     if (Next.is(tok::raw_identifier))
-      Out.Names.push_back(Next.getRawIdentifier());
+      Out.Names.push_back(
+          {Next.getRawIdentifier().str(),
+           Last == tok::coloncolon && BeforeLast == tok::raw_identifier
+               ? Out.Names.back().Name
+               : "",
+           Last == tok::period || Last == tok::arrow});
+    BeforeLast = std::exchange(Last, Next.getKind());
     IsAfterCallee =
         Next.isOneOf(tok::greater, tok::greatergreater) ||
         (Next.is(tok::raw_identifier) &&
@@ -63,6 +69,7 @@ public:
   DroppedCode Out;
 
 private:
+  tok::TokenKind Last = tok::unknown, BeforeLast = tok::unknown;
   bool IsAfterCallee = false;
   bool IsInCast = false; ///< The next parenthesis opens its operand.
 };
@@ -213,7 +220,8 @@ private:
   [[nodiscard]] bool isEmptyMacro(SourceLocation After,
                                   SourceLocation Before) const {
     TokenRun Between = read(After, Before, {});
-    return !Between.Out.Names.empty() && isMacro(Between.Out.Names.front());
+    return !Between.Out.Names.empty() &&
+           isMacro(Between.Out.Names.front().Name);
   }
 
   [[nodiscard]] bool isMacro(StringRef Name) const {
@@ -377,6 +385,21 @@ static void addCandidate(UnresolvedCall &Call, const NamedDecl &Declared) {
     Call.Candidates.push_back(F);
 }
 
+/// Only the text before \p Name tells how an undeclared callee is written.
+static void readPrefix(UnresolvedCall &Call, SourceLocation Name,
+                       const SourceManager &Manager) {
+  if (Name.isInvalid())
+    return;
+  const auto [File, Offset] = Manager.getDecomposedSpellingLoc(Name);
+  StringRef Before = Manager.getBufferData(File).take_front(Offset);
+  Call.IsMember = Before.ends_with(".") || Before.ends_with("->");
+  if (Before.consume_back("::"))
+    Call.Qualifier = Before.take_back(
+        llvm::find_if_not(llvm::reverse(Before),
+                          [](char C) { return isAsciiIdentifierContinue(C); }) -
+        Before.rbegin());
+}
+
 std::optional<UnresolvedCall> asUnresolvedCall(const Expr &E,
                                                const ASTContext &AST) {
   const SourceManager &Manager = AST.getSourceManager();
@@ -433,6 +456,8 @@ std::optional<UnresolvedCall> asUnresolvedCall(const Expr &E,
         Last.is(tok::raw_identifier))
       Call.Name = Last.getRawIdentifier();
   }
+  if (Call.Candidates.empty())
+    readPrefix(Call, Callee->getEndLoc(), Manager);
   return Call;
 }
 

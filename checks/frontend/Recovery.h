@@ -3,8 +3,10 @@
 #pragma once
 
 #include "checks/frontend/Sources.h"
+#include "checks/ir/Function.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace clang {
@@ -27,9 +29,14 @@ struct DroppedCode {
   /// The start of the statement that it comes before, or the end of its block.
   /// For a whole function, its name.
   clang::SourceLocation Anchor;
-  llvm::SmallVector<llvm::StringRef> Names = {};
+  std::vector<Mention> Names = {};
   /// Without a call, it holds no sink and leads to none.
   bool HasCall = false;
+
+  [[nodiscard]] bool mentions(llvm::StringRef Name) const {
+    return llvm::any_of(Names,
+                        [&](const Mention &One) { return One.Name == Name; });
+  }
 };
 
 /// Those of its lambdas are their own.
@@ -48,6 +55,9 @@ bool isUnresolved(const clang::Expr &E);
 /// An unresolved expression that is written as a call.
 struct UnresolvedCall {
   std::string Name; ///< Without its scope; empty if it has none.
+  /// As in Mention, if there is no candidate.
+  std::string Qualifier = {};
+  bool IsMember = false;
   /// The declarations that take so many arguments, templates too.
   llvm::SmallVector<const clang::FunctionDecl *, 2> Candidates = {};
   /// A method's object, or else a callee that is a value. May be null.

@@ -204,12 +204,20 @@ struct LostCode {
   std::vector<Note> Errors = {};
 };
 
+/// A name in code that failed to parse, which may call a function so named.
+struct Mention {
+  std::string Name;
+  std::string Qualifier = {}; ///< `Q` in `P::Q::name`.
+  bool IsMember = false;      ///< It follows `.` or `->`.
+
+  auto operator<=>(const Mention &) const = default;
+};
+
 /// What one translation unit contributes to a program.
 struct Unit {
   std::vector<Function> Functions;
-  /// Identifiers in code that failed to parse, which may call anything so
-  /// named. Each has the place where the function around it is declared.
-  std::set<std::pair<std::string, Location>> UnparsedNames;
+  /// Each with the place where the function around it is declared.
+  std::set<std::pair<Mention, Location>> Mentions;
   std::vector<LostCode> Losses;
   /// Clang gave no AST, so the unit may call anything.
   bool IsLost = false;

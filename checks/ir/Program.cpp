@@ -35,8 +35,7 @@ void Program::add(Unit Added, std::vector<unsigned> Files) {
   const unsigned Number = FilesOfUnits.size();
   FilesOfUnits.push_back(std::move(Files));
   HasLostUnit |= Added.IsLost;
-  for (const auto &[Name, In] : Added.UnparsedNames)
-    UnparsedCallers[Name].push_back(In);
+  Mentions.merge(Added.Mentions);
   for (Function &F : Added.Functions) {
     auto &[Kept, Units] = Pending[{F.Where, F.Interface->Id, formOf(F)}];
     const bool IsFirst =
@@ -79,6 +78,7 @@ void Program::link() {
       BySlot[To].set_union(Gained);
     }
   linkCalls();
+  linkMentions();
   std::vector<unsigned> Finished;
   for (const Function &F : Functions)
     weigh(F, Finished);
@@ -118,6 +118,31 @@ void Program::linkCalls() {
           Callers.push_back(&F);
       }
     }
+}
+
+void Program::linkMentions() {
+  if (Mentions.empty())
+    return;
+  StringMap<SmallVector<const Function *, 1>> ByName;
+  for (const Function &F : Functions)
+    ByName[F.Interface->baseName()].push_back(&F);
+  for (const auto &[Named, In] : std::exchange(Mentions, {})) {
+    const auto IsInScope = [&](const Function *F) {
+      const StringRef Scope = F->Interface->scope();
+      return Scope == Named.Qualifier ||
+             Scope.ends_with("::" + Named.Qualifier);
+    };
+    SmallVector<const Function *, 1> Meant = ByName.lookup(Named.Name);
+    // A namespace without such a function may forward to one elsewhere.
+    const bool IsFound = any_of(Meant, IsInScope);
+    if (!Named.Qualifier.empty())
+      erase_if(Meant, [&](const Function *F) {
+        return !IsInScope(F) && (IsFound || !F->Interface->Class.empty());
+      });
+    for (const Function *F : Meant)
+      if (!Named.IsMember || F->Interface->HasObject)
+        Links[F->Index].UnparsedCallers.push_back(In);
+  }
 }
 
 void Program::weigh(const Function &F, std::vector<unsigned> &Finished) {
@@ -235,13 +260,6 @@ ArrayRef<const Function *> Program::users(StringRef Key) const {
 
 ArrayRef<const Function *> Program::methods(StringRef Class) const {
   return listed(ByClass, Class);
-}
-
-ArrayRef<Location> Program::unparsedCallers(const Function &F) const {
-  const auto Found = UnparsedCallers.find(F.Interface->baseName());
-  if (Found == UnparsedCallers.end())
-    return {};
-  return Found->second;
 }
 
 } // namespace backend_tidy::flow

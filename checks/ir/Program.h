@@ -68,7 +68,9 @@ public:
   /// Where the functions are declared that name \p F in code that failed to
   /// parse, and so may call it.
   [[nodiscard]] llvm::ArrayRef<Location>
-  unparsedCallers(const Function &F) const;
+  unparsedCallers(const Function &F) const {
+    return Links[F.Index].UnparsedCallers;
+  }
   /// Whether each source file has given an AST.
   [[nodiscard]] bool isComplete() const { return !HasLostUnit; }
   /// Instructions in \p F and in all that it calls, saturating.
@@ -93,6 +95,7 @@ private:
     Holders Units;
     std::vector<const Function *> Callers;
     std::vector<const Function *> Callees;
+    std::vector<Location> UnparsedCallers;
     unsigned Weight = 0;
     unsigned Rank = 0;
     bool MayStop = false;
@@ -104,6 +107,7 @@ private:
     return FilesOfUnits[Units.front()].front();
   }
   void linkCalls();
+  void linkMentions();
   void weigh(const Function &F, std::vector<unsigned> &Finished);
   void assignRank(const Function &F, unsigned &Last);
   void findUncalled(llvm::ArrayRef<unsigned> Finished);
@@ -122,7 +126,7 @@ private:
   llvm::DenseMap<SlotId, llvm::StringRef> LibraryBySlot;
   llvm::StringMap<std::vector<const Function *>> ByClass, ByField;
   llvm::DenseSet<FunctionId> AddressTaken;
-  llvm::StringMap<std::vector<Location>> UnparsedCallers;
+  std::set<std::pair<Mention, Location>> Mentions; ///< Until link().
   bool HasLostUnit = false;
 };
 

@@ -48,8 +48,10 @@ static Term optionalFromArguments(Invocation &I) {
   flow::Terms &T = I.T;
   if (I.size() == 1 && I.type(0).Name == "std::expected")
     return nullptr;
+  // Its value is no literal 0, as the test that keeps it unread can be lost.
   if (I.size() == 1 || isNullopt(I.type(1)))
-    return T.False;
+    return T.update(T.apply("(no value)", UnknownKind::Derived, {}),
+                    key::Engaged, T.False);
   if (I.size() != 2)
     return nullptr;
   if (isOptional(I.type(1)))

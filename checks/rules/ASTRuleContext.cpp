@@ -17,6 +17,11 @@ Finding &ASTRuleContext::report(SourceLocation Where, const NamedDecl &In,
       Finding{Rule.str(), At, Function, {std::move(From)}});
 }
 
+void ASTRuleContext::noteSilence(SourceLocation Where, const Twine &Reason) {
+  Out.Silences.push_back(
+      {Files.locate(Where), (Reason + " [" + Rule + "]").str()});
+}
+
 std::vector<const FunctionDecl *> ASTRuleContext::functions() const {
   std::vector<const FunctionDecl *> Sound;
   for (const Decl *Defined : Lowered.definitions())

@@ -17,6 +17,8 @@ struct ASTRuleContext {
   /// A finding at \p Where, which lies in or is the declaration \p In.
   Finding &report(clang::SourceLocation Where, const clang::NamedDecl &In,
                   const llvm::Twine &Message);
+  /// Tells `explain` why \p Where is not reported.
+  void noteSilence(clang::SourceLocation Where, const llvm::Twine &Reason);
   /// The project's functions that have a body, templates' instantiations too.
   [[nodiscard]] std::vector<const clang::FunctionDecl *> functions() const;
 };

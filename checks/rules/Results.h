@@ -13,6 +13,7 @@ struct Facts {
   model::TorchFacts Torch;
   std::vector<Finding> Findings; ///< Those of the syntax rules.
   CallSites Reported;
+  std::vector<Note> Silences; ///< Why they left other places alone.
 };
 
 /// A key of the configuration, and a name that could be added to its list.

@@ -55,6 +55,12 @@ void RuleRunner::search(const SearchOptions &Options, Results &Out) {
   model::TorchFacts Torch;
   for (Facts &Unit : Units) {
     append_range(Out.Findings, Unit.Findings);
+    if (const std::optional<Location> &Asked = Options.Explained)
+      copy_if(Unit.Silences, std::back_inserter(Out.Reasons),
+              [&](const Note &One) {
+                return One.Where.Line == Asked->Line &&
+                       One.Where.File == Asked->File;
+              });
     Out.Others.merge(Unit.Reported);
     append_range(Torch.Kernels, Unit.Torch.Kernels);
     Torch.Enumerators.merge(Unit.Torch.Enumerators);

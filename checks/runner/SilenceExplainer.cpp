@@ -50,9 +50,7 @@ std::vector<Note> explain(const DeadEnd &End, QueryContext &Context,
                                  "call of it is in sight"}};
   const auto ShowsFaultUnder = [&](ArrayRef<Term> Conjuncts) {
     SinkPath Freer = Path;
-    Freer.Condition = T.True;
-    for (Term Conjunct : Conjuncts)
-      Freer.Condition = T.both(Freer.Condition, Conjunct);
+    Freer.Condition = T.all(Conjuncts);
     if (End.Why == DeadEnd::Impossible)
       return !Freer.Condition->isFalse() && Checker.isPossible(Freer);
     return Checker.judge(Freer) == Truth::Yes;

@@ -136,6 +136,10 @@ inline constexpr size_t MaxSolvedProducts = 24;
 /// A larger question is first tried in outline, cut off at this depth.
 inline constexpr size_t MaxShortTerms = 400;
 inline constexpr unsigned OutlineDepth = 5;
+/// A question that is still undecided is split into cases, on a number with up
+/// to this many tests. No further case is begun past this many steps.
+inline constexpr size_t MaxSplitTests = 12;
+inline constexpr unsigned SplitSteps = 60'000;
 /// One question, in Z3's own units, and those units in the time of one step.
 inline constexpr unsigned SolverUnits = 500'000;
 inline constexpr unsigned UnitsPerStep = 8;

@@ -2,6 +2,7 @@
 
 #include "checks/support/Budget.h"
 #include "checks/symbolic/BitVectorSolver.h"
+#include "checks/symbolic/Cases.h"
 #include "checks/symbolic/LocalSearch.h"
 #include "checks/symbolic/Outline.h"
 #include "checks/symbolic/Ranges.h"
@@ -207,19 +208,36 @@ bool Solver::isPlausible(Term Condition) {
              });
 }
 
-Answer Solver::solve(Term Condition) {
+Answer Solver::solve(Term Condition, std::optional<uint64_t> SplitsUntil) {
   const auto Groups = groupsOf(Condition);
   if (!Groups ||
       any_of(*Groups, [&](ArrayRef<Term> Group) { return refutes(Group); }))
     return {};
   Answer Whole{Truth::Yes};
   for (const ArrayRef<Term> Group : *Groups) {
-    const Answer &Part = solveGroup(Group);
+    Answer Part = solveGroup(Group);
     if (Part.Holds == Truth::Undecided)
-      return {Truth::Undecided};
+      Part =
+          solveByCases(Group, SplitsUntil.value_or(Spent + budget::SplitSteps));
+    if (Part.Holds != Truth::Yes)
+      return {Part.Holds};
     set_union(Whole.Values, Part.Values);
   }
   return Whole;
+}
+
+Answer Solver::solveByCases(ArrayRef<Term> Group, uint64_t Until) {
+  const SmallVector<Term> Split = casesOf(T, T.all(Group));
+  Truth Result = Split.empty() ? Truth::Undecided : Truth::No;
+  for (Term Case : Split) {
+    if (Spent > Until)
+      return {Truth::Undecided};
+    Answer Found = solve(Case, Until);
+    if (Found.Holds == Truth::Yes)
+      return Found;
+    Result = std::max(Result, Found.Holds);
+  }
+  return {Result};
 }
 
 /// Bit-blasting a product of two wide variables takes Z3 seconds. These bounds
@@ -325,10 +343,7 @@ Answer Solver::askZ3(ArrayRef<Term> Bounded, size_t Size, bool Persists) {
 }
 
 const Answer &Solver::solveGroup(ArrayRef<Term> Conditions) {
-  Term All = T.True;
-  for (Term Condition : Conditions)
-    All = T.both(All, Condition);
-  const auto [Entry, IsNew] = Answers.try_emplace(All);
+  const auto [Entry, IsNew] = Answers.try_emplace(T.all(Conditions));
   Answer &Result = Entry->second;
   if (!IsNew)
     return Result;

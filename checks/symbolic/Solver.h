@@ -26,7 +26,7 @@ public:
   Solver(Terms &T, unsigned Limit);
   ~Solver();
 
-  Answer solve(Term Condition);
+  Answer solve(Term Condition) { return solve(Condition, std::nullopt); }
   /// False only if it cannot hold. Far cheaper than solve() on a large one.
   bool mayHold(Term Condition);
   /// As mayHold(), but Z3 gets only small questions. \p Fault is asked alone
@@ -44,6 +44,9 @@ public:
   Term within(Term Variable, int64_t Min, int64_t Max);
 
 private:
+  /// \p SplitsUntil is the value of spent() past which no case is begun.
+  Answer solve(Term Condition, std::optional<uint64_t> SplitsUntil);
+  Answer solveByCases(llvm::ArrayRef<Term> Group, uint64_t Until);
   Term addAxioms(Term Condition);
   Term productAxiom(Term Product, llvm::ArrayRef<Term> Variables);
   Term indexAxiom(Term Left, Term Right);

@@ -141,6 +141,7 @@ public:
   Term truth(Term Value);
   Term negate(Term Condition);
   Term both(Term Left, Term Right);
+  Term all(llvm::ArrayRef<Term> Conditions);
   Term either(Term Left, Term Right);
   Term implies(Term If, Term Then) { return either(negate(If), Then); }
 

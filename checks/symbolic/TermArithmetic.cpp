@@ -228,6 +228,13 @@ Term Terms::compareArms(Op Kind, Term Left, Term Right) {
   return choice((*Chosen)[0], Then, Compare((*Chosen)[2]));
 }
 
+Term Terms::all(ArrayRef<Term> Conditions) {
+  Term All = True;
+  for (Term Condition : Conditions)
+    All = both(All, Condition);
+  return All;
+}
+
 Term Terms::truth(Term Value) {
   return isBool(Value) ? Value : negate(equal(Value, False));
 }

@@ -76,13 +76,15 @@ Term Widening::condition(Term Exact) {
 }
 
 Term Widening::weaken(Term Exact) {
+  if (Term Known = Weakened.lookup(Exact))
+    return Known;
   // A single test may be one by code out of sight, and must stay a guard.
   if (Term Test = Exact->is(Op::Not) ? (*Exact)[0] : Exact;
       isSmall(Exact, Limit) ||
       !(Test->is(Op::And) || Test->is(Op::Or) || Test->is(Op::Choice)))
     return value(Exact);
   TruthTable Table(T, From, Exact);
-  return Table.formula(Table.of(Exact).May);
+  return Weakened[Exact] = Table.formula(Table.of(Exact).May);
 }
 
 Term Widening::forget(ArrayRef<Term> Lost) {

@@ -47,7 +47,7 @@ private:
   size_t Limit;
   uint64_t Start = T.spent();
   std::unique_ptr<Ranges> Intervals;
-  llvm::DenseMap<Term, Term> Done, Unwritten;
+  llvm::DenseMap<Term, Term> Done, Weakened, Unwritten;
 };
 
 } // namespace backend_tidy::flow

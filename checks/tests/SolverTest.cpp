@@ -1,5 +1,7 @@
 // Simplification, evaluation and Z3 must agree on what a term means.
+#include "checks/support/Budget.h"
 #include "checks/symbolic/BitVectorSolver.h"
+#include "checks/symbolic/Cases.h"
 #include "checks/symbolic/Outline.h"
 #include "checks/symbolic/Ranges.h"
 #include "checks/symbolic/Widening.h"
@@ -140,6 +142,42 @@ TEST_P(RandomTerms, KeepTheirValuesWhenWidened) {
               Truth::No)
         << Round;
   }
+}
+
+TEST_P(RandomTerms, HoldInOneCaseJustWhenTheyHold) {
+  unsigned Split = 0;
+  for (unsigned Round = 0; Round < 300; ++Round) {
+    const Sample S = generate(4);
+    const int64_t Wanted = S.Values[Random() % S.Values.size()];
+    const auto Cases = casesOf(T, T.equal(S.Symbolic, Wanted));
+    Split += !Cases.empty();
+    for (size_t I = 0; I < S.Values.size() && !Cases.empty(); ++I) {
+      const Assignment At{{T.parameter(0, 0), valueOf(0, I)},
+                          {T.parameter(0, 1), valueOf(1, I)}};
+      ASSERT_EQ(llvm::count_if(
+                    Cases, [&](Term Case) { return evaluate(Case, At) != 0; }),
+                S.Values[I] == Wanted)
+          << Round;
+    }
+  }
+  EXPECT_GT(Split, 10U);
+}
+
+TEST(Solver, SplitsAQuestionThatIsTooLarge) {
+  Terms T;
+  Solver Solve(T, budget::SolverUnits);
+  Term Kind = T.parameter(0, 0);
+  // Each arm is an even number, which takes more than intervals to see.
+  Term Bytes = T.False;
+  for (unsigned Arm = 1; Arm <= 10; ++Arm) {
+    Term Sum = T.False;
+    for (unsigned Index = 0; Index < 4; ++Index)
+      Sum = T.binary(Op::Add, Sum,
+                     T.binary(Op::Mul, T.parameter(Arm, Index),
+                              T.parameter(Arm, Index + 4)));
+    Bytes = T.choice(T.equal(Kind, Arm), T.binary(Op::Shl, Sum, T.True), Bytes);
+  }
+  EXPECT_EQ(Solve.solve(T.equal(Bytes, 1)).Holds, Truth::No);
 }
 
 TEST(Solver, FindsAProductThatNeedsLargeFactors) {

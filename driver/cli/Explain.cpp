@@ -35,10 +35,10 @@ static std::string whyNoSink(const Location &Asked,
     if (Where.File == Asked.File &&
         (!Nearest || Distance(Where.Line) < Distance(*Nearest)))
       Nearest = Where.Line;
-  return "no sink: no enabled rule follows a value to a call on this line, as "
-         "this build compiles it" +
+  return "no sink: no enabled rule checks anything on this line, as this build "
+         "compiles it" +
          (Nearest ? "; the nearest sink is on line " + utostr(*Nearest)
-                  : "; 'sinks' in the configuration adds your own");
+                  : "; for a size, 'sinks' in the configuration adds your own");
 }
 
 void explainLine(raw_ostream &Out, const Location &Asked,

@@ -29,7 +29,8 @@ DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Statements, Bindi
          Index, Variant);
 DESCRIBE(Note, Where, Message);
 DESCRIBE(flow::LostCode, Where, End, Kind, Function, Declared, What, Errors);
-DESCRIBE(flow::Unit, Functions, UnparsedNames, Losses, IsLost);
+DESCRIBE(flow::Mention, Name, Qualifier, IsMember);
+DESCRIBE(flow::Unit, Functions, Mentions, Losses, IsLost);
 DESCRIBE(model::Kernel, Id, Operator, DispatchKey);
 DESCRIBE(model::TorchFacts, Kernels, Enumerators);
 DESCRIBE(model::Requirement, Field, Label, Vuid, DescriptorTypes,
@@ -79,7 +80,7 @@ template <> struct Fields<verify::Catalogue> {
   }
 };
 
-DESCRIBE(Facts, Code, Torch, Findings, Reported);
+DESCRIBE(Facts, Code, Torch, Findings, Reported, Silences);
 DESCRIBE(Incomplete, Where, Kind, Message, Advice, Cause, Rule, Function,
          Source, Affected, Version);
 DESCRIBE(Coverage, Functions, FunctionsSkipped, FunctionsOpaque, Sinks,

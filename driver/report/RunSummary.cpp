@@ -36,7 +36,8 @@ Error requireCoverage(const ProjectAnalysis &Whole, const Configuration &Config,
         (IsExcluded
              ? "the configuration excludes it"
              : "the compilation database has no C or C++ file that reads it; "
-               "generate the database again, or name another with -p");
+               "generate the database again, name another with -p, or give the "
+               "compiler's flags after --");
     if (SawNothing && !IsExcluded)
       return createStringError(Message);
     errs() << "backend-tidy: warning: " << Message << '\n';

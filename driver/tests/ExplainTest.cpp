@@ -151,6 +151,50 @@ TEST_F(Explain, CoversTensors) {
   EXPECT_THAT(explain("t.cpp:5"), HasSubstr("t.cpp:4:3: note: guarded"));
 }
 
+TEST_F(Explain, NamesAFieldThatWouldBeASource) {
+  addCaller("struct Plain {\n  size_t count;\n  void fill() { ALLOCATE(count); "
+            "}\n};\n");
+  EXPECT_THAT(explain("ops/more.cpp:4"),
+              HasSubstr("would report it: sources: [Plain::count]"));
+  P.configure("sources: [Plain::count]\n");
+  EXPECT_THAT(explain("ops/more.cpp:4"), HasSubstr("with count = 0"));
+}
+
+TEST_F(Explain, SaysThatASetterMayReplaceADefault) {
+  addCaller("class Pool {\n  size_t n = 0;\npublic:\n  Pool() {}\n  void "
+            "set(size_t m) { n = m; }\n  void fill() { ALLOCATE(n); }\n};\n");
+  EXPECT_THAT(
+      explain("ops/more.cpp:7"),
+      AllOf(HasSubstr("this leaves 0 in 'n', but another method may set it"),
+            Not(HasSubstr("cannot be 0"))));
+}
+
+TEST_F(Explain, CoversTheDanglingRules) {
+  P.write("d.cpp", "#include <vulkan/vulkan.h>\nvoid "
+                   "fill(VkDeviceQueueCreateInfo &, float *);\n"
+                   "void use(const VkDeviceQueueCreateInfo &);\nvoid f() {\n  "
+                   "float p = 1;\n  VkDeviceQueueCreateInfo a{}, b{}, c{};\n"
+                   "  a.pQueuePriorities = &p;\n  b.pQueuePriorities = &p;\n  "
+                   "fill(c, &p);\n  use(a);\n}\n");
+  EXPECT_THAT(explain("d.cpp:7"),
+              HasSubstr("safe: what this points to is alive at each use in "
+                        "this function [vulkan-dangling-create-info]"));
+  EXPECT_THAT(explain("d.cpp:8"), HasSubstr("does not use what it borrows"));
+  EXPECT_THAT(explain("d.cpp:9"),
+              HasSubstr("what 'fill' stores in 'c' is not followed"));
+}
+
+TEST_F(Explain, CoversShallowCopies) {
+  P.write("t.cpp", "#include <c10/core/TensorImpl.h>\nstruct Impl : "
+                   "c10::TensorImpl {\n  int cached_size;\n};\n"
+                   "void f(Impl &t) { "
+                   "t.shallow_copy_and_detach(t.version_counter(), true); }\n");
+  EXPECT_THAT(explain("t.cpp:2"), HasSubstr("adds no state"));
+  EXPECT_THAT(explain("t.cpp:3"),
+              HasSubstr("'cached_size' is taken for a cache"));
+  EXPECT_THAT(explain("t.cpp:5"), HasSubstr("states its version counter"));
+}
+
 TEST_F(Explain, SaysWhereThereIsNothingToExplain) {
   EXPECT_THAT(explain("gpu/pool.cpp:1"),
               HasSubstr("the nearest sink is on line 2"));

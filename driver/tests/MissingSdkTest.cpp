@@ -97,6 +97,22 @@ TEST_F(MissingSdk, AChangeToAnUnresolvedCallerTouchesItsSink) {
   EXPECT_EQ(P.check({"--fail-on-incomplete", "--since=HEAD"}).Status, 2);
 }
 
+TEST_F(MissingSdk, AnUnresolvedCallReachesOnlyWhatItsFormCanName) {
+  P.write("gpu.cpp", Prelude + "struct Pool { static void grow(size_t); }; "
+                               "void Pool::grow(size_t n) { ALLOCATE(n); }\n");
+  const auto IncompleteFor = [&](const char *Call) {
+    return checkCode(("void f(sdk::Heap &heap, const Floats &v) { " +
+                      llvm::Twine(Call) + "; }")
+                         .str())
+        .incomplete();
+  };
+  EXPECT_THAT(IncompleteFor("heap.grow(v.size())"), IsEmpty());
+  EXPECT_THAT(IncompleteFor("Arena::grow(v.size())"), IsEmpty());
+  for (const char *Call : {"Pool::grow(v.size())", "grow(v.size())"})
+    EXPECT_THAT(IncompleteFor(Call), ElementsAre("gpu.cpp:2 unparsed-caller"))
+        << Call;
+}
+
 TEST_F(MissingSdk, AGuardedSinkIsCompleteBesideOpaqueCode) {
   for (const std::string Guard :
        {"if (v.empty() || !sdkReady()) return;", "SDK_REQUIRE(!v.empty());"}) {

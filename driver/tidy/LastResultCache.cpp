@@ -20,8 +20,8 @@ static uint64_t meaningOf(const Facts &Own) {
   flow::Digest All;
   for (const flow::Function &F : Own.Code.Functions)
     All.add(flow::meaningOf(F));
-  for (const std::string &Name : make_first_range(Own.Code.UnparsedNames))
-    All.add(Name);
+  for (const flow::Mention &One : make_first_range(Own.Code.Mentions))
+    All.add(One.Name, One.Qualifier, One.IsMember);
   for (const auto &[Id, Operator, DispatchKey] : Own.Torch.Kernels)
     All.add(Id, Operator, DispatchKey);
   for (const Finding &Found : make_filter_range(Own.Findings, needsSearch))

@@ -73,6 +73,15 @@ public:
       if (!Served.contains(Left.Taken))
         report(Left, Output->getLocation(),
                "the caller gets it in '" + Output->getName() + "'");
+    for (const Expr *Taken : Kept)
+      if (!Reported.contains(Taken))
+        Unit.noteSilence(
+            placeOf(*Taken),
+            Served.contains(Taken)
+                ? "safe: what this points to is alive at each use in this "
+                  "function"
+                : "no evidence: this function does not use what it borrows "
+                  "here, and other functions are not followed");
   }
 
 private:
@@ -186,16 +195,18 @@ private:
 
   /// A temporary is gone by the next statement.
   void add(Place Where, const Loans &Stored) {
-    for (const auto &[Taken, From, IsDead] : Stored)
+    for (const auto &[Taken, From, IsDead] : Stored) {
+      Kept.insert(Taken);
       if (!isInDroppedCode(Where.first) && !isInDroppedCode(From))
         Now[Where].insert({Taken, From, IsDead || !From});
+    }
   }
 
   /// Such code may give the variable another value, or keep its memory alive.
   [[nodiscard]] bool isInDroppedCode(const VarDecl *Variable) const {
     return Variable && Variable->getIdentifier() &&
            any_of(Unit.Lowered.droppedIn(F), [&](const flow::DroppedCode &One) {
-             return is_contained(One.Names, Variable->getName());
+             return One.mentions(Variable->getName());
            });
   }
 
@@ -387,9 +398,18 @@ private:
         continue;
       const auto *Address =
           dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
-      if (const VarDecl *Written =
-              holderOf(Address ? Address->getSubExpr() : Argument))
-        initialize(Written, nullptr);
+      const VarDecl *Written =
+          holderOf(Address ? Address->getSubExpr() : Argument);
+      if (!Written)
+        continue;
+      initialize(Written, nullptr);
+      if (Rule.carries(Written->getType()) &&
+          !Written->getType()->isScalarType() &&
+          Unit.Lowered.isProjects(*Callee) && Passed.insert(&Call).second)
+        Unit.noteSilence(Call.getExprLoc(),
+                         "no evidence: what '" + calleeName(Call) +
+                             "' stores in '" + Written->getName() +
+                             "' is not followed");
     }
   }
 
@@ -407,15 +427,17 @@ private:
     }
   }
 
+  static SourceLocation placeOf(const Expr &Taken) {
+    return isa<CXXMemberCallExpr>(Taken) ? Taken.getExprLoc()
+                                         : Taken.getBeginLoc();
+  }
+
   void report(const Loan &Dangling, SourceLocation Use, const Twine &How) {
     if (!Reported.insert(Dangling.Taken).second)
       return;
-    const Expr *Taken = Dangling.Taken;
     Origin &From =
         Unit.report(
-                isa<CXXMemberCallExpr>(Taken) ? Taken->getExprLoc()
-                                              : Taken->getBeginLoc(),
-                F,
+                placeOf(*Dangling.Taken), F,
                 Rule.message(Dangling.From
                                  ? "'" + Dangling.From->getName().str() + "'"
                                  : "a temporary"))
@@ -431,7 +453,8 @@ private:
   const Borrowing &Rule;
   State Now;
   std::map<Loan, const ParmVarDecl *> LeftBehind;
-  llvm::SmallPtrSet<const Expr *, 4> Served, Reported;
+  llvm::SmallPtrSet<const Expr *, 4> Served, Reported, Passed;
+  llvm::SmallSetVector<const Expr *, 4> Kept; ///< The loans that are stored.
 };
 
 } // namespace

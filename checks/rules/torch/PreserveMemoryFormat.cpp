@@ -195,6 +195,9 @@ private:
       if (isGivenFormat(Method->getImplicitObjectArgument()) &&
           isContiguous(Call.getArg(0)))
         report(Call.getExprLoc());
+      else if (isGivenFormat(Method->getImplicitObjectArgument()))
+        Unit.noteSilence(Call.getExprLoc(),
+                         "safe: this default is not Contiguous");
     } else if (Callee && flow::qualifiedName(*Callee) == "at::empty") {
       // There, an absent format means contiguous.
       if (any_of(Call.arguments(), [&](const Expr *E) {

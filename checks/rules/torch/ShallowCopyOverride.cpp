@@ -147,7 +147,19 @@ static void checkClass(ASTRuleContext &Unit, const CXXRecordDecl &Class) {
                               ", so `a.data = b` leaves " + namesOf(State) +
                               " stale; override it");
     Planned.Field = State.front()->getName();
+  } else {
+    Unit.noteSilence(Class.getLocation(),
+                     State.empty()
+                         ? "safe: the class adds no state for a copy to lose"
+                         : "safe: the class overrides both ways to copy it, or "
+                           "inherits methods that may handle it");
   }
+  for (const FieldDecl *Field : Class.fields())
+    if (!isState(*Field))
+      Unit.noteSilence(Field->getLocation(),
+                       "safe: '" + Field->getName() +
+                           "' is taken for a cache, a lock or an attachment, "
+                           "which a copy need not get");
 }
 
 static void checkMethod(ASTRuleContext &Unit, const CXXMethodDecl &Method) {
@@ -195,6 +207,12 @@ static void checkMethod(ASTRuleContext &Unit, const CXXMethodDecl &Method) {
                     : "`a.data = b` leaves " + namesOf(Lost) +
                           " stale; take that from the other tensor too")
         .Field = Lost.front()->getName();
+  else
+    Unit.noteSilence(Method.getLocation(),
+                     Lost.empty()
+                         ? "safe: the method handles each field that is state"
+                         : "no evidence: code out of sight may copy " +
+                               namesOf(Lost));
 }
 
 /// Whether the unit has anything to add to what its shared headers have shown.

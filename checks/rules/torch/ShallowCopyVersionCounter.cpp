@@ -42,6 +42,10 @@ public:
       reportPatch(Patches);
     else if (!isStated())
       reportUnstated();
+    else
+      Unit.noteSilence(Copy.Name,
+                       "safe: the call states its version counter, by a name "
+                       "or a comment, and no setter replaces that");
   }
 
 private:

@@ -139,6 +139,10 @@ void checkSupportsAsStrided(ASTRuleContext &Unit) {
           .Origins.front()
           .Trigger.Obstacle = "the fault is in what callers do with this "
                               "answer, and not at this line";
+    else
+      Unit.noteSilence(F->getLocation(),
+                       "no evidence: it is not seen to answer yes for a device "
+                       "without strides");
   }
 }
 

@@ -1,6 +1,7 @@
 #include "checks/rules/vulkan/Zeros.h"
 
 #include "checks/engine/Fields.h"
+#include "checks/ir/FieldKey.h"
 #include "checks/models/Inputs.h"
 #include "checks/models/Planner.h"
 #include "checks/models/Traits.h"
@@ -31,6 +32,32 @@ static bool isLikeCommand(const Signature &F, const Parameter &Size) {
          model::hasTrait(Size.Type.Alias, model::Trait::CommandSize);
 }
 
+/// Whether \p Handle is read from an argument of \p F, or from what that holds.
+static bool isHandedIn(const Function &F, Value Handle) {
+  while (is_contained({Opcode::Load, Opcode::Field}, F.Code[Handle].Code))
+    Handle = F.Code[Handle].A;
+  return F.Code[Handle].Code == Opcode::Argument ||
+         any_of(F.Code, [&](const Instruction &I) {
+           return I.Code == Opcode::Store && I.A == Handle &&
+                  F.Code[I.B].Code == Opcode::Argument;
+         });
+}
+
+/// Whether \p F records the command that it is named after, into a command
+/// buffer of its caller's. Its callers then owe it what they owe that command.
+static bool wrapsCommand(const Function &F) {
+  std::string Name = F.Interface->baseName().lower();
+  erase(Name, '_');
+  return any_of(F.Calls, [&](const Call &Made) {
+    StringRef Command = Made.Callee->baseName();
+    Command.consume_front("PFN_");
+    Command.consume_front("vkCmd");
+    return model::hasTrait(Made.Callee->Name, model::Trait::Records) &&
+           StringRef(Name).contains_insensitive(Command.split('2').first) &&
+           !Made.Arguments.empty() && isHandedIn(F, Made.Arguments.front());
+  });
+}
+
 /// Whether \p Place is a size that callers outside the project pass in.
 static bool isSizeFromOutside(const QueryContext &Context, Term Place) {
   if (Place->is(Op::Contents))
@@ -42,11 +69,29 @@ static bool isSizeFromOutside(const QueryContext &Context, Term Place) {
   const Parameter &P = F.Interface->Parameters[Terms::parameterIndex(Place)];
   if (Context.isEntryPoint(F))
     return P.Type.Kind == Type::Integer;
-  if (Context.isCalledFromOutside(F))
-    return isSize(P) && !isLikeCommand(*F.Interface, P);
-  const bool IsCallback = Code.isAddressTaken(F);
-  return isSize(P) && Code.isComplete() &&
-         (F.IsOverride || (IsCallback && !isLikeCommand(*F.Interface, P)));
+  if (!isSize(P))
+    return false;
+  const bool IsCalledUnseen =
+      Context.isCalledFromOutside(F)
+          ? !isLikeCommand(*F.Interface, P)
+          : Code.isComplete() &&
+                (F.IsOverride ||
+                 (Code.isAddressTaken(F) && !isLikeCommand(*F.Interface, P)));
+  return IsCalledUnseen && !wrapsCommand(F);
+}
+
+/// `Class::field`, if \p Place is a field of a class that keeps invariants.
+static std::string fieldNameOf(const Terms &T, Term Place) {
+  const FieldKey Key = FieldKey::parse(T.keyOf(Place));
+  return Key.hasClass() ? FieldKey{Key.Name, Key.Class}.str() : "";
+}
+
+/// A field under `sources` may be 0, whatever its writers leave there.
+static bool isConfiguredField(const QueryContext &Context, Term Place) {
+  if (!Place->is(Op::Select) || !isInput(Place))
+    return false;
+  const std::string Name = fieldNameOf(Context.Ctx.T, Place);
+  return !Name.empty() && matchesAny(Context.Configured.Sources, Name);
 }
 
 /// Whether \p Parameter is of a type that only a driver fills in.
@@ -76,6 +121,7 @@ ZeroChecker::ZeroChecker(QueryContext &Context, size_t Others)
       Zeros(Context.Ctx, Context.Solve,
             [&Context](Term Place) {
               return isSizeFromOutside(Context, Place) ||
+                     isConfiguredField(Context, Place) ||
                      isStrictSource(Context, Place);
             }),
       Others(Others) {}
@@ -84,9 +130,9 @@ SmallVector<Term> ZeroChecker::inputsOf(const SinkPath &Path) {
   return Zeros.inputsOf(sizesIn(Path));
 }
 
-void ZeroChecker::focus(SinkPath &Path, Term Object) {
+void ZeroChecker::focus(SinkPath &Path, Term Field) {
   for (Term &Value : drop_end(Path.Values, Others))
-    Value = Zeros.focus(Value, Object);
+    Value = Zeros.focus(Value, Field);
 }
 
 void ZeroChecker::prune(SinkPath &Path) {
@@ -116,11 +162,21 @@ std::string ZeroChecker::whyHarmless(const SinkPath &Path) {
                   ? "a value computed out of sight"
                   : "'" + Name + "'") +
              " can be 0" +
-             (T.keyOf(Unknown).empty()
+             (T.keyOf(Unknown).empty() || Name.empty() || Name.starts_with('(')
                   ? ""
                   : "; if it can, list it under 'sources' in the "
                     "configuration, as Class::field");
     }
+  if (any_of(sizesIn(Path), [&](Term Value) {
+        return Context.Solve.mayHold(T.equal(Value, T.False)) &&
+               any_of(armsOf(bareValue(Value)), std::mem_fn(&Node::isFalse));
+      }))
+    return Path.Field.empty()
+               ? "no evidence: only an unknown value, or another method's "
+                 "write, decides whether a literal 0 gets here"
+               : "no evidence: this leaves 0 in '" +
+                     FieldKey::parse(Path.Field).Name.str() +
+                     "', but another method may set it before it is read";
   return "safe: the value cannot be 0 here, for sizes up to " +
          std::to_string(budget::MaxExtent);
 }
@@ -135,6 +191,8 @@ std::vector<Setting> ZeroChecker::hintsFor(const SinkPath &Path) {
             Context.Code.functions()[Terms::parameterOwner(Unknown)].name());
       else if (Unknown->is(Op::Unknown))
         Hints.emplace_back("sources", T.appliedFunction(Unknown));
+      else
+        Hints.emplace_back("sources", fieldNameOf(T, Unknown));
   return Hints;
 }
 

@@ -14,7 +14,7 @@ public:
   explicit ZeroChecker(QueryContext &Context, size_t Others = 0);
 
   llvm::SmallVector<flow::Term> inputsOf(const flow::SinkPath &Path) final;
-  void focus(flow::SinkPath &Path, flow::Term Object) final;
+  void focus(flow::SinkPath &Path, flow::Term Field) final;
   void prune(flow::SinkPath &Path) override;
   std::vector<llvm::SmallVector<flow::Term, 4>>
   causesOf(const flow::SinkPath &Path, flow::Detail Level) final;

@@ -1,4 +1,6 @@
 // Where a path may start, and what counts as evidence of a zero on it.
+#include <functional>
+
 #include "allocate.h"
 
 struct Backend {
@@ -88,3 +90,51 @@ struct Surface {
 static size_t pixel_bytes(int format) { return format == 1 ? 4 : format == 2 ? 8
                                                                              : 0; }
 void unknown_format(const Surface& surface) { ALLOCATE(pixel_bytes(surface.format)); }
+
+// A constructor's 0 in one field is no evidence because another has no setter.
+class Layered {
+ public:
+  Layered() : width_(0), layers_(1) {}
+  void load(uint32_t width) {
+    if (width != 0) width_ = width;
+  }
+  void stage() { ALLOCATE(width_ * layers_); }
+
+ private:
+  uint32_t width_, layers_;
+};
+
+struct Request {
+  uint64_t first, last;
+};
+struct Range {
+  uint64_t offset, bytes;
+};
+struct LongRange {
+  uint64_t offset, bytes, flags;
+};
+void read_as_another_record() {
+  const Request request{0, 16};
+  ALLOCATE(reinterpret_cast<const Range*>(&request.first)->bytes);
+  const Request partial{.last = 16};
+  ALLOCATE(reinterpret_cast<const Range&>(partial).bytes);
+  const LongRange twin{16, 0, 1};
+  ALLOCATE(reinterpret_cast<const Range*>(&twin)->bytes);  // expect: vulkan-zero-size-allocation
+}
+
+// What is stored in a table is what runs, so the answer is always written.
+struct Queries {
+  std::function<void(uint64_t*)> measure;
+};
+void driver_measure(uint64_t*);
+void load_queries(Queries& table, bool logs) {
+  if (logs)
+    table.measure = [](uint64_t* bytes) { *bytes = 32; };
+  else
+    table.measure = [](uint64_t* bytes) { driver_measure(bytes); };
+}
+void measured(Queries& table) {
+  uint64_t bytes = 0;
+  table.measure(&bytes);
+  ALLOCATE(bytes);
+}
