@@ -99,7 +99,11 @@ traits:
   hpp-resource: [vk::Buffer, vk::BufferView, vk::DeviceMemory, vk::Image, vk::ImageView]
   device-handle: [VkCommandPool, VkInstance, VkPhysicalDevice, VkQueue, VmaAllocator]
   resource-handle:
-    [VkBuffer, VkCommandBuffer, VkDescriptorSet, VkDeviceMemory, VkImage, VkPipelineLayout]
+    [VkBuffer, VkBufferView, VkCommandBuffer, VkDescriptorPool, VkDescriptorSet,
+     VkDescriptorSetLayout, VkDeviceMemory, VkEvent, VkFence, VkFramebuffer, VkImage, VkImageView,
+     VkPipeline, VkPipelineCache, VkPipelineLayout, VkQueryPool, VkRenderPass, VkSampler,
+     VkSemaphore, VkShaderModule]
+  unwraps: [ValueOrDie, Value, get, unwrap, value]
 
   keeps-sizes: [alias, detach, relu, tensor_data, variable_data]
   keeps-numel: [flatten, permute, ravel, reshape, squeeze, t, transpose, unsqueeze, view]
@@ -213,6 +217,7 @@ traits:
      sparse, stride]
   size-word: [bytes, count, length, numel, size]
   not-size-word: [align, idx, index, offset, stride]
+  set-up-word: [begin, compile, create, init, load, open, prepare, setup, set_up, start]
   position-word: [axis, family, flags, idx, index, offset]
 
 # What a witness passes for a type whose first or smallest value would make a call invalid.

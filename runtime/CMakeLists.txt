@@ -13,7 +13,14 @@ add_custom_command(OUTPUT ${generated}/Sinks.inc
   COMMAND generate-sinks ${sink_table} ${generated}/Sinks.inc
   DEPENDS generate-sinks ${sink_table} VERBATIM)
 
-foreach(kernel fill copy update)
+find_package(Python3 REQUIRED)
+find_file(VULKAN_REGISTRY vk.xml REQUIRED HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry)
+set(generate_pointers ${CMAKE_CURRENT_SOURCE_DIR}/layer/generate_pointers.py)
+add_custom_command(OUTPUT ${generated}/Pointers.inc
+  COMMAND Python3::Interpreter ${generate_pointers} ${VULKAN_REGISTRY} ${generated}/Pointers.inc
+  DEPENDS ${generate_pointers} ${VULKAN_REGISTRY} VERBATIM)
+
+foreach(kernel fill copy idle update)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/compute/kernels/${kernel}.comp)
   add_custom_command(OUTPUT ${generated}/${kernel}.inc
     COMMAND Vulkan::glslc -Werror -O -mfmt=num ${source} -o ${generated}/${kernel}.inc
@@ -27,10 +34,12 @@ add_library(shim SHARED
   compute/Device.cpp
   compute/Kernels.cpp
   compute/Pipelines.cpp
+  layer/DeadMemory.cpp
   layer/Inspection.cpp
   layer/Layer.cpp
   trace/MappedFile.cpp
   trace/Trace.cpp
+  ${generated}/Pointers.inc
   ${generated}/Sinks.inc
   ${kernels})
 set_target_properties(shim PROPERTIES
@@ -42,12 +51,15 @@ target_include_directories(shim
 target_link_options(shim PRIVATE LINKER:-z,nodelete)
 target_link_libraries(shim PUBLIC Vulkan::Vulkan PRIVATE ${CMAKE_DL_LIBS})
 
-add_library(witness STATIC 
-  witness/Handles.cpp witness/Signals.cpp witness/Throws.cpp witness/Witness.cpp)
+add_library(witness STATIC
+  witness/Fallbacks.cpp witness/Handles.cpp witness/Sanitizer.cpp witness/Signals.cpp
+  witness/Throws.cpp witness/Witness.cpp)
 set_target_properties(witness PROPERTIES
   OUTPUT_NAME BackendTidyWitness ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-target_include_directories(witness PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(witness PRIVATE ${PROJECT_SOURCE_DIR} ${generated})
 target_link_libraries(witness PRIVATE shim)
+# The linker drops what a witness does not use, with the symbols that it needs.
+target_compile_options(witness PRIVATE -ffunction-sections)
 
 set(probe_sources
   probe/Contracts.cpp probe/Operators.cpp probe/ProbeImpl.cpp probe/ShallowCopies.cpp)
@@ -71,7 +83,7 @@ endfunction()
 foreach(header Probe.h Shim.h Witness.h)
   ship(include/backend-tidy/${header} include/backend-tidy/${header})
 endforeach()
-foreach(file ${probe_sources} probe/ProbeImpl.h trace/Format.h trace/Trace.h)
+foreach(file ${probe_sources} probe/ProbeImpl.h trace/Format.h trace/Trace.h witness/witness.py)
   ship(${file} ${shared}/runtime/${file})
 endforeach()
 ship(layer/manifest.json ${shared}/layer/manifest.json)

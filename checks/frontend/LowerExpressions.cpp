@@ -247,43 +247,6 @@ Value FunctionLowering::fieldAddress(Value Object, const FieldDecl &Field) {
   return Address;
 }
 
-/// Whether the fields of the two can be told by their names: one begins with
-/// the other, as C spells inheritance, or has all of the other's.
-static bool haveMatchingFields(const RecordDecl &Left,
-                               const RecordDecl &Right) {
-  const auto Covers = [](const RecordDecl &Whole, const RecordDecl &Part) {
-    if (!Whole.field_empty() &&
-        Whole.field_begin()->getType()->getAsRecordDecl() == &Part)
-      return true;
-    return all_of(Part.fields(), [&](const FieldDecl *Field) {
-      const auto *Twin =
-          Whole.lookup(Field->getDeclName()).find_first<FieldDecl>();
-      const RecordDecl *Own = Field->getType()->getAsRecordDecl();
-      const RecordDecl *Other =
-          Twin ? Twin->getType()->getAsRecordDecl() : nullptr;
-      return Twin && (!Own || !Other || haveMatchingFields(*Own, *Other));
-    });
-  };
-  return &Left == &Right || Covers(Left, Right) || Covers(Right, Left);
-}
-
-/// Fields are followed by name and not by offset, so nothing is known of what
-/// such a cast reads.
-static bool readsAsOtherRecord(const CastExpr &Cast) {
-  QualType From = Cast.getSubExpr()->getType();
-  QualType To = Cast.getType();
-  if (Cast.getCastKind() == CK_BitCast) {
-    From = From->getPointeeType();
-    To = To->getPointeeType();
-  }
-  if (From.isNull() || To.isNull() || !To.isConstQualified() ||
-      !To->isRecordType() || To->isIncompleteType() || From->isIncompleteType())
-    return false;
-  if (const RecordDecl *Actual = From->getAsRecordDecl())
-    return !haveMatchingFields(*Actual, *To->getAsRecordDecl());
-  return From->isArithmeticType() && !From->isAnyCharacterType();
-}
-
 Value FunctionLowering::lowerCast(const CastExpr &Cast) {
   const Expr *Operand = Cast.getSubExpr();
   const QualType Ty = Cast.getType();
@@ -321,7 +284,7 @@ Value FunctionLowering::lowerCast(const CastExpr &Cast) {
     return constant(0);
   case CK_BitCast:
   case CK_LValueBitCast:
-    if (readsAsOtherRecord(Cast)) {
+    if (Whole.readsAsOtherRecord(Cast)) {
       emit(Operand);
       return temporary(add(Opcode::Unknown));
     }

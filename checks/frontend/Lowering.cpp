@@ -26,7 +26,9 @@ static bool lacksConstructorBody(const CXXRecordDecl &Class) {
 
 void Lowering::collect(const DeclContext &Scope) {
   for (const Decl *Declared : Completed ? Scope.noload_decls() : Scope.decls())
-    if (Completed && Declared->isFromASTFile())
+    // To enter a library's precompiled namespace would load all that it holds.
+    if (Declared->isFromASTFile() &&
+        (Completed || !Files.isInProject(Declared->getLocation())))
       continue;
     else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declared))
       collect(*cast<DeclContext>(Declared));

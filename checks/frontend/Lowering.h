@@ -12,6 +12,7 @@
 namespace clang {
 class ASTContext;
 class CXXRecordDecl;
+class CastExpr;
 class Decl;
 class DeclContext;
 class FieldDecl;
@@ -19,6 +20,7 @@ class FunctionDecl;
 class FunctionProtoType;
 class NamedDecl;
 class QualType;
+class RecordDecl;
 class TemplateArgument;
 } // namespace clang
 
@@ -95,6 +97,14 @@ private:
   /// The function that is declared at \p In may call what these name.
   void noteMentions(llvm::ArrayRef<Mention> Names, const Location &In);
   void noteDroppedFunctions();
+
+  // In Punning.cpp.
+  /// Fields are followed by key and not by offset, so nothing is known of what
+  /// such a cast reads.
+  bool readsAsOtherRecord(const clang::CastExpr &Cast);
+  /// Whether one of the two has all the keys of the other.
+  bool haveMatchingFields(const clang::RecordDecl &Left,
+                          const clang::RecordDecl &Right);
 
   // In Identities.cpp.
   void findBodies(const clang::DeclContext &Scope);

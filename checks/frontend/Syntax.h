@@ -37,19 +37,18 @@ void forEach(const clang::Stmt *S, const Visitor &Visit,
       EntersLambdas);
 }
 
-/// Enters namespaces and classes, but neither functions nor templates. Of the
-/// latter, it visits those of classes.
+/// Enters those namespaces and classes for which \p Visit returns true, but
+/// neither functions nor templates. Of the latter, it visits those of classes.
 inline void
 forEachDeclaration(const clang::DeclContext &Scope,
-                   llvm::function_ref<void(const clang::NamedDecl &)> Visit) {
+                   llvm::function_ref<bool(const clang::Decl &)> Visit) {
   using namespace clang;
   for (const Decl *Declared : Scope.decls()) {
     if (Declared->isImplicit() || Declared->isInvalidDecl() ||
         (Declared->isTemplated() && !isa<ClassTemplateDecl>(Declared)))
       continue;
-    if (const auto *Named = dyn_cast<NamedDecl>(Declared))
-      Visit(*Named);
-    if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(Declared))
+    if (Visit(*Declared) &&
+        isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(Declared))
       forEachDeclaration(*cast<DeclContext>(Declared), Visit);
   }
 }

@@ -52,6 +52,7 @@ enum class Symptom : uint8_t {
   UnsupportedStrides,
   ChangedStrides,
   FaultyCopy, ///< Its plan names a class.
+  DeadMemory,
 };
 
 struct Trigger {
@@ -70,6 +71,14 @@ struct Trigger {
   /// at fault, and a field that it loses.
   std::string Method = {};
   std::string Field = {};
+  /// Of dead memory: the variable that owned it, unless a temporary did. The
+  /// lines that may use it run to the end of its function; there are none if
+  /// the caller gets it.
+  std::string Owner = {};
+  std::optional<std::pair<unsigned, unsigned>> Uses = {};
+  /// In Python: the expression for the tensor, and the kinds that fail.
+  std::string Subject = {};
+  std::vector<std::string> Kinds = {};
   /// Why no run can show this fault, if none can.
   std::string Obstacle = {};
 };

@@ -31,6 +31,8 @@ struct Evidence {
   std::string Called = {}; ///< The function, or the user's command.
   std::string Input = {};
   std::string Control = {}; ///< What a harmless input did, if one was tried.
+  /// The fixtures and the stand-ins that the run used.
+  std::vector<std::string> Setup = {};
   std::vector<KernelCounts> Kernels = {};
   std::string Reproducer = {}; ///< The script that `--keep` has left.
 };

@@ -48,6 +48,7 @@ private:
     std::ranges::sort(Next, {}, [](const Obligation &Owed) {
       return std::tie(Owed.Sink, Owed.Lead);
     });
+    Pending.clear();
     std::map<unsigned, unsigned> Passed;
     for (const Obligation &Owed : Next)
       Passed[Owed.Sink] = std::max(Passed[Owed.Sink], Owed.FieldsPassed);
@@ -60,6 +61,7 @@ private:
           append_range(Total.Reasons, Reached.Reasons);
           set_union(Total.Hints, Reached.Hints);
           append_range(Total.Cutoffs, Reached.Cutoffs);
+          Total.Steps += Reached.Steps;
           set_union(Total.FieldsCut, Reached.FieldsCut);
           for (const Lead &One : Reached.Leads)
             Met.push_back(
@@ -94,7 +96,14 @@ private:
 
   void follow(Obligation Owed) {
     SinkResult &Total = Totals[Owed.Sink];
-    if (Owed.FieldsPassed > budget::MaxFieldsPerPath ||
+    // Each is expected to cost what the earlier ones have on average. Those
+    // that may not fit wait for a later round.
+    unsigned &Ahead = Pending[Owed.Sink];
+    const uint64_t Usual = Total.Steps / (Followed[Owed.Sink] - Ahead + 1);
+    if (Ahead != 0 && Total.Steps + (Ahead * Usual) > budget::SinkSteps)
+      return Waiting.push_back(std::move(Owed));
+    if (Total.Steps > budget::SinkSteps ||
+        Owed.FieldsPassed > budget::MaxFieldsPerPath ||
         ++Followed[Owed.Sink] > budget::MaxLeads ||
         (Rounds.size() > 1 && Total.Origins.size() > budget::EnoughOrigins)) {
       Total.Cutoffs.push_back(
@@ -102,6 +111,7 @@ private:
       Total.FieldsCut.insert(Owed.Lead.first);
       return;
     }
+    ++Ahead;
     Owed.HasSetter = any_of(Owed.Starts, [&](const Function *Writer) {
       return isSetter(Context.Code, Shared.Models, *Writer, Owed.Lead.first);
     });
@@ -160,6 +170,7 @@ private:
   std::vector<Obligation> Next, Waiting;
   std::map<std::pair<unsigned, std::string>, std::set<uint64_t>> Asked;
   std::map<unsigned, unsigned> Followed; ///< The leads of each sink.
+  std::map<unsigned, unsigned> Pending;  ///< Those of them in Next.
   StringMap<SmallVector<const Function *>> Writers;
 };
 

@@ -17,6 +17,7 @@ struct SinkResult {
   bool IsOpen = false;            ///< Some path goes on in the callers.
   std::vector<Note> Reasons = {}; ///< As in Results.
   std::set<Setting> Hints = {};
+  uint64_t Steps = 0;
 };
 
 /// Visits each place that \p Reached names, its reasons aside.

@@ -206,7 +206,8 @@ std::vector<SinkResult> SearchRound::search(RoundPart &One) {
     QueryResult &Found = Results[Index] = runQuery(Run, Sink, Wanted, *Checker);
     SinkResult Reached{.Sink = Shared.Known.keyOf(Sink),
                        .Cutoffs = {Found.Cutoffs.begin(), Found.Cutoffs.end()},
-                       .IsOpen = !Found.Open.empty()};
+                       .IsOpen = !Found.Open.empty(),
+                       .Steps = Found.Steps};
     for (const DeadEnd &End :
          ArrayRef(Found.DeadEnds).take_front(budget::MaxDeadEnds)) {
       for (Note &Reason : explain(End, Run.Asking, *Checker))
@@ -219,7 +220,8 @@ std::vector<SinkResult> SearchRound::search(RoundPart &One) {
     if (!Reached.Cutoffs.empty())
       Reached.FieldsCut = std::move(Found.FieldsMet);
     if (Reached.IsOpen || !Reached.Origins.empty() || !Reached.Leads.empty() ||
-        !Reached.Cutoffs.empty() || !Reached.Reasons.empty())
+        !Reached.Cutoffs.empty() || !Reached.Reasons.empty() ||
+        Reached.Steps > budget::NotableSteps)
       All.push_back(std::move(Reached));
   }
   keepPaths(One, Run.Ctx.T, Results);

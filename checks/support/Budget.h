@@ -107,6 +107,11 @@ inline constexpr unsigned MaxFieldsPerPath = 12;
 /// followed. To join each reader with each writer, any edit would redo them
 /// all.
 inline constexpr size_t EnoughOrigins = 8;
+/// Once the paths to a sink have cost this in all, no further field is
+/// followed.
+inline constexpr uint64_t SinkSteps = 6'000'000;
+/// Cheaper queries that come to nothing are left out of that sum.
+inline constexpr uint64_t NotableSteps = 10'000;
 /// The different things that are asked of fields, for one sink.
 inline constexpr unsigned MaxLeads = 128;
 /// Solutions that are tried, as each shows further code that may be a guard.

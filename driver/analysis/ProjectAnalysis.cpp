@@ -108,17 +108,29 @@ private:
     return All;
   }
 
+  void keepUnit(const SourceFile &File, const FactEntry &Parsed) {
+    const auto Holds = decode<std::shared_ptr<verify::Catalogue>>(
+        Parsed.Catalogue.Bytes, Kept.root());
+    verify::ParsedUnit Unit{File, Holds, !Parsed.Failures.empty(), {File.Path}};
+    const auto Chain = Kept.chainOf(Parsed);
+    for (const FactEntry *Part : reverse(Chain)) {
+      noteLibraries(Part->Inputs, *Holds);
+      copy_if(Part->Inputs, std::back_inserter(Unit.Inputs),
+              [&](StringRef Input) {
+                return isInside(Input, Config.Roots.front());
+              });
+      if (Part != &Parsed)
+        Unit.SharedIncludes.push_back(Part->Headers.text());
+    }
+    Out.Units.push_back(std::move(Unit));
+  }
+
   void keep(const SourceFile &File, const FactEntry &Parsed) {
     Entries.push_back(&Parsed);
-    std::shared_ptr<verify::Catalogue> Holds;
-    if (!Parsed.Catalogue.Bytes.empty()) {
-      Holds = decode<decltype(Holds)>(Parsed.Catalogue.Bytes, Kept.root());
-      Out.Units.push_back({File, Holds, !Parsed.Failures.empty()});
-    }
+    if (!Parsed.Catalogue.Bytes.empty())
+      keepUnit(File, Parsed);
     std::set<std::string> Read{File.Path};
     for (const FactEntry *Part : Kept.chainOf(Parsed)) {
-      if (Holds)
-        noteLibraries(Part->Inputs, *Holds);
       if (Parts.insert(Part).second || !Parsed.Failures.empty())
         copy_if(Part->Inputs, std::inserter(Read, Read.end()),
                 [&](StringRef Input) { return Config.isProjectFile(Input); });

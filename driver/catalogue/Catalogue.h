@@ -10,6 +10,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace backend_tidy {
 struct ASTRuleContext;
@@ -49,17 +50,53 @@ struct Callable {
   /// An override counts, as it is called through its interface.
   bool IsPublic = true;
   bool IsDefinedHere = false;
+  flow::FunctionId Id = 0;
+  bool IsInternal = false; ///< It is static, or in an unnamed namespace.
+};
+
+/// A function or a method of the project that gives objects of some class.
+struct Maker {
+  Callable By;
+  /// The parameter through which it does, if not as its result.
+  std::optional<unsigned> Output;
+};
+
+/// How the project calls one of its functions.
+struct Usage {
+  unsigned Calls = 0;
+  /// How often it is the first or second method that changes a new object.
+  unsigned AsFirstCall = 0, AsSecondCall = 0;
+  /// For each argument, a literal that some call passes, if any does.
+  std::vector<std::string> Literals;
+  std::set<flow::FunctionId> Callers;
+};
+
+/// A symbol that a unit uses and does not define, as a stand-in must know it.
+struct Import {
+  /// All but the last are results of a function.
+  enum Form : uint8_t {
+    Number,
+    Boolean,
+    Pointer,
+    Real,
+    PlainObject,
+    Object,
+    Variable
+  };
+
+  Form Gives = Number;
+  unsigned Bytes = 0; ///< Of an object or a variable, if that is known.
+  bool Stops = false;
+  bool MayGuard = false; ///< It is named like a check.
 };
 
 struct Class {
   std::vector<Variable> Fields;
   std::vector<Callable> Constructors; ///< Other than to copy or move.
-  /// The project's function without parameters that gives one, as for a
-  /// singleton.
-  std::optional<Callable> Source;
-  /// A static method with parameters that does.
-  std::optional<Callable> Factory;
-  const CxxType *Implementation = nullptr; ///< Of an abstract class.
+  /// The public methods that change it, and take few arguments.
+  std::vector<Callable> SetUps;
+  std::vector<const CxxType *> Implementations; ///< Of an abstract class.
+  std::vector<const CxxType *> Parents;         ///< Its public bases.
   unsigned Bases = 0;
   bool InProject = false;
   bool IsAggregate = false;
@@ -93,6 +130,11 @@ struct CxxType {
   const Class *Members = nullptr; ///< Null while a class is incomplete.
   bool IsTriviallyCopied = true;
   bool IsMovable = true; ///< Or can be copied instead.
+  bool IsCopyable = true;
+  std::string Key; ///< Equal for equal types, however they are spelled.
+  /// As in Wrapper, if it is one.
+  const CxxType *Held = nullptr;
+  std::string Accessor;
 };
 
 /// A sink that no Vulkan layer sees, which the linker can wrap instead.
@@ -113,18 +155,35 @@ struct Catalogue {
   Catalogue(const Catalogue &) = delete;
   Catalogue &operator=(const Catalogue &) = delete;
 
+  [[nodiscard]] llvm::ArrayRef<Maker> makersOf(const CxxType &Ty) const {
+    const auto Found = Makers.find(Ty.Key);
+    if (Found == Makers.end())
+      return {};
+    return Found->second;
+  }
+
   bool IsCxx = true;
   std::map<flow::FunctionId, Callable> Functions;
+  std::map<std::string, std::vector<Maker>> Makers; ///< By CxxType::Key.
+  /// The free functions that are named like a library's start-up.
+  std::vector<Callable> StartUps;
+  std::vector<Callable> Fixtures;
+  std::map<flow::FunctionId, Usage> Usages;
   std::vector<Variable> GlobalHandles;
   std::deque<CxxType> Types;
   std::deque<Class> Classes;
 
   llvm::StringSet<> Symbols; ///< Those that it alone defines.
+  std::map<std::string, Import> Imports;
   std::vector<Interception> Interceptions;
   model::TorchFacts Torch;
   /// The folder that libtorch's generated headers came from, if any did.
   std::string TorchHeaders;
   std::string VmaHeader;
+  /// The commands that its version of VMA can be given, and whether that takes
+  /// an instance.
+  std::vector<std::string> VmaCommands;
+  bool VmaTakesInstance = false;
   bool LoadsCommands = false; ///< It may call Vulkan through loaded pointers.
   bool UsesGlog = false;
   bool UsesGflags = false;
@@ -132,6 +191,8 @@ struct Catalogue {
 
 /// Fills in functions and types.
 void describeDeclarations(const ASTRuleContext &Unit, Catalogue &Out);
+/// Fills in usages and imports.
+void describeUses(const ASTRuleContext &Unit, Catalogue &Out);
 /// Fills in the libraries that the unit's \p Headers belong to.
 void noteLibraries(llvm::ArrayRef<std::string> Headers, Catalogue &Out);
 /// Fills in the rest.

@@ -1,17 +1,21 @@
 // Describes the project's functions, and the types that it takes to call them.
 #include "checks/frontend/Syntax.h"
 #include "checks/frontend/Types.h"
+#include "checks/models/Traits.h"
 #include "checks/rules/ASTRuleContext.h"
 #include "driver/catalogue/Catalogue.h"
+#include "driver/catalogue/Makers.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
-#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
 namespace backend_tidy::verify {
+
+constexpr unsigned MaxSetUpArguments = 4;
+constexpr size_t MaxImplementations = 4;
 
 /// `VkDevice` for a pointer to `VkDevice_T`; empty for other types.
 static StringRef handleName(QualType Ty) {
@@ -39,6 +43,12 @@ static bool isPublic(const Decl &Member) {
          (Method && Method->size_overridden_methods() != 0);
 }
 
+static bool isFixture(const FunctionDecl &F) {
+  const auto *Scope = dyn_cast<NamespaceDecl>(F.getDeclContext());
+  return Scope && Scope->getIdentifier() && Scope->getName() == "fixtures" &&
+         flow::qualifiedName(*Scope) == "backend_tidy::fixtures";
+}
+
 namespace {
 
 class DeclarationDescriber {
@@ -50,17 +60,31 @@ public:
   }
 
   void run() {
+    SmallVector<const VarDecl *> Globals;
+    SmallVector<const FunctionDecl *> Free;
     model::forEachDeclaration(
-        *AST.getTranslationUnitDecl(), [&](const NamedDecl &D) {
-          if (!Unit.Files.isInProject(D.getLocation()))
-            return;
-          if (const auto *F = dyn_cast<FunctionDecl>(&D))
-            noteSource(*F);
-          else if (const auto *Derived = dyn_cast<CXXRecordDecl>(&D))
+        *AST.getTranslationUnitDecl(), [&](const Decl &D) {
+          const auto *F = dyn_cast<FunctionDecl>(&D);
+          if (!(F && isFixture(*F)) && !Unit.Files.isInProject(D.getLocation()))
+            return !D.isFromASTFile();
+          if (F && F->isFirstDecl() && F->getIdentifier() && canBeNamed(*F) &&
+              isPublic(*F)) {
+            if (!isFixture(*F))
+              Makers.add(*F);
+            if (!F->isCXXInstanceMember())
+              Free.push_back(F);
+          } else if (const auto *Derived = dyn_cast<CXXRecordDecl>(&D)) {
             noteImplementation(*Derived);
-          else if (const auto *Global = dyn_cast<VarDecl>(&D))
-            noteGlobal(*Global);
+          } else if (const auto *Global = dyn_cast<VarDecl>(&D);
+                     Global && Global->isFirstDecl()) {
+            Globals.push_back(Global);
+          }
+          return true;
         });
+    for (const VarDecl *Global : Globals)
+      noteHandles(spell(*Global), Global->getType());
+    for (const FunctionDecl *F : Free)
+      addFreeFunction(*F);
     for (const Decl *Defined : Unit.Lowered.definitions())
       if (const auto *F = dyn_cast<FunctionDecl>(Defined);
           F && Unit.Lowered.isProjects(*F))
@@ -73,44 +97,31 @@ public:
             .Parameters = {describe("object", model::typeOf(Impl))},
             .Declared = Unit.Files.locate(Impl->getLocation()),
             .IsDefinedHere = true};
-    for (const FunctionDecl *Source : llvm::make_second_range(Sources))
-      if (const QualType Given = Source->getReturnType();
-          Source->isReferenced() && Given->isLValueReferenceType())
-        noteHandles(spell(*Source) + "()", Given.getNonReferenceType());
   }
 
 private:
-  void noteSource(const FunctionDecl &F) {
-    const bool IsFactory = F.getNumParams() != 0;
-    if (F.isCXXInstanceMember() || !canBeNamed(F) || !isPublic(F))
-      return;
-    QualType Given = F.getReturnType();
-    if (const auto *Owner =
-            dyn_cast_if_present<ClassTemplateSpecializationDecl>(
-                Given.getNonReferenceType()->getAsCXXRecordDecl());
-        Owner && Owner->getName().ends_with("_ptr"))
-      Given = Owner->getTemplateArgs()[0].getKind() == TemplateArgument::Type
-                  ? Owner->getTemplateArgs()[0].getAsType()
-                  : Given;
-    else if (model::isIndirect(Given))
-      Given = Given->getPointeeType();
-    const RecordDecl *Made = Given->getAsRecordDecl();
-    if (Made && (!IsFactory || F.getDeclContext() == Made))
-      (IsFactory ? Factories : Sources)
-          .try_emplace(Made->getCanonicalDecl(), &F);
+  void addFreeFunction(const FunctionDecl &F) {
+    const QualType Given = F.getReturnType();
+    if (isFixture(F))
+      Out.Fixtures.push_back(describe(F));
+    else if (F.param_empty() && F.isReferenced() &&
+             Given->isLValueReferenceType())
+      noteHandles(spell(F) + "()", Given.getNonReferenceType());
+    else if (F.getMinRequiredArguments() <= 1 &&
+             (Given->isVoidType() || Given->isIntegralOrEnumerationType()) &&
+             model::hasWord(F.getName(), model::Trait::SetUpWord) &&
+             Unit.Lowered.isProjects(F))
+      Out.StartUps.push_back(describe(F));
   }
 
   void noteImplementation(const CXXRecordDecl &Derived) {
     if (Derived.isThisDeclarationADefinition() && !Derived.isAbstract())
       Derived.forallBases([&](const CXXRecordDecl *Base) {
-        Implementations.try_emplace(Base->getCanonicalDecl(), &Derived);
+        if (auto &Known = Implementations[Base->getCanonicalDecl()];
+            Known.size() < MaxImplementations)
+          Known.push_back(&Derived);
         return true;
       });
-  }
-
-  void noteGlobal(const VarDecl &Global) {
-    if (Global.isFirstDecl())
-      noteHandles(spell(Global), Global.getType());
   }
 
   /// \p Place itself, or its fields.
@@ -173,7 +184,9 @@ private:
                                    !F.getFirstDecl()->getFriendObjectKind()),
                   .Result = describe("", F.getReturnType()),
                   .Declared = Unit.Files.locate(F.getLocation()),
-                  .IsPublic = isPublic(F)};
+                  .IsPublic = isPublic(F),
+                  .Id = Unit.Lowered.idOf(F),
+                  .IsInternal = !F.isExternallyVisible()};
     if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
         Method && Method->isImplicitObjectMemberFunction()) {
       const QualType Object = model::typeOf(Method->getParent());
@@ -200,6 +213,7 @@ private:
     if (StringRef(Made.Spelling).ends_with(")") ||
         StringRef(Made.Spelling).ends_with("]"))
       Made.Spelling = "__typeof__(" + Made.Spelling + ")";
+    Made.Key = Ty.getCanonicalType().getAsString(Policy);
     if (const auto *Alias = Ty->getAs<TypedefType>())
       Made.Alias = Alias->getDecl()->getName();
     if (const TagDecl *Tag = Ty->getAsTagDecl())
@@ -245,9 +259,36 @@ private:
       Made.IsTriviallyCopied = Ty.isTriviallyCopyableType(AST);
       if (const RecordDecl *Defined = Record->getDefinition()) {
         Made.IsMovable = isMovable(*Defined);
+        Made.IsCopyable = isCopyable(*Defined);
         Made.Members = &describe(*Defined);
       }
+      if (const std::optional<Wrapper> Outer = asWrapper(Ty)) {
+        Made.Held = &describe(Outer->Held);
+        Made.Accessor = Outer->Accessor;
+      }
+      addMakers(*Record, Made.Key);
     }
+  }
+
+  void addMakers(const RecordDecl &Record, const std::string &Key) {
+    if (!Unit.Lowered.isProjects(Record))
+      return;
+    if (const auto [Entry, IsNew] = Out.Makers.try_emplace(Key); IsNew)
+      for (const auto &[By, Output] : Makers.of(Record)) {
+        Maker Made{describe(*By), Output};
+        if (Output && By->isCXXInstanceMember())
+          ++*Made.Output;
+        Entry->second.push_back(std::move(Made));
+      }
+  }
+
+  static bool isCopyable(const RecordDecl &Record) {
+    const auto *Cxx = dyn_cast<CXXRecordDecl>(&Record);
+    return !Cxx || Cxx->hasSimpleCopyConstructor() ||
+           llvm::any_of(Cxx->ctors(), [](const CXXConstructorDecl *One) {
+             return One->isCopyConstructor() && !One->isDeleted() &&
+                    isPublic(*One);
+           });
   }
 
   /// Clang declares an implicit constructor at once if it may be deleted.
@@ -284,12 +325,6 @@ private:
     Made.IsAggregate = Made.HasDefaultConstructor = true;
     if (const auto *Cxx = dyn_cast<CXXRecordDecl>(&Record))
       describeConstruction(*Cxx, Made);
-    if (const FunctionDecl *Source = Sources.lookup(Record.getCanonicalDecl());
-        Source && Made.InProject)
-      Made.Source = describe(*Source);
-    if (const FunctionDecl *Factory =
-            Factories.lookup(Record.getCanonicalDecl()))
-      Made.Factory = describe(*Factory);
     addFields(Record, Made, /*IsInherited=*/false);
     return Made;
   }
@@ -318,10 +353,33 @@ private:
             Made.Constructors,
             describe(*Base.getType()->getAsRecordDecl()->getDefinition())
                 .Constructors);
-    if (const CXXRecordDecl *Derived =
-            Made.IsAbstract ? Implementations.lookup(Record.getCanonicalDecl())
-                            : nullptr)
-      Made.Implementation = &describe(model::typeOf(Derived));
+    if (Made.IsAbstract)
+      for (const CXXRecordDecl *Derived :
+           Implementations.lookup(Record.getCanonicalDecl()))
+        Made.Implementations.push_back(&describe(model::typeOf(Derived)));
+    if (!Made.InProject)
+      return;
+    for (const CXXBaseSpecifier &Base : Record.bases())
+      if (Base.getAccessSpecifier() == AS_public)
+        Made.Parents.push_back(&describe(Base.getType()));
+    addSetUps(Record, Made);
+  }
+
+  void addSetUps(const CXXRecordDecl &Record, Class &Made) {
+    for (const CXXMethodDecl *Method : Record.methods())
+      if (Method->getIdentifier() && Method->isInstance() &&
+          !Method->isConst() && Method->getAccess() == AS_public &&
+          canBeNamed(*Method) &&
+          Method->getMinRequiredArguments() <= MaxSetUpArguments &&
+          llvm::none_of(Made.SetUps, [&](const Callable &Hiding) {
+            return Hiding.Spelling == Method->getName();
+          }))
+        Made.SetUps.push_back(describe(*Method));
+    for (const CXXBaseSpecifier &Base : Record.bases())
+      if (const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+          Parent && Base.getAccessSpecifier() == AS_public &&
+          Unit.Lowered.isProjects(*Parent))
+        addSetUps(*Parent, Made);
   }
 
   void addFields(const RecordDecl &Record, Class &Made, bool IsInherited) {
@@ -348,8 +406,9 @@ private:
   PrintingPolicy Policy;
   llvm::DenseMap<void *, const CxxType *> Types;
   llvm::DenseMap<const Decl *, const Class *> Classes;
-  llvm::MapVector<const Decl *, const FunctionDecl *> Sources, Factories;
-  llvm::DenseMap<const Decl *, const CXXRecordDecl *> Implementations;
+  MakerIndex Makers;
+  llvm::DenseMap<const Decl *, SmallVector<const CXXRecordDecl *, 1>>
+      Implementations;
   llvm::DenseSet<const Decl *> Owners;
 };
 

@@ -1,6 +1,7 @@
 // Describes what a translation unit defines, and which libraries it uses.
 #include "checks/frontend/Syntax.h"
 #include "checks/frontend/Types.h"
+#include "checks/models/Traits.h"
 #include "checks/rules/ASTRuleContext.h"
 #include "driver/catalogue/Catalogue.h"
 
@@ -137,11 +138,34 @@ void noteLibraries(ArrayRef<std::string> Headers, Catalogue &Out) {
   }
 }
 
+static void noteVma(const NamedDecl &Declared, Catalogue &Out) {
+  const auto *Record = dyn_cast<RecordDecl>(&Declared);
+  if (!Record || !Record->getIdentifier() ||
+      !Record->getName().starts_with("Vma"))
+    return;
+  for (const FieldDecl *Field : Record->fields())
+    if (Record->getName() == "VmaVulkanFunctions")
+      Out.VmaCommands.emplace_back(Field->getName());
+    else if (Record->getName() == "VmaAllocatorCreateInfo")
+      Out.VmaTakesInstance |= Field->getName() == "instance";
+}
+
 void describeLinkage(const ASTRuleContext &Unit,
                      const model::Settings &Configured, Catalogue &Out) {
   LinkageDescriber Symbols(Unit.AST, Configured, Out);
-  model::forEachDeclaration(*Unit.AST.getTranslationUnitDecl(),
-                            [&](const NamedDecl &D) { Symbols.add(D); });
+  model::forEachDeclaration(
+      *Unit.AST.getTranslationUnitDecl(), [&](const Decl &D) {
+        if (const auto *Named = dyn_cast<NamedDecl>(&D)) {
+          Symbols.add(*Named);
+          noteVma(*Named, Out);
+        }
+        // A precompiled namespace of a library matters only for configured
+        // sinks.
+        const auto *Scope = dyn_cast<NamespaceDecl>(&D);
+        return !Scope || !D.isFromASTFile() ||
+               Unit.Files.isInProject(D.getLocation()) ||
+               !model::hasTrait(Scope->getName(), model::Trait::Essential);
+      });
   for (const Decl *Defined : Unit.Lowered.definitions())
     if (const auto *F = dyn_cast<FunctionDecl>(Defined);
         F && !F->isInvalidDecl() &&

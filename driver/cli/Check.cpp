@@ -195,8 +195,7 @@ static Expected<ExitStatus> conclude(const CheckOptions &Options,
              .moveInto(Lacking));
   Judge.dropKnown(Whole, Text);
   if (Verifies && !Verifies->Command)
-    Note(proveFindings(Whole, Config, *Verifies, Parsing.Jobs, Cache)
-             .moveInto(Lacking));
+    Note(proveFindings(Whole, Parsing, *Verifies, Cache).moveInto(Lacking));
   Judge.addStale(Whole, Config, Text);
   if (Options.FailsOnIncomplete.value_or(Config.FailsOnIncomplete))
     Judge.failOnIncomplete(Whole);

@@ -28,6 +28,11 @@ struct Configuration {
   std::vector<std::string> AddedFlags;
   std::vector<model::NamePattern> RemovedFlags;
   std::vector<PathPattern> StubbedIncludes;
+  /// For witnesses. Their paths start from the first root.
+  /// @{
+  std::vector<std::string> Fixtures;
+  std::vector<std::string> LinkFlags;
+  /// @}
 
   [[nodiscard]] bool enables(llvm::StringRef RuleName) const;
   /// These take canonical paths.

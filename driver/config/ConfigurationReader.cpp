@@ -280,6 +280,10 @@ static void readDocument(const Node &Map, Configuration &Into) {
                     {"remove", into(Into.RemovedFlags)},
                     {"stub-includes", into(Into.StubbedIncludes)}});
   };
+  const auto ReadVerify = [&](const Node &Value) {
+    readMap(Value, {{"fixtures", into(Into.Fixtures)},
+                    {"link", into(Into.LinkFlags)}});
+  };
   readMap(
       Map,
       {{"version", readVersion},
@@ -289,6 +293,7 @@ static void readDocument(const Node &Map, Configuration &Into) {
        {"exclude", into(Into.Excluded)},
        {"allow-parse-errors", into(Into.MayFailToParse)},
        {"compile", ReadCompile},
+       {"verify", ReadVerify},
        {"presets", eachItem([&](const Node &N) { readPreset(N, Into); })},
        {"devices", intoKinds(S.Kinds, model::TensorKind::Device)},
        {"layouts", intoKinds(S.Kinds, model::TensorKind::Layout)},

@@ -39,7 +39,7 @@ DESCRIBE(model::Requirement, Field, Label, Vuid, DescriptorTypes,
 DESCRIBE(InputSpec, Number, Kind, Parts);
 DESCRIBE(PlannedCall, Id, Function, Declared, Arguments);
 DESCRIBE(Trigger, Shows, Vuid, Faulty, Control, Device, Destination, Element,
-         Method, Field, Obstacle);
+         Method, Field, Owner, Uses, Subject, Kinds, Obstacle);
 DESCRIBE(Edit, File, Offset, Replaces, Text);
 DESCRIBE(Fix, Description, Edits, IsSafe);
 DESCRIBE(Origin, Function, Declared, Steps, Message, Input, Notes, Fingerprint,
@@ -49,11 +49,14 @@ DESCRIBE(CallSite, Extent, Callee, Function);
 DESCRIBE(verify::Variable, Name, Ty, IsReference, IsRvalueReference, IsConst,
          HasDefault, IsPublic, IsInherited);
 DESCRIBE(verify::Callable, Is, Spelling, Parameters, Result, Declared, IsPublic,
-         IsDefinedHere);
-DESCRIBE(verify::Class, Members, Constructors, Source, Factory, Implementation, Bases,
+         IsDefinedHere, Id, IsInternal);
+DESCRIBE(verify::Maker, By, Output);
+DESCRIBE(verify::Usage, Calls, AsFirstCall, AsSecondCall, Literals, Callers);
+DESCRIBE(verify::Import, Gives, Bytes, Stops, MayGuard);
+DESCRIBE(verify::Class, Members, Constructors, SetUps, Implementations, Parents, Bases,
          InProject, IsAggregate, IsAbstract, HasDefaultConstructor);
 DESCRIBE(verify::CxxType, Kind, Spelling, Name, Alias, Parts, Number, Members,
-         IsTriviallyCopied, IsMovable);
+         IsTriviallyCopied, IsMovable, IsCopyable, Key, Held, Accessor);
 DESCRIBE(verify::Interception, Symbol, Name, Result, Parameters, Argument,
          Structure, Needs);
 // clang-format on
@@ -69,13 +72,15 @@ template <> struct Fields<Finding> {
 
 template <> struct Fields<verify::Catalogue> {
   static void transfer(Archive &With, verify::Catalogue &Whole) {
-    auto &[IsCxx, Functions, GlobalHandles, Types, Classes, Symbols,
-           Interceptions, Torch, TorchHeaders, VmaHeader, LoadsCommands,
-           UsesGlog, UsesGflags] = Whole;
+    auto &[IsCxx, Functions, Makers, StartUps, Fixtures, Usages, GlobalHandles,
+           Types, Classes, Symbols, Imports, Interceptions, Torch, TorchHeaders,
+           VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands, UsesGlog,
+           UsesGflags] = Whole;
     With.declare(Types);
     With.declare(Classes);
-    With(IsCxx, Functions, GlobalHandles, Types, Classes, Symbols,
-         Interceptions, Torch, TorchHeaders, VmaHeader, LoadsCommands, UsesGlog,
+    With(IsCxx, Functions, Makers, StartUps, Fixtures, Usages, GlobalHandles,
+         Types, Classes, Symbols, Imports, Interceptions, Torch, TorchHeaders,
+         VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands, UsesGlog,
          UsesGflags);
   }
 };
@@ -90,7 +95,7 @@ DESCRIBE(Results, Findings, Unchecked, Covered, Sinks, Others, Functions,
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
 DESCRIBE(flow::Cutoff, Kind, In, Where, HiddenOrigin);
 DESCRIBE(SinkResult, Sink, Origins, Leads, Cutoffs, FieldsCut, IsOpen, Reasons,
-         Hints);
+         Hints, Steps);
 DESCRIBE(SearchRecord, Conclusions, Places, Age);
 
 DESCRIBE(SharedPCH, Spellings, Roots);

@@ -9,15 +9,6 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-static std::string textOf(const SharedPCH &Headers) {
-  std::string Text;
-  for (const StringRef Spelling : Headers.Spellings) {
-    const StringRef Quote = Spelling.starts_with("<") ? "" : "\"";
-    Text += ("#include " + Quote + Spelling + Quote + "\n").str();
-  }
-  return Text;
-}
-
 static bool isSameFile(StringRef Path, StringRef Canonical) {
   return sys::path::filename(Path) == sys::path::filename(Canonical) &&
          canonicalPath(Path) == Canonical;
@@ -28,7 +19,7 @@ std::string parseOnto(const PCHChain &On, FactEntry Draft,
                       const ParseOptions &Options) {
   const bool IsPCH = !Draft.Headers.Roots.empty();
   ParsedFile Parsed =
-      parse({File, Options.Config, On.Precompiled, textOf(Draft.Headers),
+      parse({File, Options.Config, On.Precompiled, Draft.Headers.text(),
              On.Top ? On.Top->Stubs : std::set<std::string>(),
              Options.WantsCatalogues && !IsPCH, Options.SkipsLibraryBodies});
   copy_if(Parsed.Consulted, std::back_inserter(Draft.Consulted),

@@ -102,6 +102,7 @@ public:
                       auto &Made = Current.Result.Catalogue =
                           std::make_shared<verify::Catalogue>();
                       describeDeclarations(Unit, *Made);
+                      describeUses(Unit, *Made);
                       describeLinkage(Unit, Current.Config.Settings, *Made);
                     });
   }

@@ -151,8 +151,14 @@ static Finding findingIn(const std::string &File, const json::Object &Keys) {
   if (!From.Input.empty())
     From.Notes.push_back(
         {Where, "with " + From.Input + ", in '" + Text("function") + "'"});
-  From.Trigger.Obstacle = "Python code is never imported or run; call the "
-                          "function in a test of your own";
+  Trigger &Planned = From.Trigger;
+  Planned.Shows = Text("rule") == "torch-storage-access"
+                      ? Symptom::MissingStorage
+                      : Symptom::ChangedStrides;
+  Planned.Faulty = {{/*Id=*/0, Text("function"), Where}};
+  Planned.Subject = Text("subject");
+  for (const json::Value &Kind : *Keys.getArray("kinds"))
+    Planned.Kinds.emplace_back(*Kind.getAsString());
   return {Text("rule"), Where, Function, {std::move(From)}};
 }
 

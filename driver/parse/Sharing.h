@@ -10,6 +10,15 @@ struct SharedPCH {
   /// As in Header, for those of the PCHs below too.
   std::vector<std::string> Spellings;
   std::vector<std::string> Roots; ///< Their paths.
+
+  [[nodiscard]] std::string text() const {
+    std::string Includes;
+    for (const std::string &Spelling : Spellings)
+      Includes +=
+          "#include " +
+          (Spelling.starts_with('<') ? Spelling : '"' + Spelling + '"') + '\n';
+    return Includes;
+  }
 };
 
 /// One that an earlier run has built, with all that lies below it.

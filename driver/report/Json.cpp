@@ -77,6 +77,10 @@ static void writeEvidence(json::OStream &Out, const Evidence &Seen) {
     writeString(Out, "input", Seen.Input);
     writeString(Out, "observed", Seen.Observed);
     writeString(Out, "control", Seen.Control);
+    Out.attributeArray("setup", [&] {
+      for (const std::string &Used : Seen.Setup)
+        Out.value(json::fixUTF8(Used));
+    });
     writeObjects(Out, "kernels", Seen.Kernels, writeKernel);
     writeString(Out, "reproducer",
                 Seen.Reproducer.empty() ? "" : displayPath(Seen.Reproducer));

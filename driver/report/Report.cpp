@@ -38,8 +38,11 @@ std::vector<std::string> evidenceOf(const Finding &Found) {
   const Evidence &Seen = *Found.Verified;
   std::vector<std::string> Said{nameOf(Seen.Reached) + (": " + Seen.Observed)};
   if (!Seen.Called.empty())
-    Said.push_back("ran '" + Seen.Called +
-                   (Seen.Input.empty() ? "'" : "' with ") + Seen.Input);
+    Said.push_back((Seen.Reached == Verdict::NotRun ? "tried '" : "ran '") +
+                   Seen.Called + (Seen.Input.empty() ? "'" : "' with ") +
+                   Seen.Input);
+  if (!Seen.Setup.empty())
+    Said.push_back("set-up: " + join(Seen.Setup, "; "));
   for (const auto &[Name, Invocations, Reads, Writes, OutOfRange] :
        Seen.Kernels)
     Said.push_back("the " + Name + " kernel counted " +

@@ -64,7 +64,8 @@ Product BuildCache::make(const Step &What) {
     Key += '\0' + Argument;
   const std::string RulePath = Entries.entry(Key, ".inputs");
   if (const std::optional<std::string> Rule = readFile(RulePath)) {
-    const std::string Path = productOf(Key, What.Directory, *Rule);
+    const std::string Path =
+        productOf(Key, What.Directory, *Rule) + What.Suffix;
     // The log opens with the product's size, which shows one that was cut
     // short.
     const std::string Kept = readFile(Path + ".log").value_or("");
@@ -94,7 +95,8 @@ Product BuildCache::make(const Step &What) {
     return {"", Log + "error: " + What.Arguments.front() + " " + Ended.How};
 
   const std::string Path =
-      productOf(Key, What.Directory, readFile(NewRule).value_or(""));
+      productOf(Key, What.Directory, readFile(NewRule).value_or("")) +
+      What.Suffix;
   Error Failed = writeFile(Path + ".log", sizeLine(Output) + Log);
   for (const auto &[From, To] : {std::pair(Output, Path), {NewRule, RulePath}})
     Failed = joinErrors(std::move(Failed),

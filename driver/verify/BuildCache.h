@@ -13,6 +13,7 @@ struct Step {
   Tool Runs;
   std::string Directory;
   Words Arguments;
+  std::string Suffix = {}; ///< Of its product's name.
 };
 
 struct Product {

@@ -38,8 +38,11 @@ Error InputWriter::writeCopy(const CxxType &Impl) {
                        !StringRef(Planned.Method).starts_with("Detach");
   Out.UsesProbes = true;
   Out.Headers.insert("backend-tidy/Probe.h");
-  const Code Source = construct(Impl, {}, "source");
-  const Code Target = Assigns ? construct(Impl, {}, "target") : "";
+  const InputSpec Free;
+  const Code Source =
+      choose(Impl.Key, "", constructorsOf(Impl, Free, "source"));
+  const Code Target =
+      Assigns ? choose(Impl.Key, "", constructorsOf(Impl, Free, "target")) : "";
   if (!Source || !Target)
     return createStringError("there is no way in sight to make a '" +
                              Impl.Spelling + "'");

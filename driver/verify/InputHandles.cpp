@@ -37,6 +37,9 @@ bool InputWriter::isHandle(const CxxType &Ty) {
 }
 
 std::string InputWriter::makeHandle(StringRef Name) {
+  if (const Code Own = fromFixture(
+          [&](const CxxType &Offered) { return handleName(Offered) == Name; }))
+    return formatv("({0}){1}", Name, *Own);
   if (!model::hasTrait(Name, model::Trait::DeviceHandle) &&
       !model::hasTrait(Name, model::Trait::ResourceHandle))
     return "0";
@@ -58,10 +61,12 @@ std::string InputWriter::makeAllocator() {
   const char *Zero = Holds.IsCxx ? "{}" : " = {0}";
   const std::string Commands =
       declare("VmaVulkanFunctions", "vma_commands", Zero);
-  for (const StringRef Name : {"vkGetInstanceProcAddr", "vkGetDeviceProcAddr"})
-    add(formatv("{0}.{1} = (PFN_{1})witnessCommand(\"{1}\");", Commands, Name));
+  for (const std::string &Name : Holds.VmaCommands)
+    add(formatv("{0}.{1} = (__typeof__({0}.{1}))witnessCommand(\"{1}\");",
+                Commands, Name));
   const std::string Info = declare("VmaAllocatorCreateInfo", "vma_info", Zero);
-  add(Info + ".instance = " + makeHandle("VkInstance") + ";");
+  if (Holds.VmaTakesInstance)
+    add(Info + ".instance = " + makeHandle("VkInstance") + ";");
   add(Info + ".physicalDevice = " + makeHandle("VkPhysicalDevice") + ";");
   add(Info + ".device = " + makeHandle("VkDevice") + ";");
   add(Info + ".pVulkanFunctions = &" + Commands + ";");

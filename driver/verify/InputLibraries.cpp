@@ -110,7 +110,9 @@ InputWriter::Code InputWriter::makeList(const Twine &Spelling,
                                         StringRef Suffix) {
   const bool OfNumbers =
       Element.Kind >= CxxType::Boolean && Element.Kind <= CxxType::Enumeration;
-  const int64_t Length = lengthOf(Given, OfNumbers ? UsualLength : 1);
+  const int64_t Length = lengthOf(Given, !OfNumbers     ? 1
+                                         : Chosen.Sizes ? Chosen.Sizes->second
+                                                        : UsualLength);
   const std::string Variable = (Name + Suffix).str();
   if (OfNumbers && Length <= MaxListed) {
     std::vector<std::string> Values(Length);
@@ -201,9 +203,11 @@ InputWriter::Code InputWriter::makeOwner(const CxxType &Ty,
                    " = " + Ty.Spelling + "::unsafe_reclaim_from_nonowning(&" +
                        *Target + ")");
   // These delete what they own, so it has to be on the heap.
-  const std::string OnHeap = Scope.OnHeap.erase(*Target) != 0
-                                 ? "(&" + *Target + ")"
-                                 : "(new auto(std::move(" + *Target + ")))";
+  const std::string OnHeap =
+      Scope.OnHeap.erase(*Target) != 0 || !Owned.IsMovable ||
+              (Owned.Members && Owned.Members->IsAbstract)
+          ? "(&" + *Target + ")"
+          : "(new auto(" + moved(*Target) + "))";
   if (Ty.Name == "c10::intrusive_ptr")
     return declare(Ty.Spelling, Name,
                    " = " + Ty.Spelling + "::unsafe_steal_from_new" + OnHeap);
@@ -213,8 +217,13 @@ InputWriter::Code InputWriter::makeOwner(const CxxType &Ty,
 InputWriter::Code InputWriter::makeOptional(const CxxType &Ty,
                                             const InputSpec &Given,
                                             StringRef Name) {
-  if ((Given[model::key::Engaged].Number.value_or(0) & 1) == 0)
+  // No path says what a dangling pointer's line needs, and a tensor may be it.
+  const bool IsWanted =
+      Chosen.Planned->Shows == Symptom::DeadMemory &&
+      model::hasTrait(Ty.Parts.front()->Name, model::Trait::TensorHandle);
+  if ((Given[model::key::Engaged].Number.value_or(IsWanted) & 1) == 0)
     return declare(Ty.Spelling, Name, "{}");
+  const SaveAndRestore Within(IsOptional, true);
   const CxxType &Held = *Ty.Parts.front();
   const InputSpec &Value = Given[model::key::Value];
   const std::string Inner = (Name + "_value").str();

@@ -1,88 +1,39 @@
-// Makes objects of the project's classes, as its own code could.
+// Constructs objects, and sets their fields as the fault needs.
 #include "checks/models/Traits.h"
 #include "driver/verify/InputWriter.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace backend_tidy::verify {
 
-constexpr size_t MaxNesting = 6;
 /// Past this many lines, fields that do not matter stay as they are.
 constexpr size_t MaxLines = 300;
 constexpr int64_t MaxSetElements = 16;
-
-static bool holdsZero(const InputSpec &Given) {
-  return Given.Number == 0 || any_of(make_second_range(Given.Parts), holdsZero);
-}
 
 static bool needsArguments(const CxxType &Ty) {
   return Ty.Members && !Ty.Members->HasDefaultConstructor &&
          !Ty.Members->IsAggregate;
 }
 
-/// What \p Ty points to or owns, or else itself.
-static const CxxType &targetOf(const CxxType &Ty) {
-  const bool Leads =
-      Ty.Kind == CxxType::Pointer ||
-      (StringRef(Ty.Name).ends_with("_ptr") && !Ty.Parts.empty());
-  return *(Leads ? Ty.Parts.front() : &Ty);
+const CxxType &targetOf(const CxxType &Ty) {
+  if (Ty.Kind == CxxType::Pointer)
+    return *Ty.Parts.front();
+  return Ty.Held && !model::hasTrait(Ty.Name, model::Trait::Optional) ? *Ty.Held
+                                                                      : Ty;
 }
 
 void InputWriter::remember(const CxxType &Ty, const std::string &Value) {
   const CxxType &Target = targetOf(Ty);
   if (Target.Members && Target.Members->InProject)
-    Scope.Objects.emplace_back(Target.Members,
-                               &Target == &Ty ? Value : "(*" + Value + ")");
-}
-
-InputWriter::Code InputWriter::makeObject(const CxxType &Ty,
-                                          const InputSpec &Given,
-                                          StringRef Name) {
-  const Class *Members = Ty.Members;
-  for (const auto &[Of, Earlier] : reverse(Scope.Objects))
-    if (Of == Members)
-      return *Scope.Borrowed.insert(Earlier).first;
-  if (!Members || UnderConstruction.size() >= MaxNesting ||
-      !UnderConstruction.insert(Members))
-    return std::nullopt;
-  const auto Done = make_scope_exit([&] { UnderConstruction.pop_back(); });
-
-  // The project's own is set up properly, but is not ours to make empty.
-  if (Members->Source && !holdsZero(Given))
-    return callFactory(Ty, *Members->Source, Name);
-  if (Members->IsAbstract)
-    return Members->Implementation
-               ? makeObject(*Members->Implementation, Given, Name)
-               : std::nullopt;
-  if (const Code Made = attempt([&] { return construct(Ty, Given, Name); }))
-    return Made;
-  const std::optional<Callable> &Factory =
-      Members->Factory ? Members->Factory : Members->Source;
-  return Factory ? callFactory(Ty, *Factory, Name) : std::nullopt;
-}
-
-InputWriter::Code InputWriter::callFactory(const CxxType &Ty,
-                                           const Callable &Factory,
-                                           StringRef Name) {
-  const Code Passed = arguments(Factory, {});
-  if (!Passed)
-    return std::nullopt;
-  const CxxType &Result = *Factory.Result.Ty;
-  const std::string Held =
-      declare(Holds.IsCxx ? "auto &&" : Result.Spelling, Name,
-              " = " + Factory.Spelling + "(" + *Passed + ")");
-  std::string Made = &targetOf(Result) == &Result ? Held : "(*" + Held + ")";
-  if (Factory.Result.IsConst)
-    Made = "const_cast<" + Ty.Spelling + " &>(" + Made + ")";
-  else if (Result.Kind != CxxType::Pointer)
-    adjustFields(Made, Ty, {}, /*IsUnset=*/false);
-  return *Scope.Borrowed.insert(Made).first;
+    Scope.Objects.emplace_back(
+        &Target, *unwrap(Ty, Value,
+                         [&](const CxxType &One) { return &One == &Target; }));
 }
 
 InputWriter::Code InputWriter::construct(const CxxType &Ty,
+                                         const Callable *Constructor,
                                          const InputSpec &Given,
                                          StringRef Name) {
   const Class &Members = *Ty.Members;
@@ -91,60 +42,33 @@ InputWriter::Code InputWriter::construct(const CxxType &Ty,
                (!Field.HasDefault && needsArguments(*Field.Ty));
       }))
     return listFields(Ty, Given, Name);
-  Code Made = callConstructor(Ty, Name);
   // The standard library's default constructors are often templates.
-  if (!Made && (Members.IsAggregate || Members.HasDefaultConstructor ||
-                model::hasTrait(Ty.Name, model::Trait::WitnessDefault)))
-    Made = declareObject(Ty, Name, Holds.IsCxx ? "{}" : "{0}");
-  if (Made)
-    adjustFields(*Made, Ty, Given, /*IsUnset=*/true);
+  if (!Constructor && !Members.IsAggregate && !Members.HasDefaultConstructor &&
+      !model::hasTrait(Ty.Name, model::Trait::WitnessDefault))
+    return std::nullopt;
+  const Code Passed = Constructor ? setUpArguments(*Constructor) : "";
+  if (!Passed)
+    return std::nullopt;
+  if (Constructor && Members.InProject)
+    markStep();
+  const std::string Made = declareObject(Ty, Name,
+                                         !Passed->empty() ? "(" + *Passed + ")"
+                                         : Holds.IsCxx    ? "{}"
+                                                          : "{0}");
+  adjustFields(Made, Ty, Given, /*IsUnset=*/true);
   return Made;
 }
 
 std::string InputWriter::declareObject(const CxxType &Ty, StringRef Name,
                                        const Twine &Arguments) {
-  if (Ty.IsMovable)
-    return declare(Ty.Spelling, Name, (Holds.IsCxx ? "" : " = ") + Arguments);
-  // It cannot be moved there later, should a smart pointer come to own it.
-  return *Scope.OnHeap
-              .insert(declare(Ty.Spelling + " &", Name,
-                              " = *new " + Ty.Spelling + Arguments))
-              .first;
-}
-
-/// How much of a working device a constructor is given.
-static int worthOf(const Callable &Constructor) {
-  int Worth = 0;
-  for (const Variable &P : drop_begin(Constructor.Parameters)) {
-    const CxxType &Ty = targetOf(*P.Ty);
-    const bool IsStructure = StringRef(Ty.Name).ends_with("Info");
-    if (Ty.Kind == CxxType::Handle)
-      Worth += 2;
-    else if (Ty.Members && !P.HasDefault && !IsStructure &&
-             (Ty.Members->InProject || StringRef(Ty.Name).starts_with("vk::")))
-      Worth += 1;
-  }
-  return Worth;
-}
-
-InputWriter::Code InputWriter::callConstructor(const CxxType &Ty,
-                                               StringRef Name) {
-  const bool InProject = Ty.Members->InProject;
-  SmallVector<const Callable *> Ranked;
-  for (const Callable &One : Ty.Members->Constructors)
-    if (InProject || !Ty.Members->HasDefaultConstructor ||
-        any_of(drop_begin(One.Parameters),
-               [](const Variable &P) { return isHandle(*P.Ty); }))
-      Ranked.push_back(&One);
-  stable_sort(Ranked, [](const Callable *A, const Callable *B) {
-    return std::pair(worthOf(*A), B->Parameters.size()) >
-           std::pair(worthOf(*B), A->Parameters.size());
-  });
-  for (const Callable *One : Ranked)
-    if (const Code Passed = attempt([&] { return arguments(*One, {}); }))
-      return declareObject(Ty, Name,
-                           Passed->empty() ? "{}" : "(" + *Passed + ")");
-  return std::nullopt;
+  // A smart pointer may come to own it, or it may count its own references.
+  if (!Ty.IsMovable || (Ty.Members->InProject && Ty.Members->Bases != 0 &&
+                        Holds.IsCxx && !Ty.Members->IsAggregate))
+    return *Scope.OnHeap
+                .insert(declare(Ty.Spelling + " &", Name,
+                                " = *new " + Ty.Spelling + Arguments))
+                .first;
+  return declare(Ty.Spelling, Name, (Holds.IsCxx ? "" : " = ") + Arguments);
 }
 
 InputWriter::Code InputWriter::listFields(const CxxType &Ty,

@@ -104,7 +104,12 @@ std::string InputWriter::provide(StringRef Device, bool LacksStorage) {
 }
 
 std::string InputWriter::makeTensor(const InputSpec &Given, StringRef Name) {
-  const Numbers Sizes = shapeOf(Given[key::Sizes], Chosen.IsStrided);
+  if (!HandedTensor.empty())
+    return std::exchange(HandedTensor, "");
+  Numbers Sizes = shapeOf(Given[key::Sizes], Chosen.IsStrided);
+  // An optional tensor is most often a bias.
+  if (Chosen.Sizes && Given[key::Sizes].isFree())
+    Sizes.assign(IsOptional ? 1 : Chosen.Sizes->first, 2);
   const std::string Shape = listOf(Sizes);
   const std::string Strides =
       listOf(Chosen.IsStrided ? unusualStrides(Sizes) : Numbers());
@@ -116,9 +121,14 @@ std::string InputWriter::makeTensor(const InputSpec &Given, StringRef Name) {
   if (Layout && (Layout->Holds == Storage::Real || Layout->Conversions.empty()))
     Layout = nullptr;
   // Only the CPU has every layout.
-  std::string Device = Layout                      ? ""
-                       : Given[key::Device].Number ? Given[key::Device].Kind
-                                                   : Chosen.Device;
+  std::string Device =
+      Layout                      ? ""
+      : Given[key::Device].Number ? Given[key::Device].Kind
+      // Beside the result of an earlier call, it is most often data to copy.
+      : !EarlierTensor.empty() &&
+              !takesAlternative("the device of other tensors")
+          ? ""
+          : Chosen.Device;
   if (Device.empty())
     Device = "CPU";
   const bool LacksStorage =
@@ -140,7 +150,15 @@ std::string InputWriter::makeTensor(const InputSpec &Given, StringRef Name) {
                 Shape, Device, Element);
   } else {
     Out.Headers.insert("ATen/ops/ones.h");
-    Value = formatv("at::ones({0}, {1})", Shape, Element);
+    // Only of a tensor with gaps does contiguous() make a copy, which can die.
+    if (Chosen.Planned->Shows == Symptom::DeadMemory) {
+      Sizes.push_back(2);
+      Value =
+          formatv("at::ones({0}, {1}).select(-1, 0)", listOf(Sizes), Element);
+      Words = "non-contiguous CPU";
+    } else {
+      Value = formatv("at::ones({0}, {1})", Shape, Element);
+    }
   }
   if (Layout) {
     const bool HasBlocks = StringRef(Layout->Name).starts_with("SparseB");

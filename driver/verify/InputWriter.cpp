@@ -25,12 +25,32 @@ int64_t lengthOf(const InputSpec &List, int64_t IfFree) {
   return Length != 0 ? Length : IfFree;
 }
 
+std::string quoted(StringRef Text) {
+  std::string Literal;
+  raw_string_ostream(Literal).write_escaped(Text);
+  return "\"" + Literal + "\"";
+}
+
+std::string fixtureAdvice(StringRef Class, const ParsedUnit &Around) {
+  if (!Around.Holds->IsCxx)
+    return "cover it with a test, and use --run";
+  if (!Around.FixtureError.empty())
+    return Around.FixtureError;
+  return formatv("list a header under 'verify: fixtures' with `namespace "
+                 "backend_tidy::fixtures {{ inline {0} {{ ... } }`",
+                 Class.empty() ? "void set_up()" : Class.str() + " *make()");
+}
+
 Expected<Body> InputWriter::write(const Units &Project, const ParsedUnit &In,
                                   ArrayRef<PlannedCall> Calls,
                                   const Setting &Chosen) {
   InputWriter Writer(Project, In, Chosen);
   if (In.Holds->IsCxx)
     Writer.Out.Headers.insert("utility");
+  for (const PlannedCall &Call : Calls)
+    Writer.Planned.push_back(Call.Id);
+  Writer.runFixtures();
+  Writer.chooseSetUp("the start-up", "", In.Holds->StartUps, "");
   if (Chosen.SetsGlobals)
     for (const Variable &Global : In.Holds->GlobalHandles)
       Writer.fillIfNull(Global.Name, *Global.Ty);
@@ -61,18 +81,22 @@ Error InputWriter::writeCall(const Callable &F, const InputSpec &Given,
     Receiver = argument(*Object, Given[0]);
   else if (Object && Object->Ty->Members->IsAbstract)
     Receiver = std::nullopt;
-  const Code Passed = Receiver ? arguments(F, Given) : std::nullopt;
+  const Code Passed =
+      Receiver ? arguments(F, Given, chooseTaker(F)) : std::nullopt;
   if (!Passed)
     return createStringError("there is no way in sight to make the '" +
                              Unmade->Ty->Spelling + "' that '" +
-                             StringRef(F.Spelling).ltrim(':') + "' needs");
+                             StringRef(F.Spelling).ltrim(':') + "' needs; " +
+                             fixtureAdvice(targetOf(*Unmade->Ty).Spelling, In));
   if (IsFirst)
     add("witnessBegin();");
 
   if (F.Is == Callable::Constructor) {
-    remember(*Object->Ty,
-             declare(Object->Ty->Spelling, "object",
-                     Passed->empty() ? "{}" : "(" + *Passed + ")"));
+    const std::string Made = declareObject(
+        *Object->Ty, "object", Passed->empty() ? "{}" : "(" + *Passed + ")");
+    remember(*Object->Ty, Made);
+    if (!IsLast)
+      setUp(*Object->Ty, Made);
     return IsLast ? writeCheck(F, "") : Error::success();
   }
   const std::string Call =
@@ -82,7 +106,9 @@ Error InputWriter::writeCall(const Callable &F, const InputSpec &Given,
       "(" + *Passed + ")";
   // A result is kept for the next call, and to keep a shallow copy alive.
   std::string Result;
-  if (F.Result.Ty->Kind == CxxType::Void || (IsLast && !Chosen.UsesProbes))
+  if (F.Result.Ty->Kind == CxxType::Void ||
+      (IsLast && !Chosen.UsesProbes &&
+       Chosen.Planned->Shows != Symptom::DeadMemory))
     add(Call + ";");
   else
     remember(*F.Result.Ty,
@@ -90,26 +116,112 @@ Error InputWriter::writeCall(const Callable &F, const InputSpec &Given,
                               "result", " = " + Call));
   if (Object)
     remember(*Object->Ty, *Receiver);
+  EarlierTensor = model::hasTrait(F.Result.Ty->Name, model::Trait::TensorHandle)
+                      ? Result
+                      : "";
+  if (Chosen.Planned->Shows == Symptom::DeadMemory)
+    inspectOutputs(F, Result);
   return IsLast ? writeCheck(F, Result) : Error::success();
 }
 
+int64_t InputWriter::chooseTaker(const Callable &F) {
+  const auto IsTensor = [](const CxxType *Ty) {
+    return model::hasTrait(Ty->Name, model::Trait::TensorHandle);
+  };
+  std::vector<Recipe> Takers;
+  // The project's own view of a tensor is the likeliest to hold the field.
+  for (const bool IsView : {true, false})
+    for (const auto [Index, P] : enumerate(F.Parameters))
+      if (!EarlierTensor.empty() &&
+          (IsView ? any_of(Holds.makersOf(*P.Ty), takesOnlyTensor)
+                  : IsTensor(P.Ty) || any_of(P.Ty->Parts, IsTensor)))
+        Takers.emplace_back([Index] { return Code(utostr(Index)); });
+  const Code Taken =
+      choose("the argument that takes the earlier result", "", Takers);
+  Out.GuessesFlow |= Taken.has_value();
+  return Taken ? std::stoll(*Taken) : -1;
+}
+
 InputWriter::Code InputWriter::arguments(const Callable &F,
-                                         const InputSpec &Given) {
+                                         const InputSpec &Given,
+                                         int64_t Taker) {
   const auto First = static_cast<int64_t>(F.Is != Callable::Function);
   int64_t End = std::ssize(F.Parameters);
   while (End > First && F.Parameters[End - 1].HasDefault &&
          Given[End - 1].isFree())
     --End;
   std::vector<std::string> Passed;
+  std::vector<std::string> Writable;
   for (int64_t Index = First; Index < End; ++Index) {
+    if (Index == Taker)
+      HandedTensor = EarlierTensor;
     Code Made = argument(F.Parameters[Index], Given[Index]);
+    HandedTensor.clear();
     if (!Made) {
       Unmade = &F.Parameters[Index];
       return std::nullopt;
     }
+    if (const Variable &P = F.Parameters[Index];
+        P.IsReference && !P.IsRvalueReference && !P.IsConst &&
+        P.Ty->Kind != CxxType::Other)
+      Writable.push_back(*Made);
+    Passed.push_back(std::move(*Made));
+  }
+  Outputs = std::move(Writable);
+  return join(Passed, ", ");
+}
+
+static bool takesLiteral(const CxxType &Ty, StringRef Literal) {
+  if (Literal.starts_with('"'))
+    return model::hasTrait(Ty.Name, model::Trait::WitnessText) ||
+           (Ty.Kind == CxxType::Pointer && Ty.Parts.front()->Name == "char");
+  return !Literal.empty() &&
+         ((Ty.Kind >= CxxType::Boolean && Ty.Kind <= CxxType::Enumeration) ||
+          Ty.Kind == CxxType::Pointer);
+}
+
+InputWriter::Code InputWriter::setUpArguments(
+    const Callable &F, const std::pair<const Variable *, std::string> &Fixed) {
+  ArrayRef<Variable> Needed =
+      ArrayRef(F.Parameters).drop_front(F.Is == Callable::Function ? 0 : 1);
+  while (!Needed.empty() && Needed.back().HasDefault &&
+         &Needed.back() != Fixed.first)
+    Needed = Needed.drop_back();
+  const std::vector<std::string> &Literals = Project.usageOf(F.Id).Literals;
+  std::vector<std::string> Passed;
+  for (const auto [Index, P] : enumerate(Needed)) {
+    const StringRef Name = P.Name.empty() ? "argument" : StringRef(P.Name);
+    const StringRef Literal =
+        Index < Literals.size() ? StringRef(Literals[Index]) : "";
+    Code Made;
+    if (&P == Fixed.first)
+      Made = Fixed.second;
+    else if (!P.IsRvalueReference && takesLiteral(*P.Ty, Literal) &&
+             !takesAlternative("the project's literals"))
+      Made = declare(P.Ty->Spelling, Name,
+                     " = (" + P.Ty->Spelling + ")" + Literal);
+    else if (P.Ty->Kind == CxxType::Integer && !P.IsRvalueReference &&
+             takesAlternative("the numbers for set-up"))
+      Made = declare(P.Ty->Spelling, Name, " = 0");
+    else
+      Made = argument(P, {});
+    if (!Made)
+      return std::nullopt;
     Passed.push_back(std::move(*Made));
   }
   return join(Passed, ", ");
+}
+
+/// A caller would read the dead memory that these point to.
+void InputWriter::inspectOutputs(const Callable &F, StringRef Result) {
+  const auto Inspect = [&](const Twine &Name, StringRef Object) {
+    add(formatv("witnessInspectObject({0}, (const void *)&{1}, sizeof({1}));",
+                quoted(Name.str()), Object));
+  };
+  if (!Result.empty())
+    Inspect("the result of " + StringRef(F.Spelling).ltrim(':'), Result);
+  for (const std::string &Written : Outputs)
+    Inspect("after the call, " + Written, Written);
 }
 
 /// A variable of the parameter's own type leaves no doubt among overloads.
@@ -119,19 +231,24 @@ InputWriter::Code InputWriter::argument(const Variable &For,
       makeVariable(*For.Ty, For.IsReference ? Given[0] : Given,
                    For.Name.empty() ? "argument" : StringRef(For.Name));
   if (Made && For.IsRvalueReference)
-    return "std::move(" + *Made + ")";
+    return moved(*Made);
   return For.IsReference ? Made : handOver(*For.Ty, Made);
 }
 
-InputWriter::Code InputWriter::handOver(const CxxType &Ty,
-                                        const Code &Value) const {
+InputWriter::Code InputWriter::handOver(const CxxType &Ty, const Code &Value) {
   if (!Value || !Ty.IsMovable)
     return std::nullopt;
   // The witness keeps its tensors, to see what becomes of them.
   if (Ty.IsTriviallyCopied || isTorchValue(Ty) ||
-      Scope.Borrowed.contains(*Value))
+      (Scope.Borrowed.contains(*Value) && Ty.IsCopyable))
     return Value;
-  return "std::move(" + *Value + ")";
+  return moved(*Value);
+}
+
+std::string InputWriter::moved(const std::string &Value) {
+  std::erase_if(Scope.Parents,
+                [&](const auto &One) { return One.second.Value == Value; });
+  return "std::move(" + Value + ")";
 }
 
 InputWriter::Code InputWriter::makeVariable(const CxxType &Ty,
@@ -147,6 +264,8 @@ InputWriter::Code InputWriter::makeVariable(const CxxType &Ty,
 
 InputWriter::Code InputWriter::make(const CxxType &Ty, const InputSpec &Given,
                                     StringRef Name) {
+  if (Code Own = fromFixture(Ty, Given))
+    return Own;
   switch (Ty.Kind) {
   case CxxType::Boolean:
   case CxxType::Integer:
@@ -195,7 +314,11 @@ std::string InputWriter::makeNumber(const CxxType &Ty, const InputSpec &Given,
   if (Ty.Kind == CxxType::Enumeration)
     return Cast(Given.Number.value_or(Ty.Number));
   if (Ty.Kind == CxxType::Boolean) {
-    const bool IsSet = (Given.Number.value_or(0) & 1) != 0;
+    // No path tells which flags lead to a dangling pointer's line.
+    const bool IsSet = Given.Number
+                           ? (*Given.Number & 1) != 0
+                           : Chosen.Planned->Shows == Symptom::DeadMemory &&
+                                 takesAlternative(("the flag " + Name).str());
     return Holds.IsCxx ? toStringRef(IsSet).str() : itostr(IsSet);
   }
   if (Ty.Kind == CxxType::Real && Given.Number)

@@ -26,6 +26,8 @@ static std::string commandOf(ArrayRef<std::string> Words) {
   return join(map_range(Words, quote), " ");
 }
 
+constexpr StringRef StandInsName = "stand-ins.cpp";
+
 static std::string scriptFor(const Executable &Recipe, StringRef SourceName) {
   std::string Script = R"sh(#!/bin/sh
 # Builds the witness against the project as it now is, and runs it.
@@ -34,13 +36,19 @@ here=$(cd "$(dirname "$0")" && pwd) && out=$(mktemp -d) || exit 2
 trap 'rm -rf "$out"' EXIT
 
 )sh";
-  for (const auto [Index, One] : enumerate(Recipe.Compiled))
+  for (const auto [Index, One] : enumerate(Recipe.Compiled)) {
+    const bool IsStandIns =
+        !Recipe.StandIns.empty() && Index + 1 == Recipe.Compiled.size();
+    // With all that a debugger needs.
     Script += formatv(
-        "cd {0} &&\n  {1} \\\n    {2} -o \"$out/{3}.o\" || exit 2\n",
+        "cd {0} &&\n  {1} -g2 \\\n    {2} -o \"$out/{3}.o\" || exit 2\n",
         quote(One.Directory), commandOf(ArrayRef(One.Arguments).drop_back()),
-        Index == 0 ? ("\"$here/" + SourceName + "\"").str()
-                   : quote(One.Arguments.back()),
-        Index);
+        Index == 0 || IsStandIns
+            ? ("\"$here/" + (IsStandIns ? StandInsName : SourceName) + "\"")
+                  .str()
+            : quote(One.Arguments.back()),
+        formatv("{0,0+3}", Index));
+  }
   Script += formatv("cd {0} &&\n  {1} \"$out\"/*.o \\\n    {2} -o "
                     "\"$out/witness\" || exit 2\n",
                     quote(canonicalPath(".")),
@@ -49,10 +57,11 @@ trap 'rm -rf "$out"' EXIT
   return Script + "\ncd \"$out\" && ./witness \"$@\"\n";
 }
 
-Expected<std::string> keepReproducer(StringRef Folder, const Witness &One,
-                                     const Executable &Recipe,
-                                     ArrayRef<Interception> Wrapped) {
-  const Finding &Found = *One.Of;
+/// Names and texts. The script comes last.
+using Files = std::vector<std::pair<StringRef, std::string>>;
+
+static Expected<std::string> writeFolder(StringRef Folder, const Finding &Found,
+                                         const Files &All) {
   const std::string Own = joinPath(
       canonicalPath(Folder),
       formatv("{0}-{1}-{2}", sys::path::stem(Found.Where.File),
@@ -60,13 +69,12 @@ Expected<std::string> keepReproducer(StringRef Folder, const Witness &One,
           .str());
   if (const std::error_code Failed = sys::fs::create_directories(Own))
     return createFileError(Own, Failed);
-  const StringRef SourceName =
-      One.Around->Holds->IsCxx ? "witness.cpp" : "witness.c";
-  const std::string Source = joinPath(Own, SourceName);
   const std::string Marker = joinPath(Own, ReproducerMarker);
-  std::string Script = joinPath(Own, "run");
+  const std::string Source = joinPath(Own, All.front().first);
+  std::string Script = joinPath(Own, All.back().first);
   const auto HashNow = [&] {
     return cache::hashOf(readFile(Source).value_or("") +
+                         readFile(joinPath(Own, StandInsName)).value_or("") +
                          readFile(Script).value_or(""));
   };
   if (sys::fs::exists(Source) && readFile(Marker) != HashNow()) {
@@ -74,16 +82,48 @@ Expected<std::string> keepReproducer(StringRef Folder, const Witness &One,
            << "' has been edited, so it stays as it is\n";
     return Script;
   }
-  if (Error Failed = writeFile(Source, WitnessFile(&One, Wrapped).Text))
-    return Failed;
-  if (Error Failed = writeFile(Script, scriptFor(Recipe, SourceName)))
-    return Failed;
+  for (const auto &[Name, Text] : All)
+    if (Error Failed = writeFile(joinPath(Own, Name), Text))
+      return Failed;
   if (Error Failed = writeFile(Marker, HashNow()))
     return Failed;
   if (const std::error_code Failed = sys::fs::setPermissions(
           Script, sys::fs::all_read | sys::fs::all_exe | sys::fs::owner_write))
     return createFileError(Script, Failed);
   return Script;
+}
+
+static Expected<std::string> keep(StringRef Folder, const Finding &Found,
+                                  const Files &All) {
+  Expected<std::string> Script = writeFolder(Folder, Found, All);
+  if (!Script)
+    return createStringError("cannot keep a reproducer: " +
+                             toString(Script.takeError()));
+  return Script;
+}
+
+Expected<std::string> keepReproducer(StringRef Folder, const Witness &One,
+                                     const Executable &Recipe,
+                                     ArrayRef<Interception> Wrapped) {
+  const StringRef SourceName =
+      One.Around->Holds->IsCxx ? "witness.cpp" : "witness.c";
+  Files All{{SourceName, WitnessFile(&One, Wrapped).Text}};
+  if (!Recipe.StandIns.empty())
+    All.emplace_back(StandInsName, Recipe.StandIns);
+  All.emplace_back("run", scriptFor(Recipe, SourceName));
+  return keep(Folder, *One.Of, All);
+}
+
+Expected<std::string> keepReproducer(StringRef Folder, const Finding &Found,
+                                     const Words &Command, StringRef Request) {
+  return keep(Folder, Found,
+              {{"request.json", Request.str()},
+               {"run", "#!/bin/sh\n# Calls the function as it now is.\n"
+                       "# Exit status: 1 for a violation, 0 for none, 2 if it "
+                       "could not tell.\n"
+                       "exec " +
+                           commandOf(Command) +
+                           " \"$(dirname \"$0\")/request.json\" \"$@\"\n"}});
 }
 
 } // namespace backend_tidy::verify

@@ -11,4 +11,10 @@ llvm::Expected<std::string>
 keepReproducer(llvm::StringRef Folder, const Witness &One,
                const Executable &Recipe, llvm::ArrayRef<Interception> Wrapped);
 
+/// Likewise for a finding in Python. \p Command is given the \p Request's path.
+llvm::Expected<std::string> keepReproducer(llvm::StringRef Folder,
+                                           const Finding &Found,
+                                           const Words &Command,
+                                           llvm::StringRef Request);
+
 } // namespace backend_tidy::verify

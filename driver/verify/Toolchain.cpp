@@ -2,9 +2,11 @@
 
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -13,7 +15,7 @@ namespace backend_tidy::verify {
 /// With any optimisation, a tail call would blame its caller's line. Sections
 /// let the linker drop what a witness does not reach, and so need less.
 static void appendOwnFlags(Words &Flags, bool IsCxx, std::string Source) {
-  append_values(Flags, "-O0", "-g", "-w", "-fPIC", "-ffunction-sections",
+  append_values(Flags, "-O0", "-g1", "-w", "-fPIC", "-ffunction-sections",
                 "-fdata-sections", "-c", "-x", IsCxx ? "c++" : "c",
                 std::move(Source));
 }
@@ -57,17 +59,33 @@ static Words flagsOf(const ParsedUnit &Source) {
   return Flags;
 }
 
-/// A witness runs in another folder, and must find its libraries from there.
-Toolchain::Toolchain(std::string Prefix, ArrayRef<std::string> Libraries)
+Toolchain::Toolchain(std::string Prefix, ArrayRef<std::string> Libraries,
+                     const Configuration &Config)
     : Prefix(std::move(Prefix)) {
+  addLibraries(Libraries, canonicalPath("."));
+  // An item may hold several flags, as the value of --link does.
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Flags;
+  for (const std::string &Item : Config.LinkFlags)
+    if (sys::fs::exists(canonicalPath(Item, Config.Roots.front())))
+      Flags.push_back(Item.c_str());
+    else
+      cl::TokenizeGNUCommandLine(Item, Saver, Flags);
+  addLibraries(Words(Flags.begin(), Flags.end()), Config.Roots.front());
+}
+
+/// A witness runs in another folder, and must find its libraries from there.
+void Toolchain::addLibraries(ArrayRef<std::string> Libraries, StringRef Base) {
   for (size_t At = 0; At < Libraries.size(); ++At)
     if (StringRef Flag = Libraries[At]; Flag.consume_front("-L")) {
       const std::string Folder = canonicalPath(
-          Flag.empty() && At + 1 < Libraries.size() ? Libraries[++At] : Flag);
+          Flag.empty() && At + 1 < Libraries.size() ? Libraries[++At] : Flag,
+          Base);
       append_values(UserLibraries, "-L" + Folder, "-Xlinker",
                     "-rpath=" + Folder);
-    } else if (sys::fs::is_regular_file(Flag)) {
-      const std::string File = canonicalPath(Flag);
+    } else if (const std::string File = canonicalPath(Flag, Base);
+               sys::fs::is_regular_file(File)) {
       append_values(UserLibraries, File, "-Xlinker",
                     ("-rpath=" + sys::path::parent_path(File)).str());
     } else {
@@ -105,14 +123,76 @@ Step Toolchain::compile(const ParsedUnit &Source, std::string Compiler) {
 }
 
 Step Toolchain::compileWitness(const ParsedUnit &Around, std::string Compiler,
-                               std::string Source) const {
+                               std::string Source, bool IsSanitized) const {
   Step Made{Step::Compiler, Around.File.Directory, {std::move(Compiler)}};
   append_range(Made.Arguments, flagsOf(Around));
   append_values(Made.Arguments, "-idirafter", Prefix + "/include");
   if (Around.Holds->IsCxx)
     Made.Arguments.emplace_back("-fno-access-control");
+  if (IsSanitized)
+    append_values(Made.Arguments, "-fsanitize=address",
+                  "-fsanitize-recover=address",
+                  "-fsanitize-address-use-after-scope");
   appendOwnFlags(Made.Arguments, Around.Holds->IsCxx, std::move(Source));
   return Made;
+}
+
+Step Toolchain::compileStandIns(std::string Compiler,
+                                std::string Source) const {
+  Step Made{Step::Compiler,
+            "/",
+            {std::move(Compiler), "-std=c++17", "-I" + Prefix + "/include"}};
+  appendOwnFlags(Made.Arguments, /*IsCxx=*/true, std::move(Source));
+  return Made;
+}
+
+Step Toolchain::precompile(const ParsedUnit &Like, std::string Compiler) {
+  const bool IsClang =
+      sys::path::filename(canonicalPath(Compiler)).contains("clang");
+  Step Made{Step::Compiler, Like.File.Directory, {std::move(Compiler)}};
+  append_range(Made.Arguments, flagsOf(Like));
+  Made.Arguments.emplace_back("-fno-access-control");
+  if (IsClang)
+    append_values(Made.Arguments, "-fpch-instantiate-templates", "-Xclang",
+                  "-fno-pch-timestamp");
+  appendOwnFlags(Made.Arguments, /*IsCxx=*/true, "");
+  Made.Arguments.pop_back();
+  Made.Arguments.back() = "c++-header";
+  return Made;
+}
+
+/// Clang takes the header only with the access control that it was made with.
+Step Toolchain::onPrecompiled(Step Compiles, const std::string &Header) {
+  Compiles.Arguments.insert(Compiles.Arguments.begin() + 1,
+                            {"-include", Header, "-fno-access-control"});
+  return Compiles;
+}
+
+std::string Toolchain::builtObjectOf(const ParsedUnit &Source) {
+  const Words &Command = Source.File.Command;
+  const auto Output = find(Command, "-o");
+  if (Command.end() - Output < 2 || Source.Holds->Symbols.contains("main") ||
+      any_of(
+          Command,
+          [](StringRef Flag) {
+            return startsWithAny(Flag, {"-flto", "-fsanitize", "-fprofile",
+                                        "--coverage", "-fno-pi", "-fno-PI"});
+          }))
+    return "";
+  const auto TimeOf = [](const std::string &Path) {
+    sys::fs::file_status Status;
+    return sys::fs::status(Path, Status)
+               ? std::nullopt
+               : std::optional(Status.getLastModificationTime());
+  };
+  std::string Object = canonicalPath(Output[1], Source.File.Directory);
+  const auto Built = TimeOf(Object);
+  return Built && all_of(Source.Inputs,
+                         [&](const std::string &Input) {
+                           return TimeOf(Input) < Built;
+                         })
+             ? Object
+             : "";
 }
 
 /// The flags that decide how a library is found and laid out. Only include
@@ -185,9 +265,9 @@ Expected<Words> Toolchain::torchLibraries(const Catalogue &Of) const {
   if (Flags.empty() && Of.TorchHeaders != "/usr/include") {
     if (!UserLibraries.empty())
       return Flags;
-    return createStringError("there is no libc10.so beside the headers in '" +
-                             Of.TorchHeaders +
-                             "'; name libtorch's libraries with --link");
+    return createStringError(
+        "there is no libc10.so beside the headers in '" + Of.TorchHeaders +
+        "'; name libtorch's libraries with --link or under 'verify: link'");
   }
   append_values(Flags, "-ltorch_cpu", "-lc10");
   if (Of.UsesGlog)
@@ -198,12 +278,17 @@ Expected<Words> Toolchain::torchLibraries(const Catalogue &Of) const {
 }
 
 Expected<Words> Toolchain::linkFlags(ArrayRef<const ParsedUnit *> Linked,
-                                     ArrayRef<Interception> Wrapped) const {
-  // LLD wraps a function even in the object that defines it. A symbol that
-  // stays undefined matters only if the run gets there.
+                                     ArrayRef<Interception> Wrapped,
+                                     bool IsSanitized) const {
+  // LLD wraps a function even in the object that defines it. Its warnings name
+  // all the symbols that are undefined.
   Words Flags{"-B" LLVM_TOOLS_FOLDER, "-fuse-ld=lld",
               "-Wl,--gc-sections,--no-as-needed,--allow-shlib-undefined",
               "-Wl,--warn-unresolved-symbols,--no-demangle,-z,lazy"};
+  if (IsSanitized)
+    Flags.emplace_back("-fsanitize=address");
+  Flags.emplace_back(
+      "-Wl,--wrap=_ZNR5torch7Library9_fallbackEONS_11CppFunctionE");
   for (const Interception &One : Wrapped)
     Flags.push_back("-Wl,--wrap=" + One.Symbol);
   append_values(Flags, "-Wl,--whole-archive",

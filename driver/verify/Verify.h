@@ -24,10 +24,10 @@ struct Options {
 /// command that failed.
 using Shortfalls = std::vector<std::string>;
 
-/// Builds and runs witnesses, \p Jobs at a time. \p Cache may be null.
+/// Builds and runs witnesses. \p Cache may be null.
 llvm::Expected<Shortfalls> proveFindings(ProjectAnalysis &Whole,
-                                         const Configuration &Config,
-                                         const Options &Chosen, unsigned Jobs,
+                                         const ParseOptions &Parsing,
+                                         const Options &Chosen,
                                          cache::Store *Cache);
 
 /// Runs the user's command under the layer. A violation that no finding

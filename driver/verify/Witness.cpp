@@ -33,6 +33,10 @@ static std::vector<Setting> settingsFor(const Units &Project,
   if (Planned.Element.empty())
     for (const char *Element : {"int64_t", "c10::Half", "int32_t", "uint8_t"})
       All.emplace_back(Usual).Element = Element;
+  // Nor does a syntax rule say which shapes get to its line.
+  if (Shows == Symptom::DeadMemory || Shows == Symptom::FaultyCopy)
+    for (const auto &[Rank, Length] : {std::pair(4, 2), {1, 1}, {4, 4}, {3, 3}})
+      All.emplace_back(Usual).Sizes = {Rank, Length};
   // These come last, since code that finds them null may set itself up.
   if (!Around.Holds->GlobalHandles.empty())
     All.emplace_back(Usual).SetsGlobals = true;
@@ -40,38 +44,64 @@ static std::vector<Setting> settingsFor(const Units &Project,
 }
 
 static Expected<std::optional<Body>> writeControl(const Units &Project,
-                                                  const ParsedUnit &Around,
-                                                  size_t Calls,
-                                                  Setting Chosen) {
+                                                  const Witness &For) {
+  Setting Chosen = For.Chosen;
   const Trigger &Planned = *Chosen.Planned;
-  const Plan &Harmless = Planned.Shows == Symptom::ChangedStrides
-                             ? Planned.Faulty
-                             : Planned.Control;
-  if (Harmless.empty())
+  if (Planned.Control.empty() && Planned.Shows != Symptom::ChangedStrides)
     return std::nullopt;
   Chosen.IsStrided = false;
   if (Planned.Shows == Symptom::MissingStorage ||
       Planned.Shows == Symptom::UnsupportedStrides)
     Chosen.Device = Chosen.Destination = "";
-  return InputWriter::write(Project, Around,
-                            ArrayRef(Harmless).take_front(Calls), Chosen);
+  return InputWriter::write(
+      Project, *For.Around,
+      Planned.Control.empty()
+          ? ArrayRef(For.Calls)
+          : ArrayRef(Planned.Control).take_front(For.Calls.size()),
+      Chosen);
+}
+
+Expected<Witness> rewriteWitness(const Units &Project, const Witness &Like,
+                                 Setting Chosen) {
+  Witness Made{Like.Of, Like.From, Like.Around, Like.Calls, std::move(Chosen)};
+  if (Error Failed =
+          InputWriter::write(Project, *Made.Around, Made.Calls, Made.Chosen)
+              .moveInto(Made.Faulty))
+    return Failed;
+  if (Error Failed = writeControl(Project, Made).moveInto(Made.Control))
+    return createStringError("for a harmless input to compare with, " +
+                             toString(std::move(Failed)));
+  return Made;
+}
+
+/// The calls that witnesses for \p Planned start with.
+static std::vector<Plan> plansFor(const Units &Project,
+                                  const Trigger &Planned) {
+  // The first calls alone may show the fault, or one that masks it.
+  Plan Calls = Planned.Faulty;
+  while (Calls.size() > 1 && !Project.calling(Calls))
+    Calls.pop_back();
+  // A search has started where a caller could. A syntax rule has not looked.
+  if (!is_contained(
+          {Symptom::DeadMemory, Symptom::MissedWrite, Symptom::ChangedStrides},
+          Planned.Shows))
+    return {Calls};
+  std::vector<Plan> All;
+  for (PlannedCall &Start :
+       Project.startsFor(Calls.front(), /*SkipsInternal=*/Planned.Shows ==
+                                            Symptom::DeadMemory))
+    All.push_back({std::move(Start)});
+  return All;
 }
 
 static Error addWitnesses(const Units &Project, const Finding &Found,
-                          const Origin &From, std::vector<Witness> &Out) {
+                          const Origin &From, const Plan &Calls,
+                          std::vector<Witness> &Out) {
   const Trigger &Planned = From.Trigger;
-  if (!Planned.Obstacle.empty())
-    return createStringError(Planned.Obstacle);
-  if (Planned.Shows == Symptom::None)
-    return createStringError("no run can show a fault of this rule");
-  // The first calls alone may show the fault, or one that masks it.
-  ArrayRef<PlannedCall> Calls = Planned.Faulty;
-  while (Calls.size() > 1 && !Project.calling(Calls))
-    Calls = Calls.drop_back();
   const ParsedUnit *Around = Project.calling(Calls);
   if (!Around)
     return createStringError("no other code can call '" +
-                             Planned.Faulty.front().Function +
+                             Calls.front().Function +
                              "' by name; cover it with a test, and use --run");
   if (Around->HasErrors)
     return createStringError("'" + displayPath(Around->File.Path) +
@@ -80,22 +110,33 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
     return createStringError("no #include can name its file; rename that");
 
   for (const Setting &Chosen : settingsFor(Project, *Around, Planned)) {
-    Expected<Body> Faulty = InputWriter::write(Project, *Around, Calls, Chosen);
-    if (!Faulty)
-      return createStringError(toString(Faulty.takeError()) +
-                               "; add a caller that has one, or use --run");
-    const bool IsOtherType = Chosen.Element != Planned.Element;
-    if (IsOtherType && !Faulty->HasTensors)
-      continue;
-    std::optional<Body> Control;
-    if (Error Failed = writeControl(Project, *Around, Calls.size(), Chosen)
-                           .moveInto(Control))
-      return createStringError("for a harmless input to compare with, " +
-                               toString(std::move(Failed)));
-    Out.push_back({&Found, &From, Around, Calls.size(), std::move(*Faulty),
-                   std::move(Control), IsOtherType});
+    Expected<Witness> Made =
+        rewriteWitness(Project, {&Found, &From, Around, Calls, Chosen}, Chosen);
+    if (!Made)
+      return Made.takeError();
+    // A tensor of another type may be what makes a conversion copy it.
+    Made->IsAfterThrow = Chosen.Sizes || (Chosen.Element != Planned.Element &&
+                                          !Made->isSanitized());
+    if ((!Chosen.Sizes && Chosen.Element == Planned.Element) ||
+        Made->Faulty.HasTensors)
+      Out.push_back(std::move(*Made));
   }
   return Error::success();
+}
+
+static bool canRun(const Trigger &Planned) {
+  return Planned.Obstacle.empty() && Planned.Shows != Symptom::None;
+}
+
+/// Those first whose calls can all be made, and then those with the fewest.
+static SmallVector<const Origin *> likeliestOrigins(const Units &Project,
+                                                    const Finding &Found) {
+  auto Sorted = to_vector(make_pointer_range(Found.Origins));
+  std::ranges::stable_sort(Sorted, {}, [&](const Origin *One) {
+    const Plan &Calls = One->Trigger.Faulty;
+    return std::pair(!Project.calling(Calls), Calls.size());
+  });
+  return Sorted;
 }
 
 Expected<std::vector<Witness>> writeWitnesses(const Units &Project,
@@ -103,15 +144,36 @@ Expected<std::vector<Witness>> writeWitnesses(const Units &Project,
   std::vector<Witness> All;
   std::string FirstReason;
   size_t Tried = 0;
-  for (const Origin &From : Found.Origins) {
-    std::string Reason = toString(addWitnesses(Project, Found, From, All));
-    if (Reason.empty() && ++Tried == MaxOriginsTried)
-      break;
+  const auto Note = [&](StringRef Reason) {
+    Tried += Reason.empty() ? 1 : 0;
     if (FirstReason.empty())
-      FirstReason = std::move(Reason);
+      FirstReason = Reason;
+  };
+  for (const Origin *From : likeliestOrigins(Project, Found)) {
+    const Trigger &Planned = From->Trigger;
+    if (!canRun(Planned))
+      Note(Planned.Obstacle.empty() ? "no run can show a fault of this rule"
+                                    : StringRef(Planned.Obstacle));
+    else if (Tried < MaxOriginsTried)
+      for (const Plan &Calls : plansFor(Project, Planned))
+        // A part of the calls is only worth a build if it is all there is.
+        if (All.empty() || Calls.size() == Planned.Faulty.size())
+          Note(toString(addWitnesses(Project, Found, *From, Calls, All)));
   }
   if (All.empty())
     return createStringError(FirstReason);
+  return All;
+}
+
+std::vector<const ParsedUnit *> unitsAround(const Units &Project,
+                                            const Finding &Found) {
+  std::vector<const ParsedUnit *> All;
+  size_t Tried = 0;
+  for (const Origin *From : likeliestOrigins(Project, Found))
+    if (canRun(From->Trigger) && Tried++ < 2 * MaxOriginsTried)
+      for (const Plan &Calls : plansFor(Project, From->Trigger))
+        if (const ParsedUnit *Around = Project.calling(Calls))
+          All.push_back(Around);
   return All;
 }
 
@@ -140,11 +202,6 @@ static void writeWrapper(raw_ostream &Out, const Interception &Sink,
     Declared.push_back(CxxType + (CxxType.ends_with('*') ? "" : " ") +
                        Passed.back());
   }
-  const auto Quoted = [](StringRef Text) {
-    std::string Literal;
-    raw_string_ostream(Literal).write_escaped(Text);
-    return "\"" + Literal + "\"";
-  };
   const auto Head = [&](StringRef Prefix) {
     return formatv("{0}{1} {2}{3}({4})", IsCxx ? "extern \"C\" " : "",
                    Sink.Result, Prefix, Sink.Symbol, join(Declared, ", "))
@@ -154,13 +211,17 @@ static void writeWrapper(raw_ostream &Out, const Interception &Sink,
       << Head("__real_") << ";\n"
       << Head("__wrap_") << " {\n  ";
   if (Sink.Structure.empty())
-    Out << "witnessRequireNonzero(" << Quoted(Sink.Name) << ", "
-        << Quoted(Sink.Needs.Label) << ", " << Quoted(Sink.Needs.Vuid);
+    Out << "witnessRequireNonzero(" << quoted(Sink.Name) << ", "
+        << quoted(Sink.Needs.Label) << ", " << quoted(Sink.Needs.Vuid);
   else
-    Out << "witnessInspect(" << Quoted(Sink.Name) << ", "
-        << Quoted(Sink.Structure);
-  Out << ", " << Passed[Sink.Argument] << ");\n  "
-      << (Sink.Result == "void" ? "" : "return ") << "__real_" << Sink.Symbol
+    Out << "witnessInspect(" << quoted(Sink.Name) << ", "
+        << quoted(Sink.Structure);
+  Out << ", " << Passed[Sink.Argument] << ");\n  ";
+  if (!Sink.Structure.empty())
+    Out << formatv("{0} = witnessRepair({1}, {2}, {0});\n  ",
+                   Passed[Sink.Argument], quoted(Sink.Name),
+                   quoted(Sink.Structure));
+  Out << (Sink.Result == "void" ? "" : "return ") << "__real_" << Sink.Symbol
       << "(" << join(Passed, ", ") << ");\n}\n\n";
 }
 
@@ -172,9 +233,14 @@ WitnessFile::WitnessFile(ArrayRef<const Witness *> Held,
   const bool HasMain = Around.Holds->Symbols.contains("main");
   Out << "// Written by `backend-tidy verify`. It exits with 1 while the fault "
          "is there.\n"
-      << (HasMain ? "#define main project_main\n" : "") << "#include \""
-      << Around.File.Path << "\"\n"
-      << (HasMain ? "#undef main\n" : "") << '\n';
+      << (HasMain ? "#define main project_main\n" : "");
+  if (Around.Joined)
+    Out << "#include \"" << Around.Joined->File.Path << "\"\n";
+  Out << "#include \"" << Around.File.Path << "\"\n"
+      << (HasMain ? "#undef main\n" : "");
+  for (const std::string &Header : Around.Fixtures)
+    Out << "#include \"" << Header << "\"\n";
+  Out << '\n';
   std::set<std::string> Headers{"backend-tidy/Witness.h"};
   for (const Witness *One : Held) {
     Headers.insert(One->Faulty.Headers.begin(), One->Faulty.Headers.end());

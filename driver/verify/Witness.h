@@ -11,19 +11,32 @@ struct Witness {
   const Origin *From;
   /// Its file is included, so that static functions can be called.
   const ParsedUnit *Around;
-  /// How many of the planned calls it makes: all that one file can.
-  size_t Calls;
-  Body Faulty;
-  std::optional<Body> Control;
+  /// The planned calls that one file can make, or a caller of the only one.
+  Plan Calls;
+  Setting Chosen;
+  Body Faulty = {};
+  std::optional<Body> Control = {};
   /// It is worth a run only if the one before it was rejected with an
   /// exception.
-  bool IsAfterThrow;
+  bool IsAfterThrow = false;
+
+  [[nodiscard]] bool isSanitized() const {
+    return From->Trigger.Shows == Symptom::DeadMemory;
+  }
 };
 
 /// The witnesses for \p Found, in the order to try them. Fails, with the reason
 /// for its first origin, if there is none.
 llvm::Expected<std::vector<Witness>> writeWitnesses(const Units &Project,
                                                     const Finding &Found);
+
+/// \p Like, with other choices.
+llvm::Expected<Witness> rewriteWitness(const Units &Project,
+                                       const Witness &Like, Setting Chosen);
+
+/// The units that those witnesses will include.
+std::vector<const ParsedUnit *> unitsAround(const Units &Project,
+                                            const Finding &Found);
 
 /// One source file for witnesses around the same unit.
 struct WitnessFile {

@@ -1,5 +1,7 @@
 #include "driver/verify/WitnessRunner.h"
 
+#include "driver/verify/Control.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -12,6 +14,7 @@ namespace backend_tidy::verify {
 
 constexpr size_t MaxQuoted = 200;
 constexpr size_t MaxKernels = 16;
+constexpr size_t MaxNamedSymbols = 20;
 
 /// One run of a program.
 struct WitnessRunner::Observation {
@@ -21,7 +24,15 @@ struct WitnessRunner::Observation {
   std::string NoDevice;
   std::string Thrown;
   std::string CrashPlace;
+  std::string Step;   ///< The last that began.
+  std::string Needed; ///< A function that nothing may stand in for.
   std::vector<KernelCounts> Kernels;
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      StandIns;
+  bool CalledStandIn = false; ///< For a missing function.
+  bool GotNoObject = false;
+  /// A violation without a stack is about the call's result.
+  bool ResultCounts = false;
   bool HasBegun = false;
   bool HasReturned = false;
   bool HitBreakpoint = false; ///< On the finding's line.
@@ -44,6 +55,8 @@ static std::string codeOf(const Trigger &Planned) {
     return trace::ChangedStridesCode;
   case Symptom::FaultyCopy:
     return trace::FaultyCopyCode;
+  case Symptom::DeadMemory:
+    return trace::DeadMemoryCode;
   }
   llvm_unreachable("every symptom has its code");
 }
@@ -77,12 +90,110 @@ static std::string describeDeath(const std::string &How,
   if (const StringRef Symbol = Last.split("undefined symbol: ").second;
       !Symbol.empty())
     return "needed '" + demangle(Symbol.split(',').first) +
-           "', which no file of the project defines; --link adds libraries";
+           "', which a library lacks";
   if (const StringRef Missing = Last.split("loading shared libraries: ").second;
       !Missing.empty())
     return "could not load " + Missing.split(':').first.str() +
            "; add its folder to LD_LIBRARY_PATH";
   return How + (Last.empty() ? "" : " after printing " + quote(Last));
+}
+
+/// Whether the dead memory that \p Next reports is that of \p One's finding.
+static bool isFlaggedMemory(const TraceRecord &Next, const Blame &Blamed,
+                            const Witness &One) {
+  const Trigger &Planned = One.From->Trigger;
+  // Only a local variable has a name.
+  const auto IsWordPart = [](char C) { return isAlnum(C) || C == '_'; };
+  if (!Next.Subject.empty() && all_of(Next.Subject, IsWordPart) &&
+      Next.Subject != Planned.Owner)
+    return false;
+  return !Planned.Uses || any_of(Blamed.Path, [&](const StackFrame &Frame) {
+    return Frame.Where.File == One.Of->Where.File &&
+           Frame.Where.Line <= Planned.Uses->second &&
+           Frame.Where.Line >=
+               std::min(Planned.Uses->first, One.Of->Where.Line);
+  });
+}
+
+static std::string placeOf(const Blame &Blamed) {
+  return placeOf(Blamed.Calls.empty() ? Blamed.Path.front().Where
+                                      : Blamed.Calls.front());
+}
+
+void WitnessRunner::take(const TraceRecord &Next, const Blame &Blamed,
+                         const Witness &One, Observation &Seen) {
+  const auto KeepFirst = [](std::string &Kept, const Twine &Text) {
+    if (Kept.empty())
+      Kept = Text.str();
+  };
+  const Symptom Shows = One.From->Trigger.Shows;
+  const bool IsAtLine =
+      Seen.HasBegun &&
+      (Shows == Symptom::DeadMemory
+           ? Seen.HitBreakpoint && Next.Code == trace::DeadMemoryCode &&
+                 isFlaggedMemory(Next, Blamed, One)
+       : Next.Where->empty() ? Seen.ResultCounts
+                             : is_contained(Blamed.Calls, One.Of->Where));
+  switch (Next.Kind) {
+  case Event::Call:
+    if (IsAtLine)
+      KeepFirst(Seen.ValidCall, Next.Subject + " was called" +
+                                    (Next.Detail.empty() ? "" : " with ") +
+                                    Next.Detail);
+    break;
+  case Event::Violation:
+    if (IsAtLine && Next.Code != trace::VersionCounterCode)
+      Seen.ValidCall.clear();
+    if (IsAtLine && Next.Code == codeOf(One.From->Trigger))
+      KeepFirst(Seen.Fault,
+                Next.Detail +
+                    (Shows == Symptom::DeadMemory && !Blamed.Path.empty()
+                         ? ", at " + placeOf(Blamed.Path.front().Where)
+                         : ""));
+    // The run goes on unchanged after these.
+    else if (!Blamed.Path.empty() && Next.Code != trace::VersionCounterCode &&
+             Next.Code != trace::DeadMemoryCode)
+      KeepFirst(Seen.OtherFault, placeOf(Blamed) + ", where " + Next.Detail);
+    break;
+  case Event::StandIn:
+    // What comes after the fault has no part in it.
+    if (!Seen.Fault.empty())
+      break;
+    Seen.CalledStandIn |= Blamed.Path.empty();
+    Seen.StandIns.insert(Blamed.Path.empty()
+                             ? "a stand-in for " + Next.Subject
+                             : "a valid " + Next.Subject +
+                                   " in place of that at " + placeOf(Blamed));
+    break;
+  case Event::Kernel:
+    if (Seen.HasBegun && Seen.Kernels.size() < MaxKernels)
+      Seen.Kernels.push_back(countsIn(Next));
+    break;
+  case Event::Line:
+    Seen.HitBreakpoint = true;
+    Seen.ResultCounts |= Shows == Symptom::ChangedStrides;
+    break;
+  case Event::Crash:
+    Seen.CrashPlace =
+        Blamed.Path.empty() ? "" : " at " + placeOf(Blamed.Path.front().Where);
+    break;
+  case Event::NoDevice:
+    Seen.NoDevice = Next.Detail;
+    break;
+  case Event::Uncaught:
+    Seen.Thrown = Next.Detail;
+    break;
+  case Event::Step:
+    Seen.Step = Next.Subject;
+    break;
+  case Event::Needed:
+    Seen.Needed = Next.Subject;
+    break;
+  default:
+    Seen.GotNoObject |= Next.Kind == Event::Null;
+    Seen.HasBegun |= Next.Kind == Event::Begin;
+    Seen.HasReturned |= Next.Kind == Event::Return;
+  }
 }
 
 WitnessRunner::Observation WitnessRunner::observe(const Executable &Built,
@@ -100,73 +211,33 @@ WitnessRunner::Observation WitnessRunner::observe(const Executable &Built,
   // stack. A breakpoint shows that the line has run, unless it has no code.
   const Symptom Shows = One.From->Trigger.Shows;
   const std::string Watched =
-      is_contained({Symptom::ChangedStrides, Symptom::MissingStorage,
-                    Symptom::UnsupportedStrides},
+      is_contained({Symptom::ChangedStrides, Symptom::DeadMemory,
+                    Symptom::MissingStorage, Symptom::UnsupportedStrides},
                    Shows)
           ? addressesOf(Built.Path, One.Of->Where)
           : "";
-  bool ResultCounts = Shows == Symptom::FaultyCopy ||
+  Observation Seen;
+  Seen.ResultCounts = Shows == Symptom::FaultyCopy ||
                       (Shows == Symptom::ChangedStrides && Watched.empty());
   if (!Watched.empty())
     Child.Environment.emplace_back(trace::LineVariable, Watched);
   const Ending Ended = run(Child);
-  Observation Seen;
-  const auto KeepFirst = [](std::string &Kept, const Twine &Text) {
-    if (Kept.empty())
-      Kept = Text.str();
-  };
-  for (const TraceRecord &Next : readTraces(Traces)) {
-    const Blame Blamed = Stacks.blame(*Next.Where, Built.Path);
-    const bool IsAtLine =
-        Seen.HasBegun &&
-        (Next.Where->empty() ? ResultCounts
-                             : is_contained(Blamed.Calls, One.Of->Where));
-    switch (Next.Kind) {
-    case Event::Call:
-      if (IsAtLine)
-        KeepFirst(Seen.ValidCall, Next.Subject + " was called" +
-                                      (Next.Detail.empty() ? "" : " with ") +
-                                      Next.Detail);
-      break;
-    case Event::Violation:
-      if (IsAtLine && Next.Code != trace::VersionCounterCode)
-        Seen.ValidCall.clear();
-      if (IsAtLine && Next.Code == codeOf(One.From->Trigger))
-        KeepFirst(Seen.Fault, Next.Detail);
-      else if (!Blamed.Path.empty() && Next.Code != trace::VersionCounterCode)
-        KeepFirst(Seen.OtherFault,
-                  placeOf(Blamed.Calls.empty() ? Blamed.Path.front().Where
-                                               : Blamed.Calls.front()) +
-                      ", where " + Next.Detail);
-      break;
-    case Event::Kernel:
-      if (Seen.HasBegun && Seen.Kernels.size() < MaxKernels)
-        Seen.Kernels.push_back(countsIn(Next));
-      break;
-    case Event::Line:
-      Seen.HitBreakpoint = true;
-      ResultCounts |= Shows == Symptom::ChangedStrides;
-      break;
-    case Event::Crash:
-      Seen.CrashPlace = Blamed.Path.empty()
-                            ? ""
-                            : " at " + placeOf(Blamed.Path.front().Where);
-      break;
-    case Event::NoDevice:
-      Seen.NoDevice = Next.Detail;
-      break;
-    case Event::Uncaught:
-      Seen.Thrown = Next.Detail;
-      break;
-    default:
-      Seen.HasBegun |= Next.Kind == Event::Begin;
-      Seen.HasReturned |= Next.Kind == Event::Return;
-    }
-  }
-  Seen.End = Seen.HasReturned ? "returned"
-             : Seen.Thrown.empty()
-                 ? describeDeath(Ended.How + Seen.CrashPlace, Log)
-                 : "threw " + quote(Seen.Thrown);
+  for (const TraceRecord &Next : readTraces(Traces))
+    take(Next, Stacks.blame(*Next.Where, Built.Path), One, Seen);
+  if (Seen.HasReturned)
+    Seen.End = "returned";
+  else if (Seen.GotNoObject)
+    Seen.End = "got no object from the project's factory";
+  else if (!Seen.Needed.empty())
+    Seen.End = "needed '" + Seen.Needed +
+               "', which nothing defines, and which may stop or guard the call";
+  else if (!Seen.Thrown.empty())
+    Seen.End = "threw " + quote(Seen.Thrown);
+  else // A witness that crashes after a violation exits with 1.
+    Seen.End = Seen.CrashPlace.empty() ||
+                       (Seen.Fault.empty() && Seen.OtherFault.empty())
+                   ? describeDeath(Ended.How + Seen.CrashPlace, Log)
+                   : "crashed" + Seen.CrashPlace;
   return Seen;
 }
 
@@ -174,18 +245,8 @@ WitnessRunner::Observation WitnessRunner::observe(const Executable &Built,
 void WitnessRunner::compareWithControl(const Executable &Built,
                                        const Witness &One, Evidence &Seen) {
   const Observation Control = observe(Built, One, /*IsControl=*/true);
-  const std::string Input = One.Control->Facts.empty()
-                                ? "a harmless input"
-                                : join(One.Control->Facts, ", ");
-  if (Control.Fault.empty()) {
-    Seen.Control =
-        "with " + Input + ", the fault did not show, and it " + Control.End;
-    return;
-  }
-  Seen.Reached = Verdict::NotRun;
-  Seen.Control = "with " + Input + ", " + Control.Fault;
-  Seen.Observed = "the line fails for a harmless input too, so the witness may "
-                  "be to blame, and not this input";
+  addControl(Seen, join(One.Control->Facts, ", "), Control.Fault, Control.End,
+             Control.HitBreakpoint || !Control.ValidCall.empty());
 }
 
 /// What a run has shown that passed the line, and returned without any fault.
@@ -200,49 +261,95 @@ static std::string describeSoundRun(Symptom Shows) {
   case Symptom::MissedWrite:
     return "the copy was made, and no tensor that is still alive missed a "
            "write through it";
+  case Symptom::DeadMemory:
+    return "the line ran, and AddressSanitizer saw no use of dead memory";
   default:
     return "the line ran, and did not throw";
   }
 }
 
+/// Names all that is missing at once, so that one change can mend it.
+static std::string describeMissing(const Executable &Built) {
+  const size_t Named = std::min(Built.Missing.size(), MaxNamedSymbols);
+  std::string Text = "nothing defines " +
+                     join(map_range(ArrayRef(Built.Missing).take_front(Named),
+                                    [](StringRef Symbol) {
+                                      return "'" + demangle(Symbol) + "'";
+                                    }),
+                          ", ");
+  if (Named < Built.Missing.size())
+    Text += " and " + utostr(Built.Missing.size() - Named) + " more";
+  if (!Built.LeftOut.empty())
+    Text += "; '" + displayPath(Built.LeftOut.front()) + "' does not compile";
+  return Text + "; 'verify: link' and --link add libraries";
+}
+
+/// The class that a fixture should supply, if any.
+static StringRef classToSupply(const Body &Written, StringRef FailedStep) {
+  for (const Choice &One : reverse(Written.Choices))
+    if (!One.Class.empty() && (FailedStep.empty() || One.Key == FailedStep))
+      return One.Class;
+  return "";
+}
+
 /// The fault has not shown.
-void WitnessRunner::explainAbsence(const Observation &Run, const Witness &One,
+void WitnessRunner::explainAbsence(const Observation &Run,
+                                   const Executable &Built, const Witness &One,
                                    WitnessResult &Out) {
   const Symptom Shows = One.From->Trigger.Shows;
   const bool WasValid = Shows == Symptom::InvalidCall && !Run.ValidCall.empty();
   std::string &Observed = Out.Seen.Observed;
+  Out.FailedStep = Run.HasBegun ? "" : Run.Step;
+  Out.Failure = Out.FailedStep + Run.End;
+  const std::string Advice =
+      Run.CalledStandIn || !Run.Needed.empty()
+          ? describeMissing(Built)
+          : "if it lacks some set-up, " +
+                fixtureAdvice(classToSupply(One.Faulty, Out.FailedStep),
+                              *One.Around);
   if (!Run.NoDevice.empty() &&
       (!Run.HasReturned || Shows == Symptom::InvalidCall)) {
     Observed = Out.Lacks = Run.NoDevice;
-  } else if (!Run.OtherFault.empty() && !(WasValid && Run.HasReturned)) {
+  } else if (!Run.OtherFault.empty() && !(WasValid && Run.HasReturned) &&
+             (Run.StandIns.empty() || !Run.HasReturned)) {
     Out.IsMasked = true;
-    Observed = "it is masked by an earlier fault at " + Run.OtherFault +
-               "; mend that first";
-  } else if (One.Calls < One.From->Trigger.Faulty.size()) {
+    Observed =
+        "it is masked by an earlier fault at " + Run.OtherFault +
+        "; mend that first" +
+        (Run.StandIns.empty() ? "" : ", as after it the call " + Run.End);
+  } else if (One.Calls.size() < One.From->Trigger.Faulty.size()) {
     Observed = "the value goes on to '" +
-               One.From->Trigger.Faulty[One.Calls].Function +
+               One.From->Trigger.Faulty[One.Calls.size()].Function +
                "', which the file of the first call cannot call; cover both "
                "with a test, and use --run";
+  } else if (WasValid && One.Faulty.GuessesFlow) {
+    Out.ReachedTheLine = false;
+    Observed = Run.ValidCall +
+               ", but the witness may not have handed the first call's result "
+               "on; cover both with a test, and use --run";
   } else if (WasValid ||
              (Run.HasReturned && (Out.ReachedTheLine || Run.HitBreakpoint ||
                                   Shows == Symptom::FaultyCopy))) {
     Out.Seen.Reached = Verdict::NotReproduced;
+    // Another input may yet make the copy that dies.
+    Out.ReachedTheLine = Shows != Symptom::DeadMemory;
+    Out.Failure.clear();
     Observed =
         WasValid ? Run.ValidCall + ", which is valid" : describeSoundRun(Shows);
   } else if (Run.HasReturned) {
     Observed = Shows == Symptom::MissedWrite
                    ? "it returned without copying a probe tensor at this line"
                    : "it returned without reaching this line";
-    Observed +=
-        "; a guard out of sight or missing set-up may be why, and --run "
-        "watches your own tests";
+    Observed += "; a guard out of sight may be why; " + Advice;
   } else {
     Observed = (Run.HasBegun ? "before any fault showed, it "
                              : "before it could make the call, the witness ") +
                Run.End;
-    if (!StringRef(Run.End).contains("--"))
-      Observed += "; if it lacks some set-up, add that to a reproducer "
-                  "(--keep), or use --run";
+    // A limit names its own option, and another recipe would cost as much.
+    if (StringRef(Run.End).contains("--"))
+      Out.Failure.clear();
+    else
+      Observed += "; " + Advice;
   }
   Out.Threw = !Run.Thrown.empty();
 
@@ -255,16 +362,21 @@ void WitnessRunner::explainAbsence(const Observation &Run, const Witness &One,
 WitnessResult WitnessRunner::judge(const Executable &Built,
                                    const Witness &One) {
   const Observation Run = observe(Built, One, /*IsControl=*/false);
-  const auto Names =
-      map_range(ArrayRef(One.From->Trigger.Faulty).take_front(One.Calls),
-                [](const PlannedCall &Call) { return Call.Function; });
+  const auto Names = map_range(
+      One.Calls, [](const PlannedCall &Call) { return Call.Function; });
   WitnessResult Out{.Seen = {.Called = join(Names, ", then "),
                              .Input = join(One.Faulty.Facts, ", "),
                              .Kernels = Run.Kernels},
                     .ReachedTheLine =
-                        !Run.Fault.empty() || !Run.ValidCall.empty()};
+                        !Run.Fault.empty() || !Run.ValidCall.empty(),
+                    .Progress = Run.HasReturned ? WitnessResult::Returned
+                                : Run.HasBegun  ? WitnessResult::InCall
+                                                : WitnessResult::InSetUp};
+  for (const std::string &Fixture : One.Faulty.Fixtures)
+    Out.Seen.Setup.push_back("the fixture " + Fixture);
+  append_range(Out.Seen.Setup, Run.StandIns);
   if (Run.Fault.empty()) {
-    explainAbsence(Run, One, Out);
+    explainAbsence(Run, Built, One, Out);
     return Out;
   }
   Out.Seen.Reached = Verdict::Confirmed;

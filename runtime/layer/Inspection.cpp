@@ -17,14 +17,22 @@ namespace {
 
 struct Field {
   std::string_view Type, Path, Label, Vuid;
+  size_t Bytes; ///< Of the structure.
   uint64_t (*Read)(const void *Structure);
+  void (*SetToOne)(void *Structure);
 };
 
 constexpr Field Fields[] = {
 #define FIELD(Type, Path, Label, Vuid)                                         \
-  {#Type, #Path, Label, Vuid, [](const void *Structure) -> uint64_t {          \
+  {#Type,                                                                      \
+   #Path,                                                                      \
+   Label,                                                                      \
+   Vuid,                                                                       \
+   sizeof(Type),                                                               \
+   [](const void *Structure) -> uint64_t {                                     \
      return static_cast<const Type *>(Structure)->Path;                        \
-   }},
+   },                                                                          \
+   [](void *Structure) { static_cast<Type *>(Structure)->Path = 1; }},
 #include "Sinks.inc"
 };
 
@@ -94,6 +102,34 @@ bool layer::inspect(std::string_view Function, std::string_view Type,
         Seen.requireSize(Known.Path, Known.Read(Value), Known.Label,
                          Known.Vuid);
   return Seen.finish();
+}
+
+const void *layer::repair(std::string_view Function, std::string_view Type,
+                          const void *Value) {
+  static thread_local std::vector<std::byte> Copy;
+  if (!Value || isExempt(Type, Value))
+    return Value;
+  for (const Field &Known : Fields) {
+    if (Known.Type != Type || Known.Read(Value) != 0)
+      continue;
+    if (const auto *Bytes = static_cast<const std::byte *>(Value);
+        Bytes != Copy.data()) {
+      Copy.assign(Bytes, Bytes + Known.Bytes);
+      Value = Copy.data();
+      noteReplacement(Function);
+    }
+    Known.SetToOne(Copy.data());
+  }
+  return Value;
+}
+
+static std::atomic<bool> Replaces;
+
+void layer::replaceRefusedCalls() { Replaces = true; }
+bool layer::replacesRefusedCalls() { return Replaces; }
+
+void layer::noteReplacement(std::string_view Function) {
+  trace::record(trace::Event::StandIn, trace::captureStack(), Function);
 }
 
 static std::atomic<bool> &refusal() {

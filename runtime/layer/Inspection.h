@@ -35,7 +35,18 @@ private:
 bool inspect(std::string_view Function, std::string_view Type,
              const void *Value);
 
+/// A copy of that structure with 1 for each forbidden zero, which lasts until
+/// this thread asks again; or \p Value itself if it has none.
+const void *repair(std::string_view Function, std::string_view Type,
+                   const void *Value);
+
 bool refusesInvalidCalls();
+/// Where it can, the layer then makes a valid call in place of a refused one,
+/// so that the program runs on to its next fault.
+void replaceRefusedCalls();
+bool replacesRefusedCalls();
+/// Records that it has done so.
+void noteReplacement(std::string_view Function);
 
 /// Whether the loader has put the layer into an instance of this process.
 bool isInserted();

@@ -1,11 +1,14 @@
 // The layer's side of the interface to Vulkan's loader.
+#include "runtime/layer/DeadMemory.h"
 #include "runtime/layer/Inspection.h"
 
 #include <vulkan/vk_layer.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 #include <span>
 #include <type_traits>
@@ -35,6 +38,7 @@ struct Next {
   PFN_vkGetInstanceProcAddr InstanceLookup = nullptr;
   VkInstance Instance = VK_NULL_HANDLE;
   PFN_vkGetDeviceProcAddr DeviceLookup = nullptr;
+  VkDevice Device = VK_NULL_HANDLE;
   std::array<PFN_vkVoidFunction, CommandCount> Commands = {};
 };
 
@@ -99,18 +103,69 @@ template <Command Id, class... Arguments> bool isValid(Arguments... Passed) {
 template <class Argument> void clearResult(Argument /*Passed*/) {}
 template <class Object> void clearResult(Object **Result) { *Result = nullptr; }
 
+template <class Argument> Argument repaired(Command Id, Argument Passed) {
+  if constexpr (StructureName<Argument>.empty())
+    return Passed;
+  else
+    return static_cast<Argument>(
+        repair(CommandNames[Id], StructureName<Argument>, Passed));
+}
+
+/// Makes a valid call in place of an invalid one, if there is such a call.
+template <Command Id, class Pointer, class... Arguments>
+std::optional<VkResult> replace(Pointer Real, Arguments... Passed) {
+  if constexpr (std::is_null_pointer_v<decltype(Checks<Id>)>)
+    return Real(repaired(Id, Passed)...);
+  // With nothing to hand back, to do nothing is as good.
+  if constexpr (Id == Id_vkBindBufferMemory || Id == Id_vkBindImageMemory) {
+    noteReplacement(CommandNames[Id]);
+    return VK_SUCCESS;
+  }
+  return std::nullopt;
+}
+
+template <Command Id>
+std::optional<VkResult> replace(PFN_vkMapMemory Real, VkDevice Device,
+                                VkDeviceMemory Memory, VkDeviceSize Offset,
+                                VkDeviceSize /*Size*/, VkMemoryMapFlags Flags,
+                                void **Mapped) {
+  if (!Memory)
+    return std::nullopt;
+  noteReplacement(CommandNames[Id]);
+  return Real(Device, Memory, Offset, VK_WHOLE_SIZE, Flags, Mapped);
+}
+
+template <Command Id>
+std::optional<VkResult>
+replace(PFN_vkCreateDescriptorPool Real, VkDevice Device,
+        const VkDescriptorPoolCreateInfo *Given,
+        const VkAllocationCallbacks *Memory, VkDescriptorPool *Made) {
+  VkDescriptorPoolCreateInfo Info = *Given;
+  const auto Asked = elements(Info.pPoolSizes, Info.poolSizeCount);
+  std::vector Sizes(Asked.begin(), Asked.end());
+  for (VkDescriptorPoolSize &One : Sizes)
+    One.descriptorCount = std::max(One.descriptorCount, 1U);
+  Info.maxSets = std::max(Info.maxSets, 1U);
+  Info.pPoolSizes = Sizes.data();
+  noteReplacement(CommandNames[Id]);
+  return Real(Device, &Info, Memory, Made);
+}
+
 template <Command Id, class Pointer> struct Hook;
 template <Command Id, class Result, class Handle, class... Arguments>
 struct Hook<Id, Result(VKAPI_PTR *)(Handle, Arguments...)> {
   static Result VKAPI_CALL call(Handle On, Arguments... Passed) {
-    if (!isValid<Id>(On, Passed...) && refusesInvalidCalls()) {
-      (clearResult(Passed), ...);
-      return static_cast<Result>(std::is_same_v<Result, VkResult>
-                                     ? VK_ERROR_VALIDATION_FAILED_EXT
-                                     : 0);
-    }
-    return reinterpret_cast<decltype(&call)>(Chains::below(On).Commands[Id])(
-        On, Passed...);
+    const auto Real =
+        reinterpret_cast<decltype(&call)>(Chains::below(On).Commands[Id]);
+    if (isValid<Id>(On, Passed...) || !refusesInvalidCalls())
+      return Real(On, Passed...);
+    (clearResult(Passed), ...);
+    if constexpr (std::is_same_v<Result, VkResult>)
+      return (replacesRefusedCalls() ? replace<Id>(Real, On, Passed...)
+                                     : std::nullopt)
+          .value_or(VK_ERROR_VALIDATION_FAILED_EXT);
+    else
+      return Result();
   }
 };
 
@@ -127,6 +182,39 @@ static PFN_vkVoidFunction hookFor(std::string_view Wanted) {
   if (Wanted == #Name)                                                         \
     return erase(&Hook<Id_##Name, PFN_##Name>::call);
 #include "Sinks.inc"
+  return nullptr;
+}
+
+template <class Argument> static uintptr_t asWord(Argument Passed) {
+  if constexpr (std::is_pointer_v<Argument>)
+    return reinterpret_cast<uintptr_t>(Passed);
+  else
+    return static_cast<uintptr_t>(Passed);
+}
+
+/// What comes after the check for dead memory.
+static PFN_vkVoidFunction afterPointers(void *Handle, const char *Name) {
+  const Next Below = Chains::below(Handle);
+  const PFN_vkVoidFunction Own = hookFor(Name);
+  return Own ? Own : Below.DeviceLookup(Below.Device, Name);
+}
+
+/// \p Name is a lambda that gives the command's.
+template <class Name, class Result, class Handle, class... Arguments>
+static PFN_vkVoidFunction
+pointerHook(Name /*Of*/, Result(VKAPI_PTR * /*Like*/)(Handle, Arguments...)) {
+  return erase(+[](Handle On, Arguments... Passed) {
+    checkArguments(Name()(), std::array{asWord(On), asWord(Passed)...});
+    return reinterpret_cast<Result(VKAPI_PTR *)(Handle, Arguments...)>(
+        afterPointers(On, Name()()))(On, Passed...);
+  });
+}
+
+static PFN_vkVoidFunction pointerHookFor(std::string_view Wanted) {
+#define DEVICE_COMMAND(Name)                                                   \
+  if (Wanted == #Name)                                                         \
+    return pointerHook([] { return #Name; }, PFN_##Name());
+#include "Pointers.inc"
   return nullptr;
 }
 
@@ -149,6 +237,7 @@ static VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *Info,
           Info, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
           ->pfnNextGetInstanceProcAddr;
   IsInserted = true;
+  checkArguments("vkCreateInstance", std::array{asWord(Info), asWord(Memory)});
   const VkResult Result = reinterpret_cast<PFN_vkCreateInstance>(
       Lookup(nullptr, "vkCreateInstance"))(Info, Memory, Made);
   if (Result == VK_SUCCESS)
@@ -162,6 +251,8 @@ static VkResult VKAPI_CALL createDevice(VkPhysicalDevice Physical,
                                         VkDevice *Made) {
   const VkLayerDeviceLink &Link = *takeLink<VkLayerDeviceCreateInfo>(
       Info, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  checkArguments("vkCreateDevice",
+                 std::array{asWord(Physical), asWord(Info), asWord(Memory)});
   const VkResult Result =
       reinterpret_cast<PFN_vkCreateDevice>(Link.pfnNextGetInstanceProcAddr(
           Chains::below(Physical).Instance, "vkCreateDevice"))(Physical, Info,
@@ -175,7 +266,7 @@ static VkResult VKAPI_CALL createDevice(VkPhysicalDevice Physical,
         reinterpret_cast<const VkPhysicalDeviceRobustness2FeaturesEXT *>(Asked)
             ->nullDescriptor)
       HasNullDescriptors = true;
-  Next Below{.DeviceLookup = Link.pfnNextGetDeviceProcAddr};
+  Next Below{.DeviceLookup = Link.pfnNextGetDeviceProcAddr, .Device = *Made};
   for (size_t Id = 0; Id < CommandCount; ++Id)
     Below.Commands[Id] = Below.DeviceLookup(*Made, CommandNames[Id]);
   Chains::set(*Made, Below);
@@ -189,7 +280,9 @@ static PFN_vkVoidFunction VKAPI_CALL lookUpInDevice(VkDevice Device,
   // What the driver lacks must stay missing.
   const PFN_vkVoidFunction Below =
       Chains::below(Device).DeviceLookup(Device, Name);
-  const PFN_vkVoidFunction Own = hookFor(Name);
+  PFN_vkVoidFunction Own = isSanitized() ? pointerHookFor(Name) : nullptr;
+  if (!Own)
+    Own = hookFor(Name);
   return Below && Own ? Own : Below;
 }
 

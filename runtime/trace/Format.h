@@ -27,11 +27,15 @@ enum class Event : char {
 
   // A witness's progress.
   NoDevice = 'n',
-  Begin = 'b', ///< The input is made, and the call starts.
+  Step = 't',    ///< Its subject names the part of the input that is made next.
+  StandIn = 'i', ///< Its subject is a missing function, or an invalid call.
+  Begin = 'b',   ///< The input is made, and the call starts.
   Return = 'r',
   Uncaught = 'u',
   Crash = 'x',
-  Line = 'l', ///< One of the addresses in LineVariable was executed.
+  Null = '0',   ///< A factory has given no object.
+  Needed = 'e', ///< Its subject is missing, and nothing may stand in for it.
+  Line = 'l',   ///< One of the addresses in LineVariable was executed.
 };
 
 inline constexpr const char *NoStorageCode = "no-storage";
@@ -39,6 +43,8 @@ inline constexpr const char *VersionCounterCode = "version-counter";
 inline constexpr const char *StridesCode = "strides";
 inline constexpr const char *ChangedStridesCode = "changed-strides";
 inline constexpr const char *FaultyCopyCode = "faulty-copy";
+/// Its subject is the local variable that has died, if it is one.
+inline constexpr const char *DeadMemoryCode = "dead-memory";
 /// For a configured sink without a VUID.
 inline constexpr const char *ZeroCode = "zero";
 

@@ -1,6 +1,7 @@
 // Notes where a witness crashes, and whether it passes the line that is
 // watched.
 #include "runtime/trace/Trace.h"
+#include "runtime/witness/Exit.h"
 
 #include <csignal>
 #include <cstdlib>
@@ -18,6 +19,7 @@ using namespace backend_tidy::trace;
 /// Not safe in a handler, but the process is lost anyway, and has a time limit.
 static void onCrash(int Signal) {
   record(Event::Crash, captureStack());
+  backend_tidy::witness::exitIfViolated();
   std::raise(Signal);
 }
 

@@ -1,7 +1,9 @@
 // Runs one witness, and says what it saw.
+#include "runtime/layer/DeadMemory.h"
 #include "runtime/layer/Environment.h"
 #include "runtime/layer/Inspection.h"
 #include "runtime/trace/Trace.h"
+#include "runtime/witness/Exit.h"
 
 #include <backend-tidy/Shim.h>
 #include <backend-tidy/Witness.h>
@@ -20,16 +22,26 @@ enum Status : uint8_t { Returned, Violated, Inconclusive };
 [[gnu::constructor(101)]] static void start() {
   shim::enableLayer();
   shim::refuseInvalidCalls(true);
+  layer::replaceRefusedCalls();
 }
 
-[[noreturn]] static void finish(Status Otherwise) {
+[[noreturn]] static void exitWith(Status Final) {
+  std::fflush(nullptr);
+  std::_Exit(Final);
+}
+
+void witness::exitIfViolated() {
   const std::vector<shim::Violation> Seen = shim::takeViolations();
   for (const shim::Violation &One : Seen)
     std::printf("violation: %s\n", One.Message);
-  if (Seen.empty())
-    std::puts("no violation");
-  std::fflush(nullptr);
-  std::_Exit(Seen.empty() ? Otherwise : Violated);
+  if (!Seen.empty())
+    exitWith(Violated);
+}
+
+[[noreturn]] static void finish(Status Otherwise) {
+  witness::exitIfViolated();
+  std::puts("no violation");
+  exitWith(Otherwise);
 }
 
 /// Nothing catches on the witness's behalf, so the stack is never unwound.
@@ -69,11 +81,42 @@ int witnessMain(int Count, char **Arguments, const WitnessEntry *All) {
   return Inconclusive;
 }
 
-void witnessBegin() { trace::record(Event::Begin); }
+static bool HasBegun;
+
+void witnessStep(const char *Name) { trace::record(Event::Step, 0, Name); }
+
+void witnessRequireObject(const void *Object) {
+  if (Object)
+    return;
+  trace::record(Event::Null);
+  finish(Inconclusive);
+}
+
+void witnessBegin() {
+  HasBegun = true;
+  trace::record(Event::Begin);
+}
 
 void witnessEnd() {
   trace::record(Event::Return);
   finish(Returned);
+}
+
+void witnessInspectObject(const char *Name, const void *Object,
+                          unsigned long Bytes) {
+  layer::checkObject(Name, Object, Bytes);
+}
+
+void witnessStandIn(const char *Function, int Kind) {
+  if (Kind == WitnessReturns || (Kind == WitnessMayGuard && !HasBegun))
+    return trace::record(Event::StandIn, 0, Function);
+  trace::record(Event::Needed, 0, Function);
+  std::printf("needed: %s\n", Function);
+  finish(Inconclusive);
+}
+
+void *witnessRepair(const char *Function, const char *Type, void *Structure) {
+  return const_cast<void *>(layer::repair(Function, Type, Structure));
 }
 
 void witnessInspect(const char *Function, const char *Type,

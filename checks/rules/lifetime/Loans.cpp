@@ -72,7 +72,8 @@ public:
     for (const auto &[Left, Output] : LeftBehind)
       if (!Served.contains(Left.Taken))
         report(Left, Output->getLocation(),
-               "the caller gets it in '" + Output->getName() + "'");
+               "the caller gets it in '" + Output->getName() + "'",
+               /*Escapes=*/true);
     for (const Expr *Taken : Kept)
       if (!Reported.contains(Taken))
         Unit.noteSilence(
@@ -421,7 +422,8 @@ private:
       if (One.IsDead || Returns)
         report(One, Where,
                Returns ? "it is returned here"
-                       : "it is used here, after its owner has died");
+                       : "it is used here, after its owner has died",
+               Returns);
       else if (One.From && Reached.insert(One.From))
         Work.merge(heldBy(One.From));
     }
@@ -432,7 +434,8 @@ private:
                                          : Taken.getBeginLoc();
   }
 
-  void report(const Loan &Dangling, SourceLocation Use, const Twine &How) {
+  void report(const Loan &Dangling, SourceLocation Use, const Twine &How,
+              bool Escapes) {
     if (!Reported.insert(Dangling.Taken).second)
       return;
     Origin &From =
@@ -443,9 +446,13 @@ private:
                                  : "a temporary"))
             .Origins.front();
     From.Notes.push_back({Unit.Files.locate(Use), How.str()});
-    From.Trigger.Obstacle =
-        "memory that has been freed often still reads as before, so a run "
-        "shows nothing reliable; AddressSanitizer on your own tests can";
+    Trigger &Planned = From.Trigger;
+    Planned.Shows = Symptom::DeadMemory;
+    if (Dangling.From)
+      Planned.Owner = Dangling.From->getName();
+    if (!Escapes)
+      Planned.Uses = {From.Notes.back().Where.Line,
+                      Unit.Files.locate(F.getEndLoc()).Line};
   }
 
   ASTRuleContext &Unit;

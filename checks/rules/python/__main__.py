@@ -39,6 +39,7 @@ def describe(found: Finding, rule: str, source: bytes) -> dict[str, Any]:
     line, column = found.position()
     return {"rule": rule, "line": line, "column": column, "function": found.function,
             "message": found.message, "input": found.input,
+            "subject": found.subject, "kinds": found.kinds,
             "suppressed": is_suppressed(source, line, rule)}
 
 

@@ -73,7 +73,8 @@ def check_block(function: str, block: list[ast.stmt], path: Path,
         method, subject = f"'{last_name(call.func)}'", name or "a tensor"
         if not failing:
             yield Finding(call, function, f"{method} throws here, where the tensor has no storage; "
-                          "check the direction of that test", f"{subject} without storage")
+                          "check the direction of that test", f"{subject} without storage",
+                          name, [kind["names"][0] for kind in kinds if kind["storage"] == "none"])
             continue
         cure = ("the list before it lets them through; test torch._C._has_storage() instead"
                 if excluded
@@ -82,7 +83,8 @@ def check_block(function: str, block: list[ast.stmt], path: Path,
         yield Finding(call, function,
                       f"{method} throws for {list_of(failing)} tensors, "
                       f"which have no storage; {cure}",
-                      f"{subject} {relation} {failing[0]['label']}")
+                      f"{subject} {relation} {failing[0]['label']}",
+                      name, [kind["names"][0] for kind in failing])
 
 
 def check(module: ast.Module, kinds: list[Kind]) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from typing import Iterator, NamedTuple, Union
+from typing import Iterator, NamedTuple, Sequence, Union
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -14,6 +14,9 @@ class Finding(NamedTuple):
     function: str
     message: str
     input: str = ""
+    # For a witness: the tensor, and the names of the kinds that fail.
+    subject: str = ""
+    kinds: Sequence[str] = ()
 
     def position(self) -> tuple[int, int]:
         """Of a call, its method's name. Columns count bytes from 1."""

@@ -113,6 +113,15 @@ struct Range {
 struct LongRange {
   uint64_t offset, bytes, flags;
 };
+struct RangeWithSetter {
+  uint64_t offset = 0, bytes = 0;
+  void set_offset(uint64_t value) { offset = value; }
+};
+void read_as_a_plain_twin() {
+  RangeWithSetter range{};
+  range.bytes = 16;
+  ALLOCATE(reinterpret_cast<Range*>(&range)->bytes);
+}
 void read_as_another_record() {
   const Request request{0, 16};
   ALLOCATE(reinterpret_cast<const Range*>(&request.first)->bytes);
