@@ -39,6 +39,8 @@ add_library(shim SHARED
   layer/Layer.cpp
   trace/MappedFile.cpp
   trace/Trace.cpp
+  # In a witness, volk may have made variables of the commands that this calls.
+  witness/Handles.cpp
   ${generated}/Pointers.inc
   ${generated}/Sinks.inc
   ${kernels})
@@ -52,11 +54,11 @@ target_link_options(shim PRIVATE LINKER:-z,nodelete)
 target_link_libraries(shim PUBLIC Vulkan::Vulkan PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(witness STATIC
-  witness/Fallbacks.cpp witness/Handles.cpp witness/Sanitizer.cpp witness/Signals.cpp
+  witness/Fallbacks.cpp witness/Sanitizer.cpp witness/Signals.cpp
   witness/Throws.cpp witness/Witness.cpp)
 set_target_properties(witness PROPERTIES
   OUTPUT_NAME BackendTidyWitness ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-target_include_directories(witness PRIVATE ${PROJECT_SOURCE_DIR} ${generated})
+target_include_directories(witness PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(witness PRIVATE shim)
 # The linker drops what a witness does not use, with the symbols that it needs.
 target_compile_options(witness PRIVATE -ffunction-sections)
@@ -83,7 +85,8 @@ endfunction()
 foreach(header Probe.h Shim.h Witness.h)
   ship(include/backend-tidy/${header} include/backend-tidy/${header})
 endforeach()
-foreach(file ${probe_sources} probe/ProbeImpl.h trace/Format.h trace/Trace.h witness/witness.py)
+foreach(file ${probe_sources} probe/ProbeImpl.h trace/Format.h trace/Trace.h witness/symbols.map
+    witness/witness.py)
   ship(${file} ${shared}/runtime/${file})
 endforeach()
 ship(layer/manifest.json ${shared}/layer/manifest.json)

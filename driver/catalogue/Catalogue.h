@@ -179,6 +179,7 @@ struct Catalogue {
   model::TorchFacts Torch;
   /// The folder that libtorch's generated headers came from, if any did.
   std::string TorchHeaders;
+  std::string VolkHeader;
   std::string VmaHeader;
   /// The commands that its version of VMA can be given, and whether that takes
   /// an instance.

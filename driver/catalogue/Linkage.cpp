@@ -133,6 +133,8 @@ void noteLibraries(ArrayRef<std::string> Headers, Catalogue &Out) {
       Out.TorchHeaders = Path;
     else if (Path.ends_with("/vk_mem_alloc.h"))
       Out.VmaHeader = Path;
+    else if (Path.ends_with("/volk.h"))
+      Out.VolkHeader = Path;
     Out.LoadsCommands |=
         Path.ends_with("/volk.h") || Path.ends_with("/vulkan.hpp");
   }

@@ -74,14 +74,14 @@ template <> struct Fields<verify::Catalogue> {
   static void transfer(Archive &With, verify::Catalogue &Whole) {
     auto &[IsCxx, Functions, Makers, StartUps, Fixtures, Usages, GlobalHandles,
            Types, Classes, Symbols, Imports, Interceptions, Torch, TorchHeaders,
-           VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands, UsesGlog,
-           UsesGflags] = Whole;
+           VolkHeader, VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands,
+           UsesGlog, UsesGflags] = Whole;
     With.declare(Types);
     With.declare(Classes);
     With(IsCxx, Functions, Makers, StartUps, Fixtures, Usages, GlobalHandles,
          Types, Classes, Symbols, Imports, Interceptions, Torch, TorchHeaders,
-         VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands, UsesGlog,
-         UsesGflags);
+         VolkHeader, VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands,
+         UsesGlog, UsesGflags);
   }
 };
 

@@ -35,6 +35,7 @@ struct Builder::Building : Attempt {
   std::vector<Job> Running = {};
   Words Objects = {};
   bool HasVma = false;
+  bool HasVolk = false;
 };
 
 static std::string firstErrorIn(StringRef Log) {
@@ -177,12 +178,17 @@ bool Builder::includeDefinitions(Building &Now,
     const ParsedUnit *Defining = Project.defining(Symbol, *Now.Linked.front());
     if (!include(Now, Defining, /*NeedsLines=*/false))
       return false;
-    // Projects often leave VMA's implementation to a library or an excluded
-    // file.
-    if (const ParsedUnit *Including = Project.includingVma();
-        !Defining && Including && Symbol.starts_with("vma") &&
+    if (Defining)
+      continue;
+    // Projects often leave these two to a library or an excluded file.
+    if (const ParsedUnit *Including = Project.including(&Catalogue::VmaHeader);
+        Including && Symbol.starts_with("vma") &&
         !std::exchange(Now.HasVma, true))
       add(Now, Toolchain::compileVma(*Including, Now.Compiler));
+    if (const ParsedUnit *Including = Project.including(&Catalogue::VolkHeader);
+        Including && Symbol.starts_with("volk") &&
+        !std::exchange(Now.HasVolk, true))
+      add(Now, Toolchain::compileVolk(*Including, Now.Compiler));
   }
   return true;
 }

@@ -254,6 +254,16 @@ Step Toolchain::compileVma(const ParsedUnit &Including, std::string Compiler) {
   return Made;
 }
 
+Step Toolchain::compileVolk(const ParsedUnit &Including, std::string Compiler) {
+  Step Made{Step::Compiler,
+            Including.File.Directory,
+            {std::move(Compiler), "-DVOLK_IMPLEMENTATION"}};
+  append_range(Made.Arguments, flagsOf(Including));
+  appendOwnFlags(Made.Arguments, Including.Holds->IsCxx,
+                 Including.Holds->VolkHeader);
+  return Made;
+}
+
 Expected<Words> Toolchain::torchLibraries(const Catalogue &Of) const {
   Words Flags;
   // As installed, and in PyTorch's own build folder.
@@ -289,6 +299,9 @@ Expected<Words> Toolchain::linkFlags(ArrayRef<const ParsedUnit *> Linked,
     Flags.emplace_back("-fsanitize=address");
   Flags.emplace_back(
       "-Wl,--wrap=_ZNR5torch7Library9_fallbackEONS_11CppFunctionE");
+  append_values(Flags, "-Xlinker",
+                "--version-script=" + Prefix +
+                    "/share/backend-tidy/runtime/witness/symbols.map");
   for (const Interception &One : Wrapped)
     Flags.push_back("-Wl,--wrap=" + One.Symbol);
   append_values(Flags, "-Wl,--whole-archive",

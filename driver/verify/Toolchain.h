@@ -32,6 +32,8 @@ public:
   [[nodiscard]] static Step compileVma(const ParsedUnit &Including,
                                        std::string Compiler);
 
+  [[nodiscard]] static Step compileVolk(const ParsedUnit &Including,
+                                        std::string Compiler);
   /// Lacks its source, which is a header with some of the includes of \p Like.
   [[nodiscard]] static Step precompile(const ParsedUnit &Like,
                                        std::string Compiler);

@@ -163,9 +163,10 @@ const ParsedUnit *Units::registering(StringRef Operator,
   });
 }
 
-const ParsedUnit *Units::includingVma() const {
-  return first(
-      All, [](const ParsedUnit &One) { return !One.Holds->VmaHeader.empty(); });
+const ParsedUnit *Units::including(std::string Catalogue::*Header) const {
+  return first(All, [&](const ParsedUnit &One) {
+    return !((*One.Holds).*Header).empty();
+  });
 }
 
 const model::TensorKind *Units::kind(StringRef Name) const {

@@ -21,7 +21,9 @@ public:
   /// One that registers a kernel for \p Operator on \p Device.
   [[nodiscard]] const ParsedUnit *registering(llvm::StringRef Operator,
                                               llvm::StringRef Device) const;
-  [[nodiscard]] const ParsedUnit *includingVma() const;
+  /// One whose catalogue names that \p Header.
+  [[nodiscard]] const ParsedUnit *
+  including(std::string Catalogue::*Header) const;
   [[nodiscard]] llvm::ArrayRef<Interception> interceptions() const {
     return Interceptions;
   }

@@ -229,6 +229,16 @@ static auto takeLink(const void *Info, VkStructureType Type) {
   return Link;
 }
 
+/// \p Given as the program has passed it. The loader's own structures lie in no
+/// memory that the sanitizer knows, and would hide the rest of the chain.
+template <class Info>
+static Info withoutLinks(Info Given, VkStructureType Loaders) {
+  while (Given.pNext &&
+         static_cast<const VkBaseInStructure *>(Given.pNext)->sType == Loaders)
+    Given.pNext = static_cast<const VkBaseInStructure *>(Given.pNext)->pNext;
+  return Given;
+}
+
 static VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *Info,
                                           const VkAllocationCallbacks *Memory,
                                           VkInstance *Made) {
@@ -237,7 +247,9 @@ static VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *Info,
           Info, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
           ->pfnNextGetInstanceProcAddr;
   IsInserted = true;
-  checkArguments("vkCreateInstance", std::array{asWord(Info), asWord(Memory)});
+  const auto Own =
+      withoutLinks(*Info, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
+  checkArguments("vkCreateInstance", std::array{asWord(&Own), asWord(Memory)});
   const VkResult Result = reinterpret_cast<PFN_vkCreateInstance>(
       Lookup(nullptr, "vkCreateInstance"))(Info, Memory, Made);
   if (Result == VK_SUCCESS)
@@ -251,8 +263,10 @@ static VkResult VKAPI_CALL createDevice(VkPhysicalDevice Physical,
                                         VkDevice *Made) {
   const VkLayerDeviceLink &Link = *takeLink<VkLayerDeviceCreateInfo>(
       Info, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  const auto Own =
+      withoutLinks(*Info, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
   checkArguments("vkCreateDevice",
-                 std::array{asWord(Physical), asWord(Info), asWord(Memory)});
+                 std::array{asWord(Physical), asWord(&Own), asWord(Memory)});
   const VkResult Result =
       reinterpret_cast<PFN_vkCreateDevice>(Link.pfnNextGetInstanceProcAddr(
           Chains::below(Physical).Instance, "vkCreateDevice"))(Physical, Info,

@@ -1,7 +1,9 @@
 // Real Vulkan objects for a witness's input. None is ever destroyed.
 #include "runtime/compute/DeviceState.h"
 
+#pragma GCC visibility push(default)
 #include <backend-tidy/Witness.h>
+#pragma GCC visibility pop
 
 #include <array>
 #include <bit>
