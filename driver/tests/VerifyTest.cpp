@@ -51,7 +51,8 @@ TEST_F(Verify, SaysInTextWhatItRanAndSaw) {
                                     "vkCreateBuffer was called with size = 0"));
   EXPECT_THAT(Result.Out, HasSubstr("note: ran 'upload' with data = {}\n"));
   EXPECT_THAT(Result.Out, HasSubstr("note: control: with data = {1, 1, 1}, the "
-                                    "fault did not show, and it returned\n"));
+                                    "fault did not show, and it returned; it "
+                                    "reached the line\n"));
   EXPECT_THAT(Result.Err, HasSubstr("1 finding, 1 confirmed;"));
 }
 
@@ -183,19 +184,102 @@ TEST_F(Verify, OneWitnessThatDoesNotCompileLeavesTheOthers) {
 }
 
 TEST_F(Verify, LinksTheLibrariesThatItIsGiven) {
-  write("prepare();");
-  P.write("my libs/prepare.txt", "void prepare(void) {}");
+  write(R"(prepare(); if (!getenv("PREPARED")) return;)");
+  P.write("my libs/prepare.txt",
+          "#include <stdlib.h>\n"
+          R"(void prepare(void) { setenv("PREPARED", "", 1); })");
   ASSERT_EQ(P.execute({"gcc", "-shared", "-xc", "my libs/prepare.txt", "-o",
                        "my libs/libprepare.so"})
                 .Status,
             0);
-  EXPECT_THAT(P.verify().evidence("observed"), HasSubstr("needed 'prepare'"));
+  EXPECT_THAT(P.verify().evidence("observed"),
+              HasSubstr("nothing defines 'prepare'"));
   EXPECT_EQ(P.verify({"--link", "-L'my libs' -lprepare"}).verdicts(),
             Strings{"a.cpp:9 confirmed"});
   EXPECT_EQ(P.verify({"--link", "'my libs/libprepare.so'"}).verdicts(),
             Strings{"a.cpp:9 confirmed"});
   EXPECT_THAT(P.verify({"--link", "-lnone"}).evidence("observed"),
               HasSubstr("does not link"));
+  P.configure("verify: {link: ['my libs/libprepare.so']}");
+  EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 confirmed"});
+}
+
+TEST_F(Verify, ListsTheStandInsThatRan) {
+  write("void unused(); if (!getenv(\"PATH\")) unused(); prepare();");
+  const Outcome Result = P.run({"verify"});
+  EXPECT_THAT(Result.Out, HasSubstr("note: confirmed:"));
+  EXPECT_THAT(Result.Out, HasSubstr("a stand-in for prepare"));
+  EXPECT_THAT(Result.Out, testing::Not(HasSubstr("a stand-in for unused")));
+}
+
+TEST_F(Verify, NeverSaysThatItRanWhatIsNotRun) {
+  write("if (getenv(\"PATH\")) abort();");
+  const Outcome Result = P.run({"verify"});
+  EXPECT_THAT(Result.Out, HasSubstr("note: tried 'upload'"));
+  EXPECT_THAT(Result.Out, testing::Not(HasSubstr("note: ran")));
+}
+
+TEST_F(Verify, LinksTheProjectsOwnObjectWhileItIsFresh) {
+  write("prepare();");
+  P.write("b.cpp", R"(extern "C" void prepare() {})");
+  P.write("logging-g++", "#!/bin/sh\necho \"$@\" >> '" + P.path("builds") +
+                             "'\nexec g++ \"$@\"\n");
+  fs::permissions(P.path("logging-g++"), fs::perms::owner_all);
+  P.write("compile_commands.json", R"([
+{"directory": ".", "file": "a.cpp", "command": "./logging-g++ -c a.cpp"},
+{"directory": ".", "file": "b.cpp", "command": "./logging-g++ -o b.o -c b.cpp"}
+])");
+  ASSERT_EQ(P.execute({"g++", "-c", "b.cpp"}).Status, 0);
+  EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 confirmed"});
+  EXPECT_THAT(P.read("builds"), testing::Not(HasSubstr("b.cpp")));
+
+  fs::last_write_time(P.path("b.o"), fs::last_write_time(P.path("b.cpp")) -
+                                         std::chrono::hours(1));
+  EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 confirmed"});
+  EXPECT_THAT(P.read("builds"), HasSubstr("b.cpp"));
+}
+
+TEST_F(Verify, AsksForAFixtureAndUsesIt) {
+  write(
+      "}\nstruct Queue { explicit Queue(const char *name) { if (strcmp(name, "
+      "\"compute\")) abort(); } };\n"
+      "void send(VkDevice device, Queue &, const std::vector<float> &data) {");
+  const Outcome Without = P.verify();
+  EXPECT_EQ(Without.verdicts(), Strings{"a.cpp:11 not-run"});
+  EXPECT_THAT(Without.evidence("observed"), HasSubstr("inline Queue"));
+
+  P.configure("verify: {fixtures: [set-up.h]}");
+  const Outcome Missing = P.verify();
+  EXPECT_EQ(Missing.Status, 2);
+  EXPECT_THAT(Missing.Err, HasSubstr("set-up.h"));
+
+  P.write("set-up.h",
+          "namespace backend_tidy::fixtures {\n"
+          "inline Queue queue() { return Queue(\"compute\"); }\n}\n");
+  const Outcome With = P.verify({"--keep", "kept"});
+  EXPECT_EQ(With.verdicts(), Strings{"a.cpp:11 confirmed"});
+  EXPECT_THAT(With.Out, HasSubstr("the fixture"));
+  EXPECT_EQ(P.execute({With.evidence("reproducer")}).Status, 1);
+}
+
+TEST_F(Verify, RunsPythonUnderTheUsersTorch) {
+  const auto WithBody = [&](const std::string &Body) {
+    P.write("ops.py", "import torch\n" + Body);
+    // Debian's python3 has the torch that scripts/setup installs.
+    return verifyWith("PATH=/usr/bin:/bin", {"--keep", "kept"});
+  };
+  const Outcome Sparse = WithBody("def size(t):\n  if t.is_sparse:\n"
+                                  "    return t.storage().size()\n");
+  ASSERT_EQ(Sparse.verdicts(), Strings{"ops.py:4 confirmed"}) << Sparse.Out;
+  EXPECT_THAT(Sparse.evidence("control"), HasSubstr("a dense CPU tensor"));
+  EXPECT_EQ(P.execute({Sparse.evidence("reproducer")}).Status, 1);
+  P.edit("ops.py", "t.storage().size()", "t.numel()");
+  EXPECT_EQ(P.execute({Sparse.evidence("reproducer")}).Status, 0);
+
+  EXPECT_THAT(WithBody("def size(t):\n  if t.device.type == 'vulkan':\n"
+                       "    return t.storage().size()\n")
+                  .evidence("observed"),
+              HasSubstr("only the device's own hardware"));
 }
 
 TEST_F(Verify, LeavesAReproducerWhateverThePathsHold) {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <string>
 
 #include <dlfcn.h>
@@ -114,10 +113,9 @@ private:
   std::array<char, 128> Name = {};
 };
 
+/// Not through memcpy, which the sanitizer would check.
 template <class Value> Value readAt(const char *Address) {
-  Value Read;
-  std::memcpy(static_cast<void *>(&Read), Address, sizeof(Value));
-  return Read;
+  return *reinterpret_cast<const Value *>(Address);
 }
 
 /// Chains may be cyclic, and counts absurd.
@@ -129,7 +127,7 @@ void checkPointer(const std::string &Path, const char *Address,
 
 StructureId chainedAt(const char *Address) {
   const Region Next(Address);
-  if (Next.IsDead || Next.BytesLeft < sizeof(VkBaseInStructure))
+  if (Next.BytesLeft < sizeof(VkBaseInStructure))
     return Id_None;
   return static_cast<StructureId>(
       std::ranges::find(Structures, readAt<VkStructureType>(Address),
@@ -162,8 +160,9 @@ void checkPointer(const std::string &Path, const char *Address,
   if (!Address || Count == 0)
     return;
   const Region Pointee(Address);
+  // The driver would read on, so one dead link must not hide the next.
   if (Pointee.IsDead)
-    return Pointee.report(Path);
+    Pointee.report(Path);
   if (Target == Id_None || Depth > MaxDepth)
     return;
   const size_t Stride = Structures[Target].Bytes;
@@ -178,8 +177,7 @@ void checkWords(const std::string &Name, const char *Object, size_t Bytes,
                 unsigned Levels) {
   constexpr size_t Word = sizeof(void *);
   for (size_t At = 0; At < std::min(Bytes / Word, MaxElements); ++At) {
-    // Not through memcpy, which the sanitizer would check.
-    const char *Address = reinterpret_cast<const char *const *>(Object)[At];
+    const char *Address = readAt<const char *>(Object + (At * Word));
     if (const Region Pointee(Address); Pointee.IsDead)
       Pointee.report(Name);
     else if (Levels != 0 && reinterpret_cast<uintptr_t>(Address) % Word == 0)

@@ -131,3 +131,13 @@ struct Careless : c10::TensorImpl {
  private:
   std::vector<int64_t> shape;
 };
+
+int64_t dead_sizes(const at::Tensor& t) {
+  const at::IntArrayRef strides = t.strides().vec();  // expect: torch-dangling-array-ref, confirmed
+  return strides.empty() ? 1 : strides.back();
+}
+
+float dead_values(const at::Tensor& t) {
+  const float* doubled = t.mul(2).data_ptr<float>();  // expect: torch-dangling-data-ptr, confirmed
+  return *doubled;
+}

@@ -50,7 +50,7 @@ void masked(VkDevice device, const Floats& data, VkBuffer* out) {
   const VkBufferCreateInfo first{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, data.size()};
   if (vkCreateBuffer(device, &first, nullptr, out) != VK_SUCCESS)  // expect: vulkan-zero-size-allocation, confirmed
     return;
-  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-run, masked by an earlier fault at verdicts.cpp:51
+  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
 }
 
 static void create_checked(VkDevice device, size_t bytes) {
@@ -97,5 +97,12 @@ void shared_line(VkDevice device, const Floats& data, VkBuffer* out) {
 void from_a_library(VkDevice device, const Floats& data) {
   void not_in_the_project();
   not_in_the_project();
-  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-run, needed 'not_in_the_project()'
+  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
+}
+
+// A stand-in for this would let through what it is there to stop.
+void behind_a_missing_guard(VkDevice device, const Floats& data) {
+  void check_licence();
+  check_licence();
+  CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, not-run, needed 'check_licence()'
 }
