@@ -17,6 +17,6 @@ set(CPACK_DEBIAN_PACKAGE_RELEASE llvm${llvm})
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${llvm}-dev, python3")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, clang-${llvm}, clang-tidy-${llvm}, lld-${llvm}, \
-llvm-${llvm}, libvulkan-dev, mesa-vulkan-drivers")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtorch-dev, pre-commit")
+llvm-${llvm}, libclang-rt-${llvm}-dev, libvulkan-dev, mesa-vulkan-drivers")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtorch-dev, python3-torch, pre-commit")
 include(CPack)

@@ -65,6 +65,8 @@ SmallVector<Term> casesOf(Terms &T, Term Condition) {
     Edges.insert(
         {Allowed.getLower().getZExtValue(), Allowed.getUpper().getZExtValue()});
   }
+  if (Edges.size() == 1)
+    return {};
   SmallVector<Term> Cases;
   for (auto Edge = Edges.begin(); Edge != Edges.end(); ++Edge) {
     const uint64_t End = std::next(Edge) == Edges.end() ? 0 : *std::next(Edge);

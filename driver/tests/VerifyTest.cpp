@@ -88,20 +88,26 @@ TEST_F(Verify, KeepsBuildsButNeverVerdicts) {
   fs::permissions(P.path("logging-g++"), fs::perms::owner_all);
   buildWith("./logging-g++");
 
+  auto NewBuilds = [&, Before = size_t(0)]() mutable {
+    const size_t All = P.read("builds").size();
+    return All - std::exchange(Before, All);
+  };
   EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 confirmed"});
-  EXPECT_EQ(P.read("builds").size(), 2U);
+  EXPECT_EQ(NewBuilds(), 2U);
   const Outcome Guarded = verifyWith("GUARD=1", {"--fail-only-confirmed"});
   EXPECT_EQ(Guarded.verdicts(), Strings{"a.cpp:9 not-run"});
   EXPECT_EQ(Guarded.Status, 0);
+  // It has tried other set-ups.
+  EXPECT_GT(NewBuilds(), 0U);
   EXPECT_EQ(verifyWith("GUARD=1").Status, 1);
   EXPECT_EQ(P.verify({"--fail-only-confirmed"}).Status, 1);
-  EXPECT_EQ(P.read("builds").size(), 2U);
+  EXPECT_EQ(NewBuilds(), 0U);
 
-  P.write("guard.h", "if (!getenv(\"GUARD\")) return;\n");
-  EXPECT_EQ(P.verify().verdicts(), Strings{"a.cpp:9 not-run"});
-  EXPECT_EQ(P.read("builds").size(), 4U);
+  P.write("guard.h", "if (getenv(\"OTHER\")) return;\n");
+  EXPECT_EQ(verifyWith("GUARD=1").verdicts(), Strings{"a.cpp:9 confirmed"});
+  EXPECT_EQ(NewBuilds(), 2U);
   EXPECT_EQ(P.verify({"--no-cache"}).Status, 1);
-  EXPECT_EQ(P.read("builds").size(), 6U);
+  EXPECT_EQ(NewBuilds(), 2U);
 }
 
 TEST_F(Verify, RebuildsWhatIsCutShortInTheCache) {

@@ -44,5 +44,5 @@ void guarded(VkCommandBuffer commands, VkBuffer real, const Floats& data) {
 
 VkDeviceQueueCreateInfo dangling() {
   const float priority = 1;
-  return {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};  // expect: vulkan-dangling-create-info, not-run, AddressSanitizer
+  return {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};  // expect: vulkan-dangling-create-info, confirmed, the result of dangling points to stack memory
 }

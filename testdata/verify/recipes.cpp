@@ -9,55 +9,54 @@
 using Floats = std::vector<float>;
 
 class SecondConstructor {
-public:
+ public:
   explicit SecondConstructor(VkDevice device) : device_(device) {}
   SecondConstructor(VkDevice device, size_t page) : device_(device), pages_{page} {}
   void store(const Floats& data) {
     CREATE(device_, data.size() * pages_.at(0));  // expect: vulkan-zero-size-allocation, confirmed
   }
 
-private:
+ private:
   VkDevice device_;
   std::vector<size_t> pages_;
 };
 
 // Only its user shows that `attach` comes first.
 class TwoSteps {
-public:
+ public:
   void attach(VkDevice device) { device_ = std::make_unique<VkDevice>(device); }
   void store(const Floats& data) {
     CREATE(*device_, data.size());  // expect: vulkan-zero-size-allocation, confirmed
   }
 
-private:
+ private:
   std::unique_ptr<VkDevice> device_;
 };
 void user(VkDevice device) {
   TwoSteps pool;
   pool.attach(device);
-  pool.store({1});
 }
 
 class Wrapped {
-public:
+ public:
   static std::optional<Wrapped> open(VkDevice device) { return Wrapped(device); }
   void store(const Floats& data) {
     CREATE(device_, data.size());  // expect: vulkan-zero-size-allocation, confirmed
   }
 
-private:
+ private:
   explicit Wrapped(VkDevice device) : device_(device) {}
   VkDevice device_;
 };
 
 class HandedOut {
-public:
+ public:
   static bool open(VkDevice device, HandedOut** out) { return (*out = new HandedOut(device)); }
   void store(const Floats& data) {
     CREATE(device_, data.size());  // expect: vulkan-zero-size-allocation, confirmed
   }
 
-private:
+ private:
   explicit HandedOut(VkDevice device) : device_(device) {}
   VkDevice device_;
 };
@@ -67,7 +66,7 @@ class Stream {
   explicit Stream(VkDevice device) : device_(device) {}
   VkDevice device_;
 
-public:
+ public:
   void store(const Floats& data) {
     CREATE(device_, data.size());  // expect: vulkan-zero-size-allocation, confirmed
   }
@@ -75,7 +74,7 @@ public:
 class Engine {
   Stream stream_;
 
-public:
+ public:
   explicit Engine(VkDevice device) : stream_(device) {}
   Stream& stream() { return stream_; }
 };
