@@ -20,8 +20,10 @@ static bool needsArguments(const CxxType &Ty) {
 const CxxType &targetOf(const CxxType &Ty) {
   if (Ty.Kind == CxxType::Pointer)
     return *Ty.Parts.front();
-  return Ty.Held && !model::hasTrait(Ty.Name, model::Trait::Optional) ? *Ty.Held
-                                                                      : Ty;
+  if (Ty.Held && !model::hasTrait(Ty.Name, model::Trait::Optional))
+    return *Ty.Held;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter)
+  return Ty;
 }
 
 void InputWriter::remember(const CxxType &Ty, const std::string &Value) {
@@ -51,10 +53,10 @@ InputWriter::Code InputWriter::construct(const CxxType &Ty,
     return std::nullopt;
   if (Constructor && Members.InProject)
     markStep();
-  const std::string Made = declareObject(Ty, Name,
-                                         !Passed->empty() ? "(" + *Passed + ")"
-                                         : Holds.IsCxx    ? "{}"
-                                                          : "{0}");
+  std::string Made = declareObject(Ty, Name,
+                                   !Passed->empty() ? "(" + *Passed + ")"
+                                   : Holds.IsCxx    ? "{}"
+                                                    : "{0}");
   adjustFields(Made, Ty, Given, /*IsUnset=*/true);
   return Made;
 }

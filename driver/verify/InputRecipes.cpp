@@ -114,7 +114,7 @@ InputWriter::Code InputWriter::fromFixture(const CxxType &Ty,
   const bool IsPointer =
       Ty.Held && model::hasTrait(Ty.Name, model::Trait::SmartPointer);
   if (Ty.Kind == CxxType::Pointer || Ty.Kind == CxxType::Void ||
-      (!IsObject && !Given.isFree() && !(IsPointer && !holdsZero(Given))))
+      (!IsObject && !Given.isFree() && (!IsPointer || holdsZero(Given))))
     return std::nullopt;
   const Code Made = fromFixture([&](const CxxType &Offered) {
     return isOrDerivesFrom(Offered, Ty) &&
@@ -283,19 +283,21 @@ InputWriter::Code InputWriter::makeObject(const CxxType &Ty,
     return std::nullopt;
   const auto Done = make_scope_exit([&] { UnderConstruction.pop_back(); });
   const std::vector<Recipe> Recipes = recipesFor(Ty, Given, Name);
-  Code Made;
   if (Ty.Members && !Ty.Members->InProject) {
     for (const Recipe &One : Recipes)
-      if (!Made)
-        Made = attempt(One);
-  } else if ((Made = choose(Ty.Key, Ty.Spelling, Recipes))) {
-    setUp(Ty, *Made);
-    if (IsShared)
-      Scope.Parents[Ty.Key] = {*Made, IsPart};
-    // A counted pointer that is moved may be the last one.
-    if (Ty.Held && Ty.IsCopyable)
-      Scope.Borrowed.insert(*Made);
+      if (Code Made = attempt(One))
+        return Made;
+    return std::nullopt;
   }
+  Code Made = choose(Ty.Key, Ty.Spelling, Recipes);
+  if (!Made)
+    return std::nullopt;
+  setUp(Ty, *Made);
+  if (IsShared)
+    Scope.Parents[Ty.Key] = {*Made, IsPart};
+  // A counted pointer that is moved may be the last one.
+  if (Ty.Held && Ty.IsCopyable)
+    Scope.Borrowed.insert(*Made);
   return Made;
 }
 

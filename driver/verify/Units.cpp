@@ -24,8 +24,7 @@ static void merge(Usage &Into, const Usage &More) {
 }
 
 template <class List, class Predicate>
-static const typename List::value_type *first(const List &Items,
-                                              Predicate Accept) {
+static const List::value_type *first(const List &Items, Predicate Accept) {
   const auto Found = find_if(Items, Accept);
   return Found == Items.end() ? nullptr : &*Found;
 }
