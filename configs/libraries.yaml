@@ -96,6 +96,7 @@ traits:
      torch::Library, torch::class_, torch::detail]
   keyed: [std::map, std::multimap, std::multiset, std::set, std::unordered_map, std::unordered_set]
   witness-default: [std::tuple, std::variant, std::weak_ptr]
+  witness-filled: [DLContext, DLDataType, DLDevice, DLTensor, VkExtent*, "vk::Extent*"]
   hpp-resource: [vk::Buffer, vk::BufferView, vk::DeviceMemory, vk::Image, vk::ImageView]
   device-handle: [VkCommandPool, VkInstance, VkPhysicalDevice, VkQueue, VmaAllocator]
   resource-handle:

@@ -127,6 +127,8 @@ struct CxxType {
   std::vector<const CxxType *> Parts;
   /// An array's, or the first integer template argument or enumerator.
   int64_t Number = 0;
+  /// The enumerator that is named after Vulkan, as in a list of backends.
+  std::optional<int64_t> VulkanValue;
   const Class *Members = nullptr; ///< Null while a class is incomplete.
   bool IsTriviallyCopied = true;
   bool IsMovable = true; ///< Or can be copied instead.

@@ -236,6 +236,9 @@ private:
       Made.Kind = CxxType::Enumeration;
       if (!Enum->enumerators().empty())
         Made.Number = Enum->enumerator_begin()->getInitVal().getExtValue();
+      for (const EnumConstantDecl *One : Enum->enumerators())
+        if (!Made.VulkanValue && One->getName().ends_with_insensitive("vulkan"))
+          Made.VulkanValue = One->getInitVal().getExtValue();
     } else if (Ty->isIntegerType()) {
       Made.Kind = CxxType::Integer;
       Made.Name = Ty->isCharType() ? "char" : "";

@@ -55,7 +55,7 @@ DESCRIBE(verify::Usage, Calls, AsFirstCall, AsSecondCall, Literals, Callers);
 DESCRIBE(verify::Import, Gives, Bytes, Stops, MayGuard);
 DESCRIBE(verify::Class, Members, Constructors, SetUps, Implementations, Parents, Bases,
          InProject, IsAggregate, IsAbstract, HasDefaultConstructor);
-DESCRIBE(verify::CxxType, Kind, Spelling, Name, Alias, Parts, Number, Members,
+DESCRIBE(verify::CxxType, Kind, Spelling, Name, Alias, Parts, Number, VulkanValue, Members,
          IsTriviallyCopied, IsMovable, IsCopyable, Key, Held, Accessor);
 DESCRIBE(verify::Interception, Symbol, Name, Result, Parameters, Argument,
          Structure, Needs);

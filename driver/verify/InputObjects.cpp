@@ -131,9 +131,10 @@ void InputWriter::adjustFields(const std::string &Place, const CxxType &Ty,
                                const InputSpec &Given, bool IsUnset) {
   if (!Ty.Members)
     return;
-  // In a library's structure, zero is the usual value of all but an extent.
+  // In most structures of a library, zero is the usual value.
   IsUnset &= Ty.Members->IsAggregate &&
-             (Ty.Members->InProject || StringRef(Ty.Name).contains("Extent"));
+             (Ty.Members->InProject ||
+              model::hasTrait(Ty.Name, model::Trait::WitnessFilled));
   for (const Variable &Field : Ty.Members->Fields) {
     if (Field.IsReference || Field.IsConst)
       continue;

@@ -311,6 +311,11 @@ std::string InputWriter::makeNumber(const CxxType &Ty, const InputSpec &Given,
   const auto Cast = [&](int64_t Value) {
     return formatv("({0}){1}", Ty.Spelling, Value).str();
   };
+  // The search does not follow a table of backends, so any may be in the plan.
+  if (Ty.VulkanValue && Chosen.Planned->Shows == Symptom::InvalidCall &&
+      Given.Number != Ty.VulkanValue &&
+      (!Given.Number || takesAlternative("the backend")))
+    return Cast(*Ty.VulkanValue);
   if (Ty.Kind == CxxType::Enumeration)
     return Cast(Given.Number.value_or(Ty.Number));
   if (Ty.Kind == CxxType::Boolean) {
