@@ -162,6 +162,16 @@ static std::string keyInClass(const FieldDecl &Field, Visibility Access) {
   return Key.str();
 }
 
+/// Whoever holds a smart pointer decides what it points to, and not the many
+/// callers of its constructors.
+static bool isOfSmartPointer(const FieldDecl &Field,
+                             const CXXRecordDecl &Class) {
+  return Field.getType()->isPointerType() &&
+         any_of(Class.methods(), [](const CXXMethodDecl *Method) {
+           return Method->getOverloadedOperator() == OO_Arrow;
+         });
+}
+
 const std::string &Lowering::keyOf(const FieldDecl &Field) {
   const auto [Entry, IsNew] = Keys.try_emplace(&Field);
   std::string &Key = Entry->second;
@@ -173,7 +183,8 @@ const std::string &Lowering::keyOf(const FieldDecl &Field) {
     Key = "(union)";
   else if (Key.empty())
     Key = "(field " + std::to_string(Field.getFieldIndex()) + ")";
-  else if (Class && !Class->isAggregate() && isProjects(*Class))
+  else if (Class && !Class->isAggregate() && isProjects(*Class) &&
+           !isOfSmartPointer(Field, *Class))
     Key = keyInClass(Field,
                      Field.getAccess() == AS_private     ? Visibility::Private
                      : Field.getAccess() == AS_protected ? Visibility::Protected

@@ -3,6 +3,7 @@
 #include "checks/engine/Fields.h"
 #include "checks/ir/FieldKey.h"
 #include "checks/models/Models.h"
+#include "checks/models/SourceFunctions.h"
 #include "checks/support/Budget.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -38,6 +39,15 @@ Planner::Planner(AnalysisContext &Ctx, const Settings &Configured,
           Values.contains(Part) && !is_contained(Inputs, Part))
         Inputs.push_back(Part);
   simplify();
+  for (Term Variable : variablesIn(Goal))
+    if (Variable->is(Op::Unknown) && Values.valueOr(Variable, 1) == 0 &&
+        matchesAny(Configured.Sources, Ctx.T.appliedFunction(Variable)))
+      if (Term Input = inputThatEmpties(Ctx, Variable)) {
+        Emptied.emplace_back(Variable, Input);
+        Values[Input] = 0;
+        if (!is_contained(Inputs, Input))
+          Inputs.push_back(Input);
+      }
 }
 
 /// The solver's choices are arbitrary where the fault allows several. The usual
@@ -96,6 +106,8 @@ Plan Planner::withLargerSizes(Term Value, ArrayRef<Term> Causes) const {
                (isSize(Variable) ||
                 (RaisesAll && is_contained(Operands, Variable)))))
             Raised[Variable] = Size;
+        for (const auto &[Call, Input] : Emptied)
+          Raised[Call] = Raised[Input] = Size;
         if (evaluate(Goal, Raised) == 0 &&
             (!MustReach || evaluate(Path.Condition, Raised) != 0))
           return planFor(Raised);

@@ -37,6 +37,8 @@ private:
   flow::Assignment Values;
   /// The variables that a caller sets and the fault depends on.
   llvm::SmallVector<flow::Term> Inputs;
+  /// Each call of a source that gives 0, and the input that makes it do so.
+  llvm::SmallVector<std::pair<flow::Term, flow::Term>> Emptied;
 };
 
 } // namespace backend_tidy::model

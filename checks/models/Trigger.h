@@ -16,10 +16,10 @@ struct InputSpec {
   /// 0 for a null pointer. A floating-point value is in fixed point.
   std::optional<int64_t> Number;
   /// The entry in the device table, if the number is a device or a layout.
-  std::string Kind;
+  std::string Kind = {};
   /// By field name or model::key; a list's elements and what a pointer or a
   /// reference leads to go by their index.
-  std::map<std::string, InputSpec, std::less<>> Parts;
+  std::map<std::string, InputSpec, std::less<>> Parts = {};
 
   [[nodiscard]] const InputSpec &operator[](std::string_view Key) const {
     static const InputSpec Free;

@@ -1,6 +1,9 @@
 #include "checks/symbolic/BitVectorSolver.h"
 
+#include "checks/support/Budget.h"
 #include "checks/symbolic/Ranges.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <unordered_map>
 #include <z3++.h>
@@ -11,6 +14,13 @@ namespace backend_tidy::flow {
 namespace {
 
 constexpr unsigned Width = 64;
+
+bool isChoiceOfConstants(Term T) {
+  return T->is(Op::Choice) && T->Arms <= budget::MaxComparedArms &&
+         all_of(armsOf(T), [](Term Arm) {
+           return Arm->isConstant() || Arm->is(Op::Choice);
+         });
+}
 
 /// Turns terms into Z3's expressions.
 class Translation {
@@ -51,20 +61,30 @@ private:
     return extend(Z3.constant(Name, Z3.bv_sort(Bits)), IsSigned);
   }
 
-  /// The circuit of a product or quotient grows with the square of its width.
-  z3::expr narrowed(Term T) {
-    const auto [A, B, C] = T->Operands;
+  /// \p T, a product or quotient, with \p A and \p B for its operands. The
+  /// circuit grows with the square of its width, and a constant saves most.
+  z3::expr narrowed(Term T, Term A, Term B) {
+    if (T->is(Op::Mul) && isChoiceOfConstants(A))
+      std::swap(A, B);
+    if (isChoiceOfConstants(B)) {
+      const z3::expr If = condition((*B)[0]);
+      const z3::expr Then = narrowed(T, A, (*B)[1]);
+      return z3::ite(If, Then, narrowed(T, A, (*B)[2]));
+    }
     const z3::expr Left = integer(A);
     const z3::expr Right = integer(B);
     const bool IsUnsigned = T->is(Op::UDiv) || T->is(Op::URem);
     if (IsUnsigned &&
         !(Bounds.of(A).isAllNonNegative() && Bounds.of(B).isAllNonNegative()))
       return binary(T->Kind, Left, Right);
-    if (T->is(Op::SDiv) && B->Value > 0 && B->isConstant() &&
-        isPowerOf2_64(B->Value))
-      return z3::ashr(Left + z3::ite(Left < constant(0), constant(B->Value - 1),
-                                     constant(0)),
-                      constant(Log2_64(B->Value)));
+    if ((T->is(Op::SDiv) || T->is(Op::SRem)) && B->isConstant() &&
+        B->Value > 0 && isPowerOf2_64(B->Value)) {
+      const z3::expr Rounded =
+          Left +
+          z3::ite(Left < constant(0), constant(B->Value - 1), constant(0));
+      return T->is(Op::SDiv) ? z3::ashr(Rounded, constant(Log2_64(B->Value)))
+                             : Left - (Rounded & constant(-B->Value));
+    }
     unsigned Bits = 0;
     for (Term Part : {T, A, B})
       Bits = std::max(Bits, Bounds.of(Part).getMinSignedBits());
@@ -104,7 +124,7 @@ private:
     }
     default: {
       if (T->is(Op::Mul) || T->isDivision())
-        return narrowed(T);
+        return narrowed(T, A, B);
       const z3::expr Left = integer(A);
       return binary(T->Kind, Left, integer(B));
     }

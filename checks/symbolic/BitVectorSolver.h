@@ -3,6 +3,8 @@
 
 #include "checks/symbolic/Solver.h"
 
+#include <memory>
+
 namespace z3 {
 class context; // NOLINT(readability-identifier-naming)
 } // namespace z3

@@ -1,12 +1,12 @@
 #include "checks/symbolic/Solver.h"
 
 #include "checks/support/Budget.h"
+#include "checks/symbolic/AnswerCache.h"
 #include "checks/symbolic/BitVectorSolver.h"
 #include "checks/symbolic/Cases.h"
 #include "checks/symbolic/LocalSearch.h"
 #include "checks/symbolic/Outline.h"
 #include "checks/symbolic/Ranges.h"
-#include "checks/symbolic/Shape.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
@@ -39,9 +39,6 @@ Term conditionsOn(Terms &T, Term Condition, ArrayRef<Term> Values) {
       Related = T.both(Related, Conjunct);
   return Related;
 }
-
-Solver::Solver(Terms &T, unsigned Limit) : T(T), Limit(Limit) {}
-Solver::~Solver() = default;
 
 Term Solver::within(Term Variable, int64_t Min, int64_t Max) {
   return T.binary(Op::ULess, T.binary(Op::Add, Variable, T.constant(-Min)),
@@ -274,13 +271,6 @@ static bool isEasilyRefuted(ArrayRef<Term> Conditions) {
   return Kept.solve(Conditions).Holds == Truth::No;
 }
 
-/// The shapes of the questions that Z3 has refuted on this thread. The callers
-/// of one function often ask the same.
-static DenseSet<uint64_t> &refuted() {
-  static thread_local DenseSet<uint64_t> Shapes;
-  return Shapes;
-}
-
 bool Solver::isCheaplyRefuted(ArrayRef<Term> Group) {
   if (Ranges::refute(Group))
     return true;
@@ -319,25 +309,16 @@ Answer Solver::solveExactly(ArrayRef<Term> Conditions, size_t Size) {
 }
 
 Answer Solver::askZ3(ArrayRef<Term> Bounded, size_t Size, bool Persists) {
-  // What only the longer attempt can refute is kept apart.
-  const uint64_t Shape =
-      (shapeOf(T, Bounded, {.IgnoresDependencies = true}) >> 2 << 1) +
-      (Persists ? 1 : 0);
-  Spent += Size * budget::StepsPerSolvedTerm;
-  if (refuted().contains(Shape))
-    return {};
-  ++Z3Calls;
-  Answer Found;
-  if (Size > budget::MaxSmallTerms || !isEasilyRefuted(Bounded)) {
+  Answer Found = cachedAnswer(Bounded, Persists ? Limit : 0, [&]() -> Answer {
+    ++Z3Calls;
+    if (Size <= budget::MaxSmallTerms && isEasilyRefuted(Bounded))
+      return {};
     if (!Persists)
       return {Truth::Undecided};
-    if (!Exact)
-      Exact = std::make_unique<BitVectorSolver>(Limit);
-    Found = Exact->solve(Bounded);
-  }
-  if (Found.Holds == Truth::No)
-    refuted().insert(Shape);
-  else if (Found.Holds == Truth::Undecided)
+    return BitVectorSolver(Limit).solve(Bounded);
+  });
+  Spent += Size * budget::StepsPerSolvedTerm;
+  if (Persists && Found.Holds == Truth::Undecided)
     Spent += Limit / budget::UnitsPerStep;
   return Found;
 }

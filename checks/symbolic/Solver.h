@@ -3,7 +3,6 @@
 
 #include "checks/symbolic/Evaluation.h"
 
-#include <memory>
 #include <unordered_map>
 
 namespace backend_tidy::flow {
@@ -18,13 +17,10 @@ struct Answer {
 /// The conjuncts of \p Condition that have a variable in common with \p Values.
 Term conditionsOn(Terms &T, Term Condition, llvm::ArrayRef<Term> Values);
 
-class BitVectorSolver;
-
 class Solver {
 public:
   /// \p Limit bounds one question, in Z3's resource units.
-  Solver(Terms &T, unsigned Limit);
-  ~Solver();
+  Solver(Terms &T, unsigned Limit) : T(T), Limit(Limit) {}
 
   Answer solve(Term Condition) { return solve(Condition, std::nullopt); }
   /// False only if it cannot hold. Far cheaper than solve() on a large one.
@@ -64,7 +60,6 @@ private:
   Terms &T;
   unsigned Limit;
   uint64_t Spent = 0;
-  std::unique_ptr<BitVectorSolver> Exact;
   std::unordered_map<Term, Answer> Answers;
   llvm::DenseMap<Term, bool> Plausible;
   /// The latest solutions. The next question is usually much like the last.

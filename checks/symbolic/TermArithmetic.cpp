@@ -1,5 +1,6 @@
 // The integer and logical operators of Terms, with their simplifications.
 #include "checks/support/Budget.h"
+#include "checks/symbolic/Subterms.h"
 #include "checks/symbolic/Term.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -111,6 +112,25 @@ static bool stripCommonArray(Term &Left, Term &Right, Term Zero) {
   return true;
 }
 
+/// The pointer to the whole object that \p Pointer leads into.
+static Term baseOf(Term Pointer) {
+  while (Pointer->is(Op::Member) || Pointer->is(Op::Offset))
+    Pointer = (*Pointer)[0];
+  return Pointer;
+}
+
+/// Whether two pointers lead into different objects. An object that a function
+/// makes is younger than all that its inputs point to.
+static bool areApart(Term Left, Term Right) {
+  const auto IsMadeApart = [](Term Made, Term Other) {
+    return Made->is(Op::Object) && Made != Other &&
+           (Other->is(Op::Object) || Other->is(Op::Global) ||
+            rootOf(Other)->is(Op::Parameter));
+  };
+  return IsMadeApart(baseOf(Left), baseOf(Right)) ||
+         IsMadeApart(baseOf(Right), baseOf(Left));
+}
+
 Term Terms::choice(Term Condition, Term Then, Term Else) {
   if (Condition->isConstant())
     return Condition->isTrue() ? Then : Else;
@@ -201,17 +221,20 @@ Term Terms::simplifyComparison(Op Kind, Term Left, Term Right) {
     return T->isConstant() || (T->isAddress() && !T->is(Op::Member));
   };
   if ((IsDistinct(Left) && IsDistinct(Right)) ||
-      (Left->isAddress() && Right->isFalse()))
+      (Left->isAddress() && Right->isFalse()) || areApart(Left, Right))
     return False;
   if (isBool(Left) && Right->isConstant()) {
     if (Right->isFalse())
       return negate(Left);
     return Right == True ? Left : False;
   }
-  if (IsDistinct(Left))
+  const auto Decides = [&](Term T) {
+    return IsDistinct(T) || baseOf(T)->is(Op::Object);
+  };
+  if (Decides(Left))
     std::swap(Left, Right);
   Term Chosen = Left->is(Op::Convert) ? (*Left)[0] : Left;
-  return IsDistinct(Right) &&
+  return Decides(Right) &&
                  Chosen->Arms <= (Chosen == Left ? budget::MaxComparedArms : 2)
              ? compareArms(Kind, Left, Right)
              : nullptr;

@@ -101,6 +101,28 @@ InputWriter::Code InputWriter::listFields(const CxxType &Ty,
   return Made;
 }
 
+/// Whether any pointer will do that is not null, once its target's fields are
+/// set.
+static bool needsOnlyTarget(const CxxType &Ty, const InputSpec &Given) {
+  return (Ty.Kind == CxxType::Pointer ||
+          model::hasTrait(Ty.Name, model::Trait::WitnessOwner)) &&
+         !Given.isFree() && Given.Number != 0 &&
+         (Given.Parts.empty() || targetOf(Ty).Kind == CxxType::Void ||
+          (targetOf(Ty).Members && Given.Parts.size() == 1 &&
+           !Given[0].isFree()));
+}
+
+/// What the project's own code has made is better than what a witness can.
+void InputWriter::adjustTarget(const std::string &Place, const CxxType &Ty,
+                               const InputSpec &Given, StringRef Name) {
+  if (const Code Made =
+          attempt([&] { return handOver(Ty, make(Ty, {.Number = 1}, Name)); }))
+    add("if (!" + Place + ") " + Place + " = " + *Made + ";");
+  if (const CxxType &Target = targetOf(Ty); Target.Members)
+    adjust("(*(" + Target.Spelling + " *)&*" + Place + ")", Target, Given[0],
+           Name, /*IsUnset=*/false);
+}
+
 /// Sets what the fault needs and, where no constructor has, the rest.
 void InputWriter::adjust(const std::string &Place, const CxxType &Ty,
                          const InputSpec &Given, StringRef Name, bool IsUnset) {
@@ -115,6 +137,8 @@ void InputWriter::adjust(const std::string &Place, const CxxType &Ty,
   } else if (Ty.Kind == CxxType::Record && !isLibraryValue(Ty) &&
              !isTorchValue(Ty)) {
     adjustFields(Place, Ty, Given, IsUnset);
+  } else if (!IsUnset && needsOnlyTarget(Ty, Given)) {
+    adjustTarget(Place, Ty, Given, Name);
   } else if (IsUnset || !Given.isFree()) {
     const Code Made =
         attempt([&] { return handOver(Ty, make(Ty, Given, Name)); });

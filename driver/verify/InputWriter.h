@@ -151,6 +151,8 @@ private:
                   llvm::StringRef Name);
   void adjust(const std::string &Place, const CxxType &Ty,
               const InputSpec &Given, llvm::StringRef Name, bool IsUnset);
+  void adjustTarget(const std::string &Place, const CxxType &Ty,
+                    const InputSpec &Given, llvm::StringRef Name);
   void adjustFields(const std::string &Place, const CxxType &Ty,
                     const InputSpec &Given, bool IsUnset);
   /// Keeps \p Value, or what it points to, for the arguments of later calls.
