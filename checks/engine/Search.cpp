@@ -212,6 +212,17 @@ static bool isOfAnyClass(const Program &Code, const Function &In,
          Code.targets(*At.Made, In).size() > budget::MaxEnteredTargets;
 }
 
+/// Whether \p At is one of so many targets of a call that it is a mere guess.
+static bool isGuessedTarget(AnalysisContext &Ctx, const Function &In,
+                            const Site &At) {
+  Term Target = Ctx.T.function(At.Target->Interface->Id);
+  return At.Made->Target != NoValue &&
+         Ctx.Code.targets(*At.Made, In).size() > budget::MaxLikelyTargets &&
+         any_of(conjunctsOf(At.Before.Condition), [&](Term Test) {
+           return Test->isComparison() && is_contained(Test->Operands, Target);
+         });
+}
+
 void Search::liftToCaller(QueryState &Run, const SinkPath &Path,
                           const Function &Caller) {
   // Nothing is left to learn of an origin, unless callers may be others.
@@ -253,6 +264,7 @@ void Search::liftToCaller(QueryState &Run, const SinkPath &Path,
     // Most paths end for their values, so the condition is restated last.
     SinkPath Longer = Rest->after(Caller, At.Before.Condition, *Known);
     Longer.NextCall = At.Made;
+    Longer.DoubtsLiterals |= !Path.Settled && isGuessedTarget(Ctx, Caller, At);
     append_range(Longer.LaterRounds, At.LaterRounds);
     // A recursion would ask the same of ever further objects.
     if (Within.contains(Path.In) && forget(Longer, [&](Term Place) {

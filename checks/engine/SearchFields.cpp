@@ -1,6 +1,7 @@
 // Takes a path that ends in a field on to the methods that write the field.
 #include "checks/engine/Fields.h"
 #include "checks/engine/QueryState.h"
+#include "checks/ir/FieldKey.h"
 #include "checks/symbolic/Shape.h"
 #include "checks/symbolic/Substitution.h"
 
@@ -158,7 +159,7 @@ void Search::liftToWriter(QueryState &Run, const Reading &Read,
     Longer.DoubtsLiterals |= Read.Writers.size() > 1;
   else // A default counts if the class has no other way to get a value.
     Longer.DoubtsLiterals |=
-        Read.HasSetter ||
+        Read.HasSetter || FieldKey::parse(Key).Access == Visibility::Public ||
         (!Writer.IsWritten && hasWrittenConstructor(Read.Writers));
   for (SinkPath *Kept : offer(Run, std::move(Longer), Of, Lift)) {
     if (mattersByItself(Run, *Kept))

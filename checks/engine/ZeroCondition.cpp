@@ -63,10 +63,26 @@ static Term usesOperand(Terms &T, Term Value, function_ref<bool(Term)> Accept,
   return Done[Value] = Result;
 }
 
+/// When \p Value is computed without a division by 0, which gives no value.
+static Term isDefined(Terms &T, Term Value, DenseMap<Term, Term> &Done) {
+  if (!Value || !Value->isComputed() || Value->Fits == BoolType)
+    return T.True;
+  if (Term Known = Done.lookup(Value))
+    return Known;
+  const auto [A, B, C] = Value->Operands;
+  Term Second = isDefined(T, B, Done);
+  Term Result = Value->is(Op::Choice)
+                    ? T.choice(A, Second, isDefined(T, C, Done))
+                    : T.both(isDefined(T, A, Done), Second);
+  return Done[Value] =
+             Value->isDivision() ? T.both(Result, T.truth(B)) : Result;
+}
+
 /// Unknowns that cancel each other are no reason: a size or a literal 0 must
 /// have a part.
 Term ZeroCondition::ofArithmetic(Term Value) {
-  Term Zero = T.equal(Value, T.False);
+  DenseMap<Term, Term> Defined;
+  Term Zero = T.both(T.equal(Value, T.False), isDefined(T, Value, Defined));
   SmallVector<Term> Own = operandsIn(Value);
   erase_if(Own, [&](Term Operand) { return !Unknowns.contains(Operand); });
   if (Own.empty())

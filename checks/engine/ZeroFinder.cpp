@@ -189,6 +189,11 @@ ZeroAnswer ZeroFinder::find(const SinkPath &Path, Term Value, Term Given) {
 ZeroAnswer ZeroFinder::findKnown(const SinkPath &Path, Term Value,
                                  Term Condition) {
   ZeroAnswer Found = find(Condition, Value, T.True);
+  // No path keeps the tests of a source whose arguments are so large.
+  if (any_of(Found.Causes, [](Term Size) {
+        return Size->is(Op::Unknown) && !isSmall(Size, budget::MaxPlaceTerms);
+      }))
+    return {{Truth::Undecided}};
   if (Found.Holds != Truth::Yes || !Found.Causes.empty())
     return Found;
   if (Path.DoubtsLiterals)

@@ -51,6 +51,8 @@ inline constexpr size_t MaxComparedParts = 4000;
 inline constexpr int64_t MaxRecursionDepth = 5;
 /// An indirect call with more possible targets has an unknown effect.
 inline constexpr unsigned MaxEnteredTargets = 4;
+/// With more, a literal that it hands to one of them is no evidence.
+inline constexpr unsigned MaxLikelyTargets = 8;
 /// A callee of this weight needs no summary to show that it is cheap.
 inline constexpr unsigned AccessorWeight = 64;
 /// A branch is compared with this many of the conditions before it.

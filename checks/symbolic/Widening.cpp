@@ -39,9 +39,10 @@ Term Widening::widen(Term Exact) {
   if (Exact->is(Op::Unknown)) {
     if (Exact->Why == UnknownKind::Widened)
       return T.widened(From.testedIn(Exact), From.operandsOf(Exact));
-    return T.unknown(Exact->Why, Exact->Why == UnknownKind::Foreign
-                                     ? ArrayRef<Term>()
-                                     : From.inputsOf(Exact));
+    // As a new input, it would be a source that no guard can test.
+    if (Exact->Why == UnknownKind::Foreign)
+      return T.unknown(UnknownKind::Skipped);
+    return T.unknown(Exact->Why, From.inputsOf(Exact));
   }
   if (isSpent() && Exact->Fits == BoolType)
     return T.convert(T.widened(From.testedIn(Exact), {}), BoolType);
@@ -226,6 +227,27 @@ Term Widening::aggregate(Term Exact) {
   return Result;
 }
 
+/// The conjuncts of \p Condition, with each test of an `if (a || b) return` by
+/// itself, so that a large one cannot take a short one with it.
+static SmallVector<Term> splitGuards(Terms &T, Term Condition) {
+  SmallVector<Term> Tests;
+  SmallVector<Term> Work{Condition};
+  DenseSet<Term> Seen;
+  while (!Work.empty()) {
+    Term Test = Work.pop_back_val();
+    if (!Seen.insert(Test).second)
+      continue;
+    if (Term Either = (*Test)[0]; Test->is(Op::And))
+      Work.append({(*Test)[1], (*Test)[0]});
+    else if (Test->is(Op::Not) && Either->is(Op::Or) &&
+             Test->Size > budget::MaxAtomTerms)
+      Work.append({T.negate((*Either)[1]), T.negate((*Either)[0])});
+    else
+      Tests.push_back(Test);
+  }
+  return Tests;
+}
+
 Term Widening::slice(Term Exact, ArrayRef<Term> Values, size_t Room) {
   if (isSmall(Exact, Room))
     return Exact;
@@ -240,17 +262,24 @@ Term Widening::slice(Term Exact, ArrayRef<Term> Values, size_t Room) {
     Inputs = From.join(Inputs, From.inputsOf(Value));
 
   // A parameter is the likeliest to be a literal in some caller.
-  SmallVector<std::tuple<unsigned, size_t, Term>> Ranked;
-  const SmallVector<Term> Conjuncts = conjunctsOf(Exact);
+  SmallVector<std::tuple<unsigned, unsigned, size_t, Term>> Ranked;
+  const SmallVector<Term> Conjuncts = splitGuards(T, Exact);
   T.charge(Conjuncts.size());
+  const auto IsOnSubject = [&](Term Test) {
+    return Test->Size <= budget::MaxAtomTerms &&
+           any_of(variablesIn(Test),
+                  [&](Term Variable) { return Subjects.contains(Variable); });
+  };
+  // A guard may test what is said to be equal to a subject.
+  for (Term Conjunct : Conjuncts)
+    if (Conjunct->is(Op::Equal) && IsOnSubject(Conjunct))
+      set_union(Subjects, variablesIn(Conjunct));
   for (const auto [Position, Conjunct] : enumerate(Conjuncts)) {
     const ArrayRef<Term> Own = From.inputsOf(Conjunct);
     const bool IsAtom = Conjunct->Size <= budget::MaxAtomTerms;
     const bool Bears =
         any_of(Own, [&](Term Input) { return is_contained(Inputs, Input); }) ||
-        (IsAtom && any_of(variablesIn(Conjunct), [&](Term Variable) {
-           return Subjects.contains(Variable);
-         }));
+        IsOnSubject(Conjunct);
     const bool IsOnParameter =
         any_of(Own, [](Term Input) { return Input->is(Op::Parameter); });
     if (Bears || !Own.empty())
@@ -258,13 +287,13 @@ Term Widening::slice(Term Exact, ArrayRef<Term> Values, size_t Room) {
                            : IsOnParameter ? 1
                                            : 2) +
                               (IsAtom ? 0 : 3),
-                          Position, Conjunct);
+                          IsAtom ? Conjunct->Size : 0, Position, Conjunct);
   }
   sort(Ranked);
 
   SmallVector<std::pair<size_t, Term>> Kept;
   DenseSet<Term> Counted;
-  for (const auto &[Rank, Position, Conjunct] : Ranked) {
+  for (const auto &[Rank, Size, Position, Conjunct] : Ranked) {
     if (Counted.size() > Room)
       break;
     Kept.emplace_back(Position, weaken(Conjunct));

@@ -6,7 +6,7 @@
 #include "checks/symbolic/Ranges.h"
 #include "checks/symbolic/Widening.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <random>
 
@@ -193,6 +193,45 @@ TEST(Solver, FindsAProductThatNeedsLargeFactors) {
   };
   EXPECT_EQ(Reaches(int64_t{251} * 257), Truth::Yes);
   EXPECT_EQ(Reaches(65'537), Truth::No);
+}
+
+TEST(Solver, AsksZ3OnceForTheSameArithmetic) {
+  const auto Solve = [](unsigned Function, int64_t Product) {
+    Terms T;
+    Solver Fresh(T, /*Limit=*/9'000'000);
+    Term X = T.parameter(Function, 0);
+    Term Y = T.parameter(Function, 1);
+    const Answer Found =
+        Fresh.solve(T.all({Fresh.within(X, 2, 4096), Fresh.within(Y, 2, 4096),
+                           T.equal(T.binary(Op::Mul, X, Y), Product)}));
+    return std::pair(Found.Values.lookup(X) * Found.Values.lookup(Y),
+                     Fresh.Z3Calls);
+  };
+  constexpr int64_t First = int64_t{1009} * 1013;
+  constexpr int64_t Second = int64_t{1009} * 1019;
+  using testing::Gt;
+  using testing::Pair;
+  EXPECT_THAT(Solve(0, First), Pair(First, Gt(0U)));
+  EXPECT_THAT(Solve(1, First), Pair(First, 0U));
+  EXPECT_THAT(Solve(1, Second), Pair(Second, Gt(0U)));
+}
+
+TEST(Solver, DividesByAChoiceOfConstantsAsTheMachineDoes) {
+  Terms T;
+  Term X = T.parameter(0, 0);
+  Term Flag = T.truth(T.parameter(0, 1));
+  Term Divisor = T.choice(Flag, T.constant(4), T.constant(-3));
+  BitVectorSolver Exact(budget::SolverUnits);
+  for (const Op Kind : {Op::Mul, Op::SDiv, Op::SRem, Op::UDiv, Op::URem})
+    for (const int64_t Value : {-9, -4, 0, 7})
+      for (const bool IsSet : {false, true})
+        EXPECT_EQ(Exact
+                      .solve({T.equal(X, Value), IsSet ? Flag : T.negate(Flag),
+                              T.equal(T.binary(Kind, X, Divisor),
+                                      fold(Kind, Value, IsSet ? 4 : -3))})
+                      .Holds,
+                  Truth::Yes)
+            << static_cast<int>(Kind) << ", " << Value << ", " << IsSet;
 }
 
 INSTANTIATE_TEST_SUITE_P(Seed, RandomTerms, testing::Range(0U, 8U));

@@ -2,6 +2,8 @@
 #include "driver/config/Configuration.h"
 #include "driver/tests/Project.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -155,6 +157,19 @@ TEST_F(Configured, AnEmptinessTestGuardsEachSourceOfItsArgument) {
   EXPECT_THAT(lines("sources: [bytes, count]", Code), SizeIs(3));
   EXPECT_THAT(lines("{sources: [bytes, count], emptiness-tests: none}", Code),
               ElementsAre("a.cpp:6"));
+}
+
+TEST_F(Configured, AnEmptinessTestSurvivesBesideLargeTests) {
+  std::string Others;
+  for (int At = 0; At < 400; At += 2)
+    Others += llvm::formatv(" || k[{0}] * k[{1}] == 7", At, At + 1);
+  EXPECT_THAT(lines("{sources: bytes, emptiness-tests: none}",
+                    "struct T; size_t bytes(T *); bool none(T *);\n"
+                    "static void guarded(T *t) { ALLOCATE(bytes(t)); }\n"
+                    "static void open(T *t) { ALLOCATE(bytes(t)); }\n"
+                    "void f(T *t, int *k) { open(t); if (none(t)" +
+                        Others + ") return; guarded(t); }"),
+              ElementsAre("a.cpp:4"));
 }
 
 TEST_F(Configured, AnEmptinessTestOfANodeGuardsItsOperands) {

@@ -268,6 +268,34 @@ TEST_F(Verify, AsksForAFixtureAndUsesIt) {
   EXPECT_EQ(P.execute({With.evidence("reproducer")}).Status, 1);
 }
 
+TEST_F(Verify, EmptiesAFixturesObjectForAConfiguredSource) {
+  P.write("a.cpp", R"(#include <vulkan/vulkan.h>
+struct Backend { VkDevice *device; void (*allocate)(Backend *, long); };
+struct Tensor { Backend *backend; long extents[2]; };
+long byteSize(const Tensor *t) { return t->extents[0] * t->extents[1] * 4; }
+static void allocate(Backend *backend, long bytes) {
+  VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO};
+  info.size = bytes;
+  VkBuffer buffer;
+  vkCreateBuffer(*backend->device, &info, nullptr, &buffer);
+}
+void attach(Backend *backend) { backend->allocate = allocate; }
+void upload(Tensor *t) { t->backend->allocate(t->backend, byteSize(t)); }
+)");
+  P.write("set-up.h", R"(namespace backend_tidy::fixtures {
+inline Tensor *tensor(VkDevice device) {
+  auto *made = new Tensor{new Backend{new VkDevice(device)}, {2, 2}};
+  attach(made->backend);
+  return made;
+}
+})");
+  P.configure("sources: [byteSize]\nverify: {fixtures: [set-up.h]}");
+  const Outcome Result = P.verify();
+  EXPECT_EQ(Result.verdicts(), Strings{"a.cpp:9 confirmed"}) << Result.Out;
+  EXPECT_THAT(Result.evidence("input"), HasSubstr("extents[0] = 0"));
+  EXPECT_THAT(Result.evidence("control"), HasSubstr("it reached the line"));
+}
+
 TEST_F(Verify, RunsPythonUnderTheUsersTorch) {
   const auto WithBody = [&](const std::string &Body) {
     P.write("ops.py", "import torch\n" + Body);

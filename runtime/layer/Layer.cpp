@@ -160,12 +160,16 @@ struct Hook<Id, Result(VKAPI_PTR *)(Handle, Arguments...)> {
     if (isValid<Id>(On, Passed...) || !refusesInvalidCalls())
       return Real(On, Passed...);
     (clearResult(Passed), ...);
-    if constexpr (std::is_same_v<Result, VkResult>)
+    if constexpr (std::is_same_v<Result, VkResult>) {
       return (replacesRefusedCalls() ? replace<Id>(Real, On, Passed...)
                                      : std::nullopt)
           .value_or(VK_ERROR_VALIDATION_FAILED_EXT);
-    else
+    } else {
+      // The caller cannot tell that nothing was done.
+      if (replacesRefusedCalls())
+        noteReplacement(CommandNames[Id]);
       return Result();
+    }
   }
 };
 

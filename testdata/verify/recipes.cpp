@@ -85,3 +85,16 @@ void other_handles(VkDevice device, VkSampler sampler, VkImageView view, VkFence
     throw std::invalid_argument("null");
   CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
 }
+
+// The search does not see which entry of the table a backend's number picks.
+enum class Api { Cpu = 1, Metal, Vulkan = 7 };
+struct Runtime {
+  virtual void store(VkDevice, const Floats&) {}
+};
+struct VulkanRuntime : Runtime {
+  void store(VkDevice device, const Floats& data) override {
+    CREATE(device, data.size());  // expect: vulkan-zero-size-allocation, confirmed
+  }
+};
+static Runtime* runtimes[8] = {nullptr, new Runtime, new Runtime, nullptr, nullptr, nullptr, nullptr, new VulkanRuntime};
+void storeOn(Api api, VkDevice device, const Floats& data) { runtimes[int(api)]->store(device, data); }
