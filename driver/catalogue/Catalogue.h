@@ -166,6 +166,8 @@ struct Catalogue {
 
   bool IsCxx = true;
   std::map<flow::FunctionId, Callable> Functions;
+  /// One instantiation of each template among them, by where it is declared.
+  std::map<Location, flow::FunctionId> Instantiations;
   std::map<std::string, std::vector<Maker>> Makers; ///< By CxxType::Key.
   /// The free functions that are named like a library's start-up.
   std::vector<Callable> StartUps;

@@ -153,9 +153,12 @@ private:
     if (!canBeNamed(F))
       return nullptr;
     const auto [Entry, IsNew] = Out.Functions.try_emplace(Unit.Lowered.idOf(F));
+    Callable &Added = Entry->second;
     if (IsNew)
-      Entry->second = describe(F.getDefinition() ? *F.getDefinition() : F);
-    return &Entry->second;
+      Added = describe(F.getDefinition() ? *F.getDefinition() : F);
+    if (StringRef(Added.Spelling).contains('<'))
+      Out.Instantiations.emplace(Added.Declared, Entry->first);
+    return &Added;
   }
 
   [[nodiscard]] std::string spell(const NamedDecl &Declared,

@@ -72,16 +72,16 @@ template <> struct Fields<Finding> {
 
 template <> struct Fields<verify::Catalogue> {
   static void transfer(Archive &With, verify::Catalogue &Whole) {
-    auto &[IsCxx, Functions, Makers, StartUps, Fixtures, Usages, GlobalHandles,
-           Types, Classes, Symbols, Imports, Interceptions, Torch, TorchHeaders,
-           VolkHeader, VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands,
-           UsesGlog, UsesGflags] = Whole;
+    auto &[IsCxx, Functions, Instantiations, Makers, StartUps, Fixtures, Usages,
+           GlobalHandles, Types, Classes, Symbols, Imports, Interceptions,
+           Torch, TorchHeaders, VolkHeader, VmaHeader, VmaCommands,
+           VmaTakesInstance, LoadsCommands, UsesGlog, UsesGflags] = Whole;
     With.declare(Types);
     With.declare(Classes);
-    With(IsCxx, Functions, Makers, StartUps, Fixtures, Usages, GlobalHandles,
-         Types, Classes, Symbols, Imports, Interceptions, Torch, TorchHeaders,
-         VolkHeader, VmaHeader, VmaCommands, VmaTakesInstance, LoadsCommands,
-         UsesGlog, UsesGflags);
+    With(IsCxx, Functions, Instantiations, Makers, StartUps, Fixtures, Usages,
+         GlobalHandles, Types, Classes, Symbols, Imports, Interceptions, Torch,
+         TorchHeaders, VolkHeader, VmaHeader, VmaCommands, VmaTakesInstance,
+         LoadsCommands, UsesGlog, UsesGflags);
   }
 };
 

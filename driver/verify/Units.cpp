@@ -37,11 +37,9 @@ const Callable *findCallable(const Catalogue &In, const PlannedCall &Wanted) {
                    Found->second.Declared == Wanted.Declared
                ? &Found->second
                : nullptr;
-  for (const Callable &Other : make_second_range(In.Functions))
-    if (Other.Declared == Wanted.Declared &&
-        StringRef(Other.Spelling).contains('<'))
-      return &Other;
-  return nullptr;
+  const auto Other = In.Instantiations.find(Wanted.Declared);
+  return Other == In.Instantiations.end() ? nullptr
+                                          : &In.Functions.at(Other->second);
 }
 
 Units::Units(std::vector<ParsedUnit> Given, const model::Settings &Configured)
