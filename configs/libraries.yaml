@@ -45,6 +45,7 @@ names:
   # Tensors, and what describes them.
   at::Tensor: [modelled, tensor, witness-torch-value, essential]
   at::TensorBase: [modelled, tensor, witness-torch-value]
+  torch::stable::Tensor: [modelled, tensor, tensor-handle, witness-torch-value]
   c10::TensorImpl: [modelled, tensor, witness-torch-value, essential]
   c10::Device: [modelled, witness-torch-value]
   c10::DispatchKeySet: [modelled, witness-torch-value]
@@ -81,7 +82,7 @@ names:
   ones: [factory, may-allocate, gives-contiguous]
   rand: [factory, may-allocate, gives-contiguous]
   randn: [factory, may-allocate, gives-contiguous]
-  to: [keeps-sizes, may-allocate]
+  to: [keeps-sizes, may-allocate, copy-like]
   toType: [keeps-sizes, may-allocate]
   type_as: [keeps-sizes, may-allocate]
   zeros: [factory, may-allocate, gives-contiguous]
@@ -93,7 +94,7 @@ traits:
      c10::guts, c10::impl::call_functor*, c10::impl::detail, c10::impl::make_boxed*,
      c10::impl::wrap_kernel*, c10::integer_range, c10::irange*, c10::make_intrusive*,
      c10::multiply_integers*, c10::operator*, c10::str, ska, ska_ordered, torch::CppFunction,
-     torch::Library, torch::class_, torch::detail]
+     torch::Library, torch::class_, torch::detail, torch::stable::detail]
   keyed: [std::map, std::multimap, std::multiset, std::set, std::unordered_map, std::unordered_set]
   witness-default: [std::tuple, std::variant, std::weak_ptr]
   witness-filled: [DLContext, DLDataType, DLDevice, DLTensor, VkExtent*, "vk::Extent*"]
@@ -113,6 +114,9 @@ traits:
   may-allocate:
     [add, cat, cpu, cuda, cumsum, div, index_select, matmul, mean, mm, mul, nonzero, 'operator\*',
      operator+, operator-, operator/, repeat, stack, sub, sum, tensor, to_dense]
+  may-return-itself: [contiguous, cpu, cuda, to, toType, to_dense, type_as]
+  gives-view:
+    [alias, detach, expand, narrow, permute, select, slice, squeeze, t, transpose, unsqueeze, view]
   tensor-sink: ["*data_ptr", as_strided, is_alias_of, storage]
 
   constructs:
@@ -138,11 +142,14 @@ traits:
   no-value: ["*::nullopt_t", std::unexpect_t, std::unexpected]
   function-wrapper: [c10::function_ref, std::function]
   tensor-handle: [at::Tensor, at::TensorBase]
+  storage-handle: [c10::DataPtr, c10::Storage]
+  kernel-library: [torch::Library, torch::stable::detail::StableLibrary]
+  kernel-registrar: [torch::detail::TorchLibraryInit, torch::stable::detail::StableTorchLibraryInit]
   tensor-impl: [at::TensorImpl, c10::TensorImpl]
   names-device: [c10::Device, c10::DeviceType, c10::TensorOptions]
   kind-enum: [DeviceType, DispatchKey, Layout]
   operator-namespace: [at, torch]
-  operator-scope: [at, at::Tensor, at::symint, torch]
+  operator-scope: [at, at::Tensor, at::symint, torch, torch::stable]
   dispatchable: [VkCommandBuffer, VkDevice, VkQueue]
   command-size: [VkDeviceSize, uint32_t]
   drivers-answer:
@@ -153,7 +160,8 @@ traits:
   makes-tuple: [std::make_pair, std::make_tuple, std::pair::pair, std::tuple::tuple]
   makes-reference: [std::cref, std::ref]
   records: [PFN_vkCmd*, "vk::*CommandBuffer::*", vkCmd*]
-  registers: [torch::Library::def, torch::Library::impl]
+  registers: [torch::Library::def, torch::Library::impl, torch::stable::detail::StableLibrary::impl]
+  defaults-to-contiguous: [at::empty, at::empty_symint, at::symint::empty]
   may-test-operands: [at::TensorArg::*, at::TensorGeometry*, at::TensorIterator*, at::infer_size*]
 
   # Algorithms and arithmetic, without their scope.
@@ -219,7 +227,7 @@ traits:
   size-word: [bytes, count, length, numel, size]
   not-size-word: [align, idx, index, offset, stride]
   set-up-word: [begin, compile, create, init, load, open, prepare, setup, set_up, start]
-  position-word: [axis, family, flags, idx, index, offset]
+  position-word: [_id, axis, family, flags, idx, index, offset]
 
 # What a witness passes for a type whose first or smallest value would make a call invalid.
 witness-values:

@@ -97,6 +97,8 @@ static bool modelSymbolicInteger(Invocation &I, StringRef Name) {
            I.yield(Number(1));
   if (hasTrait(Name, Trait::GivesInteger))
     return I.yield(Number(0));
+  if (Name == "maybe_as_int")
+    return I.yield(optionalOf(I.T, Number(0)));
   Term Left = Number(0);
   Term Result =
       I.size() == 2 ? applyOperator(I, Left, Number(1), true) : nullptr;

@@ -176,8 +176,7 @@ static bool modelFactory(Invocation &I) {
   if (isSmartPointer(I.Callee.Result))
     return I.yield(Built);
   if (isOptional(I.Callee.Result))
-    return I.yield(I.T.update(I.T.update(I.T.False, key::Engaged, I.T.True),
-                              key::Value, I.load(Built)));
+    return I.yield(optionalOf(I.T, I.load(Built)));
   return I.yield(I.load(Built));
 }
 

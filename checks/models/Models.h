@@ -30,6 +30,8 @@ bool modelAlgorithm(Invocation &I);
 /// A smart pointer is its pointer.
 bool isSmartPointer(const flow::Type &Ty);
 bool isOptional(const flow::Type &Ty);
+/// An optional that holds \p Held.
+Term optionalOf(flow::Terms &T, Term Held);
 bool modelSmartPointer(Invocation &I);
 bool modelOptional(Invocation &I);
 bool modelVariant(Invocation &I);

@@ -1,6 +1,7 @@
 // Reads which functions are kernels, and the values of PyTorch's enumerators.
 #include "checks/frontend/FunctionLowering.h"
 #include "checks/frontend/Syntax.h"
+#include "checks/frontend/Types.h"
 #include "checks/models/Torch.h"
 #include "checks/models/Traits.h"
 
@@ -55,8 +56,13 @@ static const FunctionDecl *functionInType(QualType Ty) {
 
 /// The kernel in an argument of `impl`, inside any wrapping calls.
 static const FunctionDecl *kernelIn(const Expr *E) {
-  if (const FunctionDecl *F = flow::calleeIn(E))
-    return F;
+  if (const FunctionDecl *F = flow::calleeIn(E)) {
+    // TORCH_BOX gives a static method of a template that names the kernel.
+    const auto *Method = dyn_cast<CXXMethodDecl>(F);
+    const FunctionDecl *Boxed =
+        Method ? functionInType(typeOf(Method->getParent())) : nullptr;
+    return Boxed ? Boxed : F;
+  }
   if (const FunctionDecl *F = functionInType(E->getType()))
     return F;
   E = E->IgnoreUnlessSpelledInSource();
@@ -77,9 +83,20 @@ struct Block {
 
 } // namespace
 
+static Block blockOf(const VarDecl &Registrar) {
+  Block Found{firstString(Registrar.getInit()),
+              dispatchKeyIn(Registrar.getInit())};
+  // The stable ABI gives the key as text, after the namespace.
+  if (const auto *Built = findFirst<CXXConstructExpr>(
+          Registrar.getInit(), [](const Expr &) { return true; });
+      Built && Built->getNumArgs() > 3 && Found.DispatchKey.empty())
+    Found.DispatchKey = firstString(Built->getArg(3));
+  return Found;
+}
+
 static bool takesLibrary(const FunctionDecl &F) {
   return any_of(F.parameters(), [](const ParmVarDecl *P) {
-    return isClass(P->getType().getNonReferenceType(), "torch::Library");
+    return hasTrait(className(P->getType()), Trait::KernelLibrary);
   });
 }
 
@@ -125,10 +142,9 @@ TorchFacts readTorchFacts(ASTContext &AST, flow::Lowering &Lowered) {
   for (const Decl *Defined : Lowered.definitions()) {
     const auto *Variable = dyn_cast<VarDecl>(Defined);
     if (!Variable ||
-        !isClass(Variable->getType(), "torch::detail::TorchLibraryInit"))
+        !hasTrait(className(Variable->getType()), Trait::KernelRegistrar))
       continue;
-    const Block In{firstString(Variable->getInit()),
-                   dispatchKeyIn(Variable->getInit())};
+    const Block In = blockOf(*Variable);
     llvm::SmallPtrSet<const Decl *, 8> Active;
     forEach<DeclRefExpr>(Variable->getInit(), [&](const DeclRefExpr &E) {
       if (const auto *F = dyn_cast<FunctionDecl>(E.getDecl());

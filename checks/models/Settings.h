@@ -74,6 +74,7 @@ struct Settings {
   std::vector<NamePattern> EmptinessTests;
   std::vector<NamePattern> Guards;
   std::vector<NamePattern> EntryPoints;
+  std::vector<NamePattern> Allocators;
 };
 
 } // namespace backend_tidy::model

@@ -39,6 +39,10 @@ bool isOptional(const flow::Type &Ty) {
   return Ty.Kind == flow::Type::Record && hasTrait(Ty.Name, Trait::Optional);
 }
 
+Term optionalOf(flow::Terms &T, Term Held) {
+  return T.update(T.update(T.False, key::Engaged, T.True), key::Value, Held);
+}
+
 static bool isNullopt(const flow::Type &Ty) {
   return hasTrait(Ty.Name, Trait::NoValue);
 }
@@ -67,7 +71,7 @@ static Term optionalFromArguments(Invocation &I) {
             !StringRef(I.type(0).Element).contains("::") &&
             !hasTrait(I.type(0).Element, Trait::Real)))
     Held = I.value(1);
-  return T.update(T.update(T.False, key::Engaged, T.True), key::Value, Held);
+  return optionalOf(T, Held);
 }
 
 bool modelOptional(Invocation &I) {

@@ -23,8 +23,11 @@ fail-on-incomplete: true
 # sources: [tensor_bytes]
 # presets: [ggml]
 
-# Your own allocators, and which argument is the size, counted from 0.
+# Your own functions that allocate on the device, and which argument is the size, counted from 0.
 # sinks: [{function: "gpu::alloc", argument: 1}]
+
+# Functions that return a new tensor, whose memory dies with it.
+# allocators: [allocate_workspace]
 
 # Checks that fail out of sight, as through a handler.
 # guards: [MY_CHECK]

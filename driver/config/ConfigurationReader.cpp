@@ -307,6 +307,7 @@ static void readDocument(const Node &Map, Configuration &Into) {
        {"commands",
         eachItem([&](const Node &N) { S.Commands.push_back(command(N)); })},
        {"guards", into(S.Guards)},
+       {"allocators", into(S.Allocators)},
        {"entry-points", into(S.EntryPoints)}});
 }
 

@@ -183,6 +183,30 @@ TEST_F(Configured, AnEmptinessTestOfANodeGuardsItsOperands) {
       ElementsAre("a.cpp:5", "a.cpp:6"));
 }
 
+TEST_F(Configured, AnAllocatorsTensorOwnsItsMemory) {
+  constexpr StringLiteral Code =
+      "#include <ATen/core/Tensor.h>\n"
+      "namespace npu { at::Tensor workspace(long); at::Tensor cached(); }\n"
+      "void *f() { return npu::workspace(8).storage().data(); }\n"
+      "void *g() { return npu::cached().storage().data(); }";
+  EXPECT_THAT(lines("{}", Code), IsEmpty());
+  EXPECT_THAT(lines("allocators: npu::workspace", Code),
+              ElementsAre("a.cpp:4"));
+}
+
+TEST_F(Configured, ASymbolicIntegerMayBeAskedForItsValue) {
+  P.write("sym.h", "#pragma GCC system_header\n#include <optional>\n"
+                   "namespace c10 { struct SymInt { SymInt(long); "
+                   "std::optional<long> maybe_as_int() const; }; }");
+  EXPECT_THAT(lines("{}",
+                    "#include \"sym.h\"\n"
+                    "void f(const Floats &v) { "
+                    "ALLOCATE(*c10::SymInt(v.size()).maybe_as_int()); }\n"
+                    "void g(const Floats &v) { ALLOCATE(*c10::SymInt(v.size() "
+                    "+ 1).maybe_as_int()); }"),
+              ElementsAre("a.cpp:3"));
+}
+
 TEST_F(Configured, AddedFlagsChooseTheStandard) {
   EXPECT_THAT(
       lines(

@@ -52,6 +52,12 @@ InputWriter::Code InputWriter::makeTorchValue(const CxxType &Ty,
     return "(*" + makeTensor(Given, Name) + ".unsafeGetTensorImpl())";
   if (StringRef(Ty.Name).starts_with("at::"))
     return makeTensor(Given, Name);
+  if (Ty.Name == "torch::stable::Tensor") {
+    Out.Headers.insert("ATen/ATen.h");
+    return declare(Ty.Spelling, Name,
+                   "((AtenTensorHandle) new at::Tensor(" +
+                       makeTensor(Given, (Name + "_inner").str()) + "))");
+  }
   std::string Value = itostr(Given.Number.value_or(1));
   if (Ty.Name == "c10::Device")
     Value = deviceFor(Given);

@@ -2,6 +2,7 @@
 
 #include "checks/frontend/Syntax.h"
 #include "checks/models/Traits.h"
+#include "checks/rules/lifetime/TensorOwners.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Analysis/CFG.h"
@@ -117,6 +118,10 @@ private:
       return;
     std::erase_if(
         Now, [&](const auto &Entry) { return Entry.first.first == &Dying; });
+    endLoans(Dying);
+  }
+
+  void endLoans(const VarDecl &Dying) {
     for (Loans &Held : llvm::make_second_range(Now)) {
       Loans Updated;
       for (const auto &[Taken, From, IsDead] : Held)
@@ -166,7 +171,7 @@ private:
       const auto *Method = dyn_cast<CXXMemberCallExpr>(Call);
       if (Call->isCallToStdMove())
         return loansOf(Call->getArg(0));
-      if (!Method || !Method->getMethodDecl() ||
+      if (!Method || !Method->getMethodDecl() || !Rule.passesOn(*Method) ||
           Unit.Lowered.isProjects(*Method->getMethodDecl()))
         return {};
       Loans All = loansOf(Method->getImplicitObjectArgument());
@@ -238,8 +243,14 @@ private:
     const VarDecl *Variable = holderOf(Target);
     if (!Variable)
       return;
-    if (Target->IgnoreParenImpCasts()->getReferencedDeclOfCallee() == Variable)
-      return initialize(Variable, Value);
+    if (Target->IgnoreParenImpCasts()->getReferencedDeclOfCallee() ==
+        Variable) {
+      initialize(Variable, Value);
+      // A tensor lets go of its memory, where a container may reuse it.
+      if (isTensor(Variable->getType()))
+        endLoans(*Variable);
+      return;
+    }
     const Loans Stored = loansOf(Value);
     const Decl *Field = fieldOf(Target);
     // Which element or part had a loan is not known, and silence is safer.

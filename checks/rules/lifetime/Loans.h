@@ -5,6 +5,10 @@
 #include "checks/rules/ASTRuleContext.h"
 #include "checks/rules/lifetime/Owners.h"
 
+namespace clang {
+class CXXMemberCallExpr;
+} // namespace clang
+
 namespace backend_tidy::lifetime {
 
 class Borrowing {
@@ -15,6 +19,11 @@ public:
   [[nodiscard]] virtual Owner borrows(const clang::Expr &E) const = 0;
   /// Whether a value of this type passes on the loans that it is made from.
   [[nodiscard]] virtual bool carries(clang::QualType Ty) const = 0;
+  /// Whether the result of a library's method has the loans of its object.
+  [[nodiscard]] virtual bool
+  passesOn(const clang::CXXMemberCallExpr & /*Call*/) const {
+    return true;
+  }
   /// The operands of \p E whose targets it needs.
   [[nodiscard]] virtual llvm::SmallVector<const clang::Expr *>
   uses(const clang::Expr &E) const = 0;

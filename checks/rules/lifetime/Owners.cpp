@@ -13,6 +13,14 @@ bool ownsElements(QualType Ty) {
          model::hasTrait(model::className(Ty), model::Trait::OwnsElements);
 }
 
+const Expr *listBehind(const Expr *Pointer) {
+  const Expr *List = Pointer->IgnoreParenImpCasts();
+  if (const auto *Data = dyn_cast<CXXMemberCallExpr>(List);
+      Data && calleeName(*Data) == "data")
+    List = Data->getImplicitObjectArgument();
+  return ownsElements(List->getType()) ? List : nullptr;
+}
+
 /// The object that \p E is a field or element of, or null.
 static const Expr *wholeOf(const Expr *E) {
   if (const auto *Member = dyn_cast<MemberExpr>(E))

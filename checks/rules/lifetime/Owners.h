@@ -20,6 +20,8 @@ Owner ownerOf(const clang::Expr *E);
 const clang::VarDecl *holderOf(const clang::Expr *E);
 /// A container whose elements die with it.
 bool ownsElements(clang::QualType Ty);
+/// The array or container whose elements \p Pointer leads to, or null.
+const clang::Expr *listBehind(const clang::Expr *Pointer);
 
 /// The variables that \p F moves from, swaps or releases. What they kept on the
 /// heap lives on elsewhere.

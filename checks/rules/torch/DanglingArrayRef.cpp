@@ -3,13 +3,21 @@
 #include "checks/models/Traits.h"
 #include "checks/rules/lifetime/Loans.h"
 
+#include "clang/AST/DeclTemplate.h"
+
 using namespace clang;
 using namespace backend_tidy::lifetime;
 using backend_tidy::model::calleeName;
 
 namespace backend_tidy {
 
+/// An optional one too.
 static bool isView(QualType Ty) {
+  if (const auto *Optional =
+          dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+              Ty.getNonReferenceType()->getAsRecordDecl());
+      Optional && Optional->getName() == "optional")
+    return isView(Optional->getTemplateArgs()[0].getAsType());
   const RecordDecl *Class = Ty.getNonReferenceType()->getAsRecordDecl();
   return Class && Class->getIdentifier() &&
          Class->getName().ends_with("ArrayRef") &&
@@ -35,12 +43,8 @@ public:
       return {};
     const Expr *First = Built.getArg(0);
     if (First->getType()->isPointerType()) {
-      const Expr *Bare = First->IgnoreParenImpCasts();
-      const auto *Data = dyn_cast<CXXMemberCallExpr>(Bare);
-      const Expr *List = Data && calleeName(*Data) == "data"
-                             ? Data->getImplicitObjectArgument()
-                             : Bare;
-      return ownsElements(List->getType()) ? ownerOfElements(List) : Owner();
+      const Expr *List = listBehind(First);
+      return List ? ownerOfElements(List) : Owner();
     }
     if (const auto *Braces =
             dyn_cast<CXXStdInitializerListExpr>(First->IgnoreImplicit()))
@@ -63,6 +67,7 @@ public:
     // The length is in the view itself.
     if (!Call || (Operator && Operator->getOperator() == OO_Equal) ||
         Call->isCallToStdMove() ||
+        isa_and_present<CXXConversionDecl>(Call->getCalleeDecl()) ||
         (Call->getNumArgs() == 0 &&
          model::hasTrait(calleeName(*Call), model::Trait::ReadsNoElement)))
       return {};

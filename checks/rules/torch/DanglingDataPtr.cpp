@@ -1,8 +1,9 @@
-// torch-dangling-data-ptr: a pointer into a tensor that dies before its use.
+// torch-dangling-data-ptr: a pointer into a tensor that dies before its use, or
+// a tensor over memory that does.
 #include "checks/frontend/Syntax.h"
-#include "checks/frontend/Types.h"
 #include "checks/models/Traits.h"
 #include "checks/rules/lifetime/Loans.h"
+#include "checks/rules/lifetime/TensorOwners.h"
 
 using namespace clang;
 using namespace backend_tidy::lifetime;
@@ -10,60 +11,53 @@ using backend_tidy::model::calleeName;
 
 namespace backend_tidy {
 
-static bool isTensor(QualType Ty) {
-  return model::hasTrait(model::className(Ty), model::Trait::TensorHandle);
+/// A pointer, or an array or a plain structure with one in it.
+static bool holdsPointer(QualType Ty) {
+  const Type *Element = Ty->getBaseElementTypeUnsafe();
+  const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();
+  return Element->isPointerType() ||
+         (Record && Record->hasDefinition() && Record->isAggregate() &&
+          any_of(Record->fields(), [](const FieldDecl *Field) {
+            return holdsPointer(Field->getType());
+          }));
 }
 
-static bool mayAllocate(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  const std::string Name = Callee ? flow::qualifiedName(*Callee) : "";
-  StringRef Base = Name;
-  if (!Base.consume_front("at::") && !Base.consume_front("torch::"))
-    return false;
-  Base.consume_front("TensorBase::");
-  Base.consume_front("Tensor::");
-  Base.consume_front("new_");
-  Base.consume_back("_like");
-  return model::hasTrait(Base, model::Trait::MayAllocate);
-}
-
-static const Expr *sourceOf(const CallExpr &Call) {
-  const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call);
-  const Expr *First = Method ? Method->getImplicitObjectArgument()
-                      : Call.getNumArgs() != 0 ? Call.getArg(0)
-                                               : nullptr;
-  return First && isTensor(First->getType()) ? First : nullptr;
+/// The arguments of \p E, unless it only assigns or moves them.
+static SmallVector<const Expr *> argumentsOf(const Expr &E) {
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
+  if (Call && !Call->isCallToStdMove() &&
+      !(Operator && Operator->getOperator() == OO_Equal))
+    return to_vector_of<const Expr *>(Call->arguments());
+  if (const auto *Built = dyn_cast<CXXConstructExpr>(&E);
+      Built && !Built->getConstructor()->isCopyOrMoveConstructor())
+    return to_vector_of<const Expr *>(Built->arguments());
+  return {};
 }
 
 namespace {
 
 class DataPointers final : public Borrowing {
 public:
-  explicit DataPointers(const FunctionDecl &F) : F(F) {}
+  explicit DataPointers(const TensorOwners &Owners) : Owners(Owners) {}
 
   [[nodiscard]] Owner borrows(const Expr &E) const override {
-    const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
-    if (!Call || !calleeName(*Call).ends_with("data_ptr") ||
-        !Call->getType()->isPointerType() || !sourceOf(*Call))
-      return {};
-    return soleOwner(sourceOf(*Call));
+    const Expr *Tensor = tensorBehind(E);
+    return Tensor ? Owners.soleOwner(Tensor) : Owner();
   }
 
   [[nodiscard]] bool carries(QualType Ty) const override {
-    return Ty->isPointerType();
+    return holdsPointer(Ty);
   }
 
   [[nodiscard]] SmallVector<const Expr *> uses(const Expr &E) const override {
     if (const auto *Unary = dyn_cast<UnaryOperator>(&E);
         Unary && Unary->getOpcode() == UO_Deref)
       return {Unary->getSubExpr()};
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E);
+        Element && !holdsPointer(E.getType()))
       return {Element->getBase()};
-    if (const auto *Call = dyn_cast<CallExpr>(&E))
-      return to_vector_of<const Expr *>(Call->arguments());
-    if (const auto *Built = dyn_cast<CXXConstructExpr>(&E))
-      return to_vector_of<const Expr *>(Built->arguments());
-    return {};
+    return argumentsOf(E);
   }
 
   [[nodiscard]] std::string message(StringRef Whose) const override {
@@ -73,98 +67,67 @@ public:
   }
 
 private:
-  /// The one tensor that keeps the memory of \p Tensor alive, if there is one.
-  [[nodiscard]] Owner soleOwner(const Expr *Tensor) const {
-    const Owner Holder = ownerOf(Tensor);
-    const Expr *Value = Holder.Variable && isTensor(Holder.Variable->getType())
-                            ? Holder.Variable->getInit()
-                            : Tensor;
-    if (Holder.Variable && (isa<ParmVarDecl>(Holder.Variable) || !Value ||
-                            isShared(*Holder.Variable)))
+  const TensorOwners &Owners;
+};
+
+/// Tensors that `from_blob` makes without a deleter.
+class Blobs final : public Borrowing {
+public:
+  Blobs(const TensorOwners &Owners, const FunctionDecl &F)
+      : Owners(Owners), Moved(movedIn(F)) {}
+
+  [[nodiscard]] Owner borrows(const Expr &E) const override {
+    const auto *Call = dyn_cast<CallExpr>(&E);
+    if (!Call || calleeName(*Call) != "from_blob" || !isTensor(E.getType()) ||
+        Call->getNumArgs() == 0 ||
+        any_of(Call->getDirectCallee()->parameters(), [](const ParmVarDecl *P) {
+          return P->getName().contains("deleter");
+        }))
       return {};
-    const auto *Call = dyn_cast<CallExpr>(Value->IgnoreUnlessSpelledInSource());
-    if (!Call || !Call->getDirectCallee())
-      return {};
-    if (mayAllocate(*Call))
-      return isKnownToReturnItself(*Call) ? Owner() : Holder;
-    // A view, or the result of an in-place operator, holds its base's memory.
-    const Owner Base =
-        isa<CXXMemberCallExpr, CXXOperatorCallExpr>(Call) && sourceOf(*Call)
-            ? soleOwner(sourceOf(*Call))
-            : Owner();
-    return Base.Temporary && Holder ? Holder : Base;
+    const Expr *Memory = Call->getArg(0)->IgnoreParenCasts();
+    if (const Expr *Tensor = tensorBehind(*Memory))
+      return Owners.soleOwner(Tensor);
+    const Owner Found = ownerOf(listBehind(Memory));
+    return Moved.contains(Found.Variable) ? Owner() : Found;
   }
 
-  /// After a test of `t.is_contiguous()`, `t.contiguous()` is taken to be `t`,
-  /// and likewise for the device and the type.
-  [[nodiscard]] bool isKnownToReturnItself(const CallExpr &Call) const {
-    const StringRef Name = calleeName(Call);
-    const Decl *Source =
-        sourceOf(Call)
-            ? sourceOf(Call)->IgnoreParenImpCasts()->getReferencedDeclOfCallee()
-            : nullptr;
-    if (!Source)
-      return false;
-    const bool SetsType =
-        (Name == "to" || Name == "toType") &&
-        model::enumOf(Call.getArg(0)->getType()) &&
-        model::enumOf(Call.getArg(0)->getType())->getName() == "ScalarType";
-    return (Name == "contiguous" && isMadeContiguous(*Source)) ||
-           model::findFirst<CXXMemberCallExpr>(
-               F.getBody(), [&](const CXXMemberCallExpr &Test) {
-                 const StringRef Asks = calleeName(Test);
-                 return (SetsType ? Asks == "scalar_type" && isCompared(Test)
-                                  : Asks == "is_" + Name.str()) &&
-                        Test.getImplicitObjectArgument()
-                                ->IgnoreParenImpCasts()
-                                ->getReferencedDeclOfCallee() == Source;
-               });
+  [[nodiscard]] bool carries(QualType Ty) const override {
+    return isTensor(Ty);
   }
 
-  [[nodiscard]] bool isCompared(const Expr &Value) const {
-    return model::findFirst<BinaryOperator>(
-        F.getBody(), [&](const BinaryOperator &Test) {
-          return Test.isEqualityOp() &&
-                 Test.getLHS()->IgnoreParenImpCasts() == &Value;
-        });
+  [[nodiscard]] bool passesOn(const CXXMemberCallExpr &Call) const override {
+    return model::hasTrait(calleeName(Call), model::Trait::GivesView);
   }
 
-  static bool isMadeContiguous(const Decl &Tensor) {
-    const auto *Local = dyn_cast<VarDecl>(&Tensor);
-    const auto *Made =
-        Local && Local->hasInit() && !isa<ParmVarDecl>(Local)
-            ? dyn_cast<CallExpr>(
-                  Local->getInit()->IgnoreUnlessSpelledInSource())
-            : nullptr;
-    return Made && mayAllocate(*Made) &&
-           model::hasTrait(calleeName(*Made), model::Trait::GivesContiguous);
+  [[nodiscard]] SmallVector<const Expr *> uses(const Expr &E) const override {
+    SmallVector<const Expr *> Used = argumentsOf(E);
+    if (const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
+        Call && !passesOn(*Call) &&
+        (isTensor(E.getType()) || tensorBehind(E) ||
+         calleeName(*Call) == "item"))
+      Used.push_back(Call->getImplicitObjectArgument());
+    return Used;
   }
 
-  /// Whether anything is done with \p Local that could keep its memory alive.
-  [[nodiscard]] bool isShared(const VarDecl &Local) const {
-    int Uses = 0;
-    model::forEach<Expr>(F.getBody(), [&](const Expr &E) {
-      if (const auto *Use = dyn_cast<DeclRefExpr>(&E))
-        Uses += Use->getDecl() == &Local;
-      const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
-      if (Call && Call->getImplicitObjectArgument()
-                          ->IgnoreParenImpCasts()
-                          ->getReferencedDeclOfCallee() == &Local)
-        Uses -=
-            Call->getType()->isScalarType() ||
-            model::hasTrait(calleeName(*Call), model::Trait::SharesNoMemory);
-    });
-    return Uses != 0;
+  [[nodiscard]] std::string message(StringRef Whose) const override {
+    return "this tensor outlives " + Whose.str() +
+           ", whose memory from_blob does not copy; clone the tensor, or give "
+           "it a deleter";
   }
 
-  const FunctionDecl &F;
+private:
+  const TensorOwners &Owners;
+  llvm::DenseSet<const Decl *> Moved;
 };
 
 } // namespace
 
 void checkDanglingDataPtr(ASTRuleContext &Unit) {
-  for (const FunctionDecl *F : Unit.functions())
-    checkLoans(Unit, *F, DataPointers(*F));
+  for (const FunctionDecl *F : Unit.functions()) {
+    const TensorOwners Owners(Unit, *F);
+    checkLoans(Unit, *F, DataPointers(Owners));
+    checkLoans(Unit, *F, Blobs(Owners, *F));
+  }
 }
 
 } // namespace backend_tidy

@@ -198,8 +198,8 @@ private:
       else if (isGivenFormat(Method->getImplicitObjectArgument()))
         Unit.noteSilence(Call.getExprLoc(),
                          "safe: this default is not Contiguous");
-    } else if (Callee && flow::qualifiedName(*Callee) == "at::empty") {
-      // There, an absent format means contiguous.
+    } else if (Callee && model::hasTrait(flow::qualifiedName(*Callee),
+                                         model::Trait::DefaultsToContiguous)) {
       if (any_of(Call.arguments(), [&](const Expr *E) {
             const Expr *Bare = E->IgnoreUnlessSpelledInSource();
             return isa<DeclRefExpr>(Bare) && isGivenFormat(Bare) &&

@@ -70,3 +70,15 @@ int64_t buffer_moves_on(std::vector<int64_t>& kept) {
   }
   return view[0];
 }
+
+void take_optional(c10::optional<at::IntArrayRef>);
+void in_an_optional(const at::Tensor& t) {
+  const c10::optional<at::IntArrayRef> sizes = t.sizes().vec();  // expect: torch-dangling-array-ref
+  take_optional(sizes);
+}
+bool optional_is_only_tested(const at::Tensor& t) {
+  const c10::optional<at::IntArrayRef> sizes = t.sizes().vec();
+  const c10::optional<at::IntArrayRef> living = t.sizes();
+  take_optional(living);
+  return sizes ? sizes.has_value() : false;
+}

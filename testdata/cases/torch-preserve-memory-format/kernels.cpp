@@ -92,3 +92,12 @@ at::Tensor clone_validating(const at::Tensor& self, c10::optional<at::MemoryForm
   TORCH_CHECK(format.value_or(at::MemoryFormat::Contiguous) != at::MemoryFormat::ChannelsLast3d);
   return at::empty_like(self, self.options(), format).copy_(self);
 }
+
+at::Tensor symbolic_clone(const at::Tensor& self, Format format) {
+  return at::empty_symint(self.sym_sizes(), self.options(), format).copy_(self);  // expect: torch-preserve-memory-format
+}
+
+at::Tensor convert(const at::Tensor& self, at::ScalarType, bool, bool, Format format) {
+  return make(self, format.value_or(MemoryFormat::Contiguous));  // expect: torch-preserve-memory-format
+}
+TORCH_LIBRARY_IMPL(aten, XPU, m) { m.impl("to.dtype", convert); }
