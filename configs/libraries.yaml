@@ -123,6 +123,7 @@ traits:
     [emplace*, make_intrusive, make_optional, make_shared, make_tensor, make_tensor_base,
      make_unique]
   pure: [div, ldiv, lldiv, llround, lrint, lround, memcmp, memcpy, memmove]
+  vulkan-command: ["vk[A-Z]*", "vma[A-Z]*"]
   creates: [vkAllocate*, vkCreate*, vmaAllocate*, vmaCreate*]
   exports: ["nanobind::*::def*", "pybind11::*::def*"]
   stops: [die, raise]

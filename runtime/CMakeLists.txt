@@ -36,6 +36,7 @@ add_library(shim SHARED
   compute/Pipelines.cpp
   layer/DeadMemory.cpp
   layer/Inspection.cpp
+  layer/StructureTypes.cpp
   layer/Layer.cpp
   trace/MappedFile.cpp
   trace/Trace.cpp

@@ -53,6 +53,7 @@ enum class Symptom : uint8_t {
   ChangedStrides,
   FaultyCopy, ///< Its plan names a class.
   DeadMemory,
+  WrongStructureType,
 };
 
 struct Trigger {
@@ -73,7 +74,8 @@ struct Trigger {
   std::string Field = {};
   /// Of dead memory: the variable that owned it, unless a temporary did. The
   /// lines that may use it run to the end of its function; there are none if
-  /// the caller gets it.
+  /// the caller gets it. Of a wrong sType: the structure's type, and the lines
+  /// of the call.
   std::string Owner = {};
   std::optional<std::pair<unsigned, unsigned>> Uses = {};
   /// In Python: the expression for the tensor, and the kinds that fail.

@@ -49,6 +49,8 @@ Expected<Body> InputWriter::write(const Units &Project, const ParsedUnit &In,
     Writer.Out.Headers.insert("utility");
   for (const PlannedCall &Call : Calls)
     Writer.Planned.push_back(Call.Id);
+  if (Chosen.Planned->Shows == Symptom::WrongStructureType)
+    Writer.add("witnessWatchStructureTypes();");
   Writer.runFixtures();
   Writer.chooseSetUp("the start-up", "", In.Holds->StartUps, "");
   if (Chosen.SetsGlobals)

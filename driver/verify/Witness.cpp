@@ -82,9 +82,9 @@ static std::vector<Plan> plansFor(const Units &Project,
   while (Calls.size() > 1 && !Project.calling(Calls))
     Calls.pop_back();
   // A search has started where a caller could. A syntax rule has not looked.
-  if (!is_contained(
-          {Symptom::DeadMemory, Symptom::MissedWrite, Symptom::ChangedStrides},
-          Planned.Shows))
+  if (!is_contained({Symptom::DeadMemory, Symptom::MissedWrite,
+                     Symptom::ChangedStrides, Symptom::WrongStructureType},
+                    Planned.Shows))
     return {Calls};
   std::vector<Plan> All;
   for (PlannedCall &Start :

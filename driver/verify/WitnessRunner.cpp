@@ -57,6 +57,8 @@ static std::string codeOf(const Trigger &Planned) {
     return trace::FaultyCopyCode;
   case Symptom::DeadMemory:
     return trace::DeadMemoryCode;
+  case Symptom::WrongStructureType:
+    return trace::StructureTypeCode;
   }
   llvm_unreachable("every symptom has its code");
 }
@@ -98,11 +100,12 @@ static std::string describeDeath(const std::string &How,
   return How + (Last.empty() ? "" : " after printing " + quote(Last));
 }
 
-/// Whether the dead memory that \p Next reports is that of \p One's finding.
-static bool isFlaggedMemory(const TraceRecord &Next, const Blame &Blamed,
+/// Whether the dead memory or the structure that \p Next reports is that of \p
+/// One's finding.
+static bool isFlaggedObject(const TraceRecord &Next, const Blame &Blamed,
                             const Witness &One) {
   const Trigger &Planned = One.From->Trigger;
-  // Only a local variable has a name.
+  // Heap memory and a chained structure have no name.
   const auto IsWordPart = [](char C) { return isAlnum(C) || C == '_'; };
   if (!Next.Subject.empty() && all_of(Next.Subject, IsWordPart) &&
       Next.Subject != Planned.Owner)
@@ -129,9 +132,9 @@ void WitnessRunner::take(const TraceRecord &Next, const Blame &Blamed,
   const Symptom Shows = One.From->Trigger.Shows;
   const bool IsAtLine =
       Seen.HasBegun &&
-      (Shows == Symptom::DeadMemory
-           ? Seen.HitBreakpoint && Next.Code == trace::DeadMemoryCode &&
-                 isFlaggedMemory(Next, Blamed, One)
+      (Shows == Symptom::DeadMemory || Shows == Symptom::WrongStructureType
+           ? Seen.HitBreakpoint && Next.Code == codeOf(One.From->Trigger) &&
+                 isFlaggedObject(Next, Blamed, One)
        : Next.Where->empty() ? Seen.ResultCounts
                              : is_contained(Blamed.Calls, One.Of->Where));
   switch (Next.Kind) {
@@ -212,7 +215,8 @@ WitnessRunner::Observation WitnessRunner::observe(const Executable &Built,
   const Symptom Shows = One.From->Trigger.Shows;
   const std::string Watched =
       is_contained({Symptom::ChangedStrides, Symptom::DeadMemory,
-                    Symptom::MissingStorage, Symptom::UnsupportedStrides},
+                    Symptom::MissingStorage, Symptom::UnsupportedStrides,
+                    Symptom::WrongStructureType},
                    Shows)
           ? addressesOf(Built.Path, One.Of->Where)
           : "";
@@ -263,6 +267,8 @@ static std::string describeSoundRun(Symptom Shows) {
            "write through it";
   case Symptom::DeadMemory:
     return "the line ran, and AddressSanitizer saw no use of dead memory";
+  case Symptom::WrongStructureType:
+    return "the line ran, and the layer saw no wrong sType";
   default:
     return "the line ran, and did not throw";
   }
@@ -308,7 +314,8 @@ void WitnessRunner::explainAbsence(const Observation &Run,
                 fixtureAdvice(classToSupply(One.Faulty, Out.FailedStep),
                               *One.Around);
   if (!Run.NoDevice.empty() &&
-      (!Run.HasReturned || Shows == Symptom::InvalidCall)) {
+      (!Run.HasReturned || Shows == Symptom::InvalidCall ||
+       Shows == Symptom::WrongStructureType)) {
     Observed = Out.Lacks = Run.NoDevice;
   } else if (!Run.OtherFault.empty() && !(WasValid && Run.HasReturned) &&
              (Run.StandIns.empty() || !Run.HasReturned)) {

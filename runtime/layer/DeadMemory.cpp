@@ -1,8 +1,7 @@
 #include "runtime/layer/DeadMemory.h"
 
+#include "runtime/layer/Structures.h"
 #include "runtime/trace/Trace.h"
-
-#include <vulkan/vulkan_core.h>
 
 #include <algorithm>
 #include <array>
@@ -12,67 +11,6 @@
 
 namespace backend_tidy::layer {
 namespace {
-
-enum StructureId : uint16_t {
-#define TAGGED(Type, Tag) Id_##Type,
-#define UNTAGGED(Type) Id_##Type,
-#include "Pointers.inc"
-  Id_None // NOLINT(readability-identifier-naming): as the table pastes it.
-};
-
-struct Structure {
-  size_t Bytes;
-  VkStructureType Tag = VK_STRUCTURE_TYPE_MAX_ENUM;
-};
-
-constexpr Structure Structures[] = {
-#define TAGGED(Type, Tag) {sizeof(Type), Tag},
-#define UNTAGGED(Type) {sizeof(Type)},
-#include "Pointers.inc"
-};
-
-struct Member {
-  enum Form : uint8_t { Nested, Pointer, Chain };
-
-  StructureId In;
-  Form Is;
-  const char *Name;
-  size_t Offset;
-  StructureId Target = Id_None;
-  size_t CountOffset = 0; ///< With no size, it points to one.
-  size_t CountSize = 0;
-};
-
-constexpr Member Members[] = {
-#define CHAIN(Type) {Id_##Type, Member::Chain, "pNext", offsetof(Type, pNext)},
-#define NESTED(Type, Field, Target)                                            \
-  {Id_##Type, Member::Nested, #Field, offsetof(Type, Field), Id_##Target},
-#define POINTER(Type, Field, Target)                                           \
-  {Id_##Type, Member::Pointer, #Field, offsetof(Type, Field), Id_##Target},
-#define ARRAY(Type, Field, Target, Count)                                      \
-  {Id_##Type,                                                                  \
-   Member::Pointer,                                                            \
-   #Field,                                                                     \
-   offsetof(Type, Field),                                                      \
-   Id_##Target,                                                                \
-   offsetof(Type, Count),                                                      \
-   sizeof(Type::Count)},
-#include "Pointers.inc"
-};
-
-struct Parameter {
-  std::string_view Command;
-  size_t Index;
-  const char *Name;
-  StructureId Target;
-  int CountIndex; ///< Negative if it points to one.
-};
-
-constexpr Parameter Parameters[] = {
-#define PARAMETER(Command, Index, Name, Target, Count)                         \
-  {#Command, Index, #Name, Id_##Target, Count},
-#include "Pointers.inc"
-};
 
 template <class Function> Function *sanitizers(const char *Name) {
   return reinterpret_cast<Function *>(dlsym(RTLD_DEFAULT, Name));
@@ -113,45 +51,27 @@ private:
   std::array<char, 128> Name = {};
 };
 
-/// Not through memcpy, which the sanitizer would check.
-template <class Value> Value readAt(const char *Address) {
-  return *reinterpret_cast<const Value *>(Address);
-}
-
-/// Chains may be cyclic, and counts absurd.
-constexpr unsigned MaxDepth = 16;
-constexpr uint64_t MaxElements = 256;
-
 void checkPointer(const std::string &Path, const char *Address,
                   StructureId Target, uint64_t Count, unsigned Depth);
 
 StructureId chainedAt(const char *Address) {
-  const Region Next(Address);
-  if (Next.BytesLeft < sizeof(VkBaseInStructure))
-    return Id_None;
-  return static_cast<StructureId>(
-      std::ranges::find(Structures, readAt<VkStructureType>(Address),
-                        &Structure::Tag) -
-      Structures);
+  return Region(Address).BytesLeft < sizeof(VkBaseInStructure)
+             ? Id_None
+             : taggedAt(Address);
 }
 
 void checkStructure(const std::string &Path, const char *Address,
                     StructureId Type, unsigned Depth) {
-  for (const Member &One :
-       std::ranges::equal_range(Members, Type, {}, &Member::In)) {
+  for (const Member &One : membersOf(Type)) {
     const std::string Inner = Path + "." + One.Name;
     if (One.Is == Member::Nested) {
       checkStructure(Inner, Address + One.Offset, One.Target, Depth);
       continue;
     }
     const char *Pointee = readAt<const char *>(Address + One.Offset);
-    const char *Count = Address + One.CountOffset;
     checkPointer(Inner, Pointee,
                  One.Is == Member::Chain ? chainedAt(Pointee) : One.Target,
-                 One.CountSize == 0                  ? 1
-                 : One.CountSize == sizeof(uint32_t) ? readAt<uint32_t>(Count)
-                                                     : readAt<uint64_t>(Count),
-                 Depth + 1);
+                 One.countIn(Address), Depth + 1);
   }
 }
 
@@ -197,10 +117,8 @@ void checkArguments(std::string_view Command,
   for (const Parameter &One : Parameters)
     if (One.Command == Command && isSanitized())
       checkPointer("in the call of " + std::string(Command) + ", " + One.Name,
-                   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-                   reinterpret_cast<const char *>(Arguments[One.Index]),
-                   One.Target,
-                   One.CountIndex < 0 ? 1 : Arguments[One.CountIndex], 0);
+                   One.valueIn(Arguments), One.Target, One.countIn(Arguments),
+                   0);
 }
 
 void checkObject(std::string_view Name, const void *Object, size_t Bytes) {

@@ -1,6 +1,7 @@
 // The layer's side of the interface to Vulkan's loader.
 #include "runtime/layer/DeadMemory.h"
 #include "runtime/layer/Inspection.h"
+#include "runtime/layer/StructureTypes.h"
 
 #include <vulkan/vk_layer.h>
 
@@ -196,7 +197,14 @@ template <class Argument> static uintptr_t asWord(Argument Passed) {
     return static_cast<uintptr_t>(Passed);
 }
 
-/// What comes after the check for dead memory.
+/// Returns whether the call may go on to the driver.
+static bool checkStructures(std::string_view Command,
+                            std::span<const uintptr_t> Arguments) {
+  checkArguments(Command, Arguments);
+  return checkStructureTypes(Command, Arguments);
+}
+
+/// What comes after checkStructures().
 static PFN_vkVoidFunction afterPointers(void *Handle, const char *Name) {
   const Next Below = Chains::below(Handle);
   const PFN_vkVoidFunction Own = hookFor(Name);
@@ -207,8 +215,13 @@ static PFN_vkVoidFunction afterPointers(void *Handle, const char *Name) {
 template <class Name, class Result, class Handle, class... Arguments>
 static PFN_vkVoidFunction
 pointerHook(Name /*Of*/, Result(VKAPI_PTR * /*Like*/)(Handle, Arguments...)) {
-  return erase(+[](Handle On, Arguments... Passed) {
-    checkArguments(Name()(), std::array{asWord(On), asWord(Passed)...});
+  return erase(+[](Handle On, Arguments... Passed) -> Result {
+    if (!checkStructures(Name()(), std::array{asWord(On), asWord(Passed)...})) {
+      if constexpr (std::is_same_v<Result, VkResult>)
+        return VK_ERROR_VALIDATION_FAILED_EXT;
+      else
+        return Result();
+    }
     return reinterpret_cast<Result(VKAPI_PTR *)(Handle, Arguments...)>(
         afterPointers(On, Name()()))(On, Passed...);
   });
@@ -253,7 +266,9 @@ static VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *Info,
   IsInserted = true;
   const auto Own =
       withoutLinks(*Info, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
-  checkArguments("vkCreateInstance", std::array{asWord(&Own), asWord(Memory)});
+  if (!checkStructures("vkCreateInstance",
+                       std::array{asWord(&Own), asWord(Memory)}))
+    return VK_ERROR_INITIALIZATION_FAILED;
   const VkResult Result = reinterpret_cast<PFN_vkCreateInstance>(
       Lookup(nullptr, "vkCreateInstance"))(Info, Memory, Made);
   if (Result == VK_SUCCESS)
@@ -269,8 +284,10 @@ static VkResult VKAPI_CALL createDevice(VkPhysicalDevice Physical,
       Info, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
   const auto Own =
       withoutLinks(*Info, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-  checkArguments("vkCreateDevice",
-                 std::array{asWord(Physical), asWord(&Own), asWord(Memory)});
+  if (!checkStructures(
+          "vkCreateDevice",
+          std::array{asWord(Physical), asWord(&Own), asWord(Memory)}))
+    return VK_ERROR_INITIALIZATION_FAILED;
   const VkResult Result =
       reinterpret_cast<PFN_vkCreateDevice>(Link.pfnNextGetInstanceProcAddr(
           Chains::below(Physical).Instance, "vkCreateDevice"))(Physical, Info,
@@ -298,7 +315,8 @@ static PFN_vkVoidFunction VKAPI_CALL lookUpInDevice(VkDevice Device,
   // What the driver lacks must stay missing.
   const PFN_vkVoidFunction Below =
       Chains::below(Device).DeviceLookup(Device, Name);
-  PFN_vkVoidFunction Own = isSanitized() ? pointerHookFor(Name) : nullptr;
+  PFN_vkVoidFunction Own =
+      isSanitized() || replacesRefusedCalls() ? pointerHookFor(Name) : nullptr;
   if (!Own)
     Own = hookFor(Name);
   return Below && Own ? Own : Below;

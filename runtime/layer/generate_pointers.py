@@ -41,6 +41,8 @@ class Registry:
             one.get("name", ""): [*filter(is_vulkan, one.iterfind("member"))]
             for one in root.iterfind("types/type[@category='struct']")
             if one.get("name") in declared and not one.get("alias")}
+        self.heads = {one.get("name", ""): one.get("structextends", "").split(",")
+                      for one in root.iterfind("types/type[@category='struct']")}
         commands = {text_of(one, "proto/name"): [*filter(is_vulkan, one.iterfind("param"))]
                     for one in filter(is_vulkan, root.iterfind("commands/command"))}
         for alias in root.iterfind("commands/command[@alias]"):
@@ -57,14 +59,17 @@ class Registry:
         names = [text_of(member, "name") for member in members]
         tag = members[0].get("values")
         yield f"TAGGED({name}, {tag})" if tag else f"UNTAGGED({name})"
+        yield from (f"EXTENDS({name}, {head})" for head in self.heads[name]
+                    if head in self.structures)
         for field, member in zip(names, members):
             count, target = member.get("len", "").split(",")[0], self.target_of(member)
+            ignored = member.get("noautovalidity", "false")
             if field == "pNext":
                 yield f"CHAIN({name})"
             elif is_input_pointer(member) and count in names:
-                yield f"ARRAY({name}, {field}, {target}, {count})"
+                yield f"ARRAY({name}, {field}, {target}, {ignored}, {count})"
             elif is_input_pointer(member):
-                yield f"POINTER({name}, {field}, {target})"
+                yield f"POINTER({name}, {field}, {target}, {ignored})"
             elif target != "None" and "*" not in "".join(member.itertext()):
                 yield f"NESTED({name}, {field}, {target})"
 
@@ -82,8 +87,8 @@ class Registry:
 
 def main() -> None:
     registry = Registry(sys.argv[1])
-    macros = ("TAGGED", "UNTAGGED", "CHAIN", "ARRAY", "POINTER", "NESTED", "DEVICE_COMMAND",
-              "PARAMETER")
+    macros = ("TAGGED", "UNTAGGED", "EXTENDS", "CHAIN", "ARRAY", "POINTER", "NESTED",
+              "DEVICE_COMMAND", "PARAMETER")
     with open(sys.argv[2], "w", encoding="utf-8") as out:
         for macro in macros:
             print(f"#ifndef {macro}\n#define {macro}(...)\n#endif", file=out)

@@ -45,6 +45,8 @@ inline constexpr const char *ChangedStridesCode = "changed-strides";
 inline constexpr const char *FaultyCopyCode = "faulty-copy";
 /// Its subject is the local variable that has died, if it is one.
 inline constexpr const char *DeadMemoryCode = "dead-memory";
+/// Its subject is the type of the structure, unless that is chained.
+inline constexpr const char *StructureTypeCode = "structure-type";
 /// For a configured sink without a VUID.
 inline constexpr const char *ZeroCode = "zero";
 

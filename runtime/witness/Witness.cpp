@@ -2,6 +2,7 @@
 #include "runtime/layer/DeadMemory.h"
 #include "runtime/layer/Environment.h"
 #include "runtime/layer/Inspection.h"
+#include "runtime/layer/StructureTypes.h"
 #include "runtime/trace/Trace.h"
 #include "runtime/witness/Exit.h"
 
@@ -101,6 +102,8 @@ void witnessEnd() {
   trace::record(Event::Return);
   finish(Returned);
 }
+
+void witnessWatchStructureTypes() { layer::watchStructureTypes(); }
 
 void witnessInspectObject(const char *Name, const void *Object,
                           unsigned long Bytes) {

@@ -39,6 +39,9 @@ void *witnessMemory(void);
 void witnessInspectObject(const char *Name, const void *Object,
                           unsigned long Bytes);
 
+/* From now on, a wrong sType is a violation. */
+void witnessWatchStructureTypes(void);
+
 /* For the stand-in of a function that no file defines. The run ends there if
    the real one never returns, or may be a guard of the call under test. */
 /* NOLINTNEXTLINE(performance-enum-size): C has no other. */
