@@ -26,6 +26,7 @@ names:
   c10::SmallVector: [witness-sequence]
   c10::SmallVector*: [modelled, sequence, owns-elements]
   vk::ArrayProxy: [sequence, immutable, witness-view]
+  vk::ArrayProxyNoTemporaries: [sequence, immutable]
 
   # Wrappers of one value.
   std::optional: [optional]
@@ -99,6 +100,7 @@ traits:
   witness-default: [std::tuple, std::variant, std::weak_ptr]
   witness-filled: [DLContext, DLDataType, DLDevice, DLTensor, VkExtent*, "vk::Extent*"]
   hpp-resource: [vk::Buffer, vk::BufferView, vk::DeviceMemory, vk::Image, vk::ImageView]
+  shares-memory: ["vk::Export*", "vk::Import*"]
   device-handle: [VkCommandPool, VkInstance, VkPhysicalDevice, VkQueue, VmaAllocator]
   resource-handle:
     [VkBuffer, VkBufferView, VkCommandBuffer, VkDescriptorPool, VkDescriptorSet,

@@ -269,6 +269,25 @@ commands:
     nonzero:
       - {field: "pCreateInfo[1].queryCount",
          label: the number of queries, vuid: VUID-VkQueryPoolCreateInfo-queryCount-02763}
+  # VMA asserts these, and has no VUIDs.
+  - names: [vmaMapMemory, vmaUnmapMemory, vmaGetAllocationInfo, vmaGetAllocationInfo2,
+            vmaGetAllocationMemoryProperties, vmaFlushAllocation, vmaInvalidateAllocation]
+    parameters: [allocator, allocation]
+    nonnull:
+      - {field: allocation, label: the allocation}
+  - names: [vmaBindBufferMemory, vmaBindImageMemory]
+    parameters: [allocator, allocation, resource]
+    nonnull:
+      - {field: allocation, label: the allocation}
+      - {field: resource, label: the buffer or image}
+  - names: [vmaCopyMemoryToAllocation]
+    parameters: [allocator, pSrcHostPointer, dstAllocation]
+    nonnull:
+      - {field: dstAllocation, label: the allocation}
+  - names: [vmaCopyAllocationToMemory]
+    parameters: [allocator, srcAllocation]
+    nonnull:
+      - {field: srcAllocation, label: the allocation}
 
 # Copies of these libraries in a project's tree are not its code.
 exclude:

@@ -204,14 +204,17 @@ flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
     return nullptr;
   if (createsHandle(Callee))
     return modelCreation;
-  if (Callee.Class == "vk::ArrayProxy")
+  if (isArrayProxy(Callee.Class))
     return modelContainer;
+  if (Callee.Class == "vk::StructureChain")
+    return modelStructureChain;
   if (StringRef(Callee.Name).starts_with("vk::") &&
       !Callee.Parameters.empty() &&
       isVulkanResource(Callee.Parameters.front().Type))
     return modelVulkanResource;
   if (StringRef(Callee.Class).starts_with("vk::"))
-    return modelVulkanStructure;
+    return
+        [this](Invocation &I) { return modelVulkanStructure(I, Configured); };
   if (StringRef(Callee.Name).contains("::") &&
       !hasTrait(outermostScope(Callee.Name), Trait::HasModels))
     return nullptr;

@@ -62,7 +62,9 @@ Term place(Invocation &I, Term Placed, unsigned First);
 bool createsHandle(const flow::Signature &Callee);
 bool modelCreation(Invocation &I);
 /// A Vulkan-Hpp structure has the fields of its C twin.
-bool modelVulkanStructure(Invocation &I);
+bool modelVulkanStructure(Invocation &I, const Settings &Configured);
+bool modelStructureChain(Invocation &I);
+bool isArrayProxy(llvm::StringRef Class);
 /// Vulkan-Hpp's plain wrapper of a buffer, image, view or memory is its handle.
 bool isVulkanResource(const flow::Type &Ty);
 bool modelVulkanResource(Invocation &I);

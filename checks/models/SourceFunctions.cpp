@@ -27,7 +27,7 @@ static DenseMap<Term, Term> argumentsOf(Terms &T, const Function &F,
 
 Term inputThatEmpties(AnalysisContext &Ctx, Term Applied) {
   const StringRef Name = Ctx.T.appliedFunction(Applied);
-  const auto Source = find_if(Ctx.Code.functions(), [&](const Function &F) {
+  const auto *Source = find_if(Ctx.Code.functions(), [&](const Function &F) {
     return F.Interface->Name == Name;
   });
   if (Source == Ctx.Code.functions().end())

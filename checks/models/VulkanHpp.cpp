@@ -2,7 +2,9 @@
 // constructors and setters name each parameter after its field, with an
 // underscore added.
 #include "checks/models/Models.h"
+#include "checks/models/Settings.h"
 #include "checks/models/Traits.h"
+#include "checks/support/FieldPath.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -12,6 +14,10 @@ namespace backend_tidy::model {
 
 bool isVulkanResource(const flow::Type &Ty) {
   return Ty.Kind == flow::Type::Record && hasTrait(Ty.Name, Trait::HppResource);
+}
+
+bool isArrayProxy(StringRef Class) {
+  return Class.starts_with("vk::ArrayProxy");
 }
 
 bool modelVulkanResource(Invocation &I) {
@@ -32,7 +38,55 @@ bool modelVulkanResource(Invocation &I) {
   return Compared && I.yield(Compared);
 }
 
-bool modelVulkanStructure(Invocation &I) {
+/// The field that counts the elements behind \p Pointer, if a sink reads them.
+static StringRef countOf(const Settings &Configured, StringRef Pointer) {
+  for (const Command &Known : Configured.Commands)
+    for (const Requirement &Need :
+         concat<const Requirement>(Known.Sizes, Known.Handles))
+      for (const FieldStep &Step : parseFieldPath(Need.Field))
+        if (Step.isArray() && StringRef(Step.Name) == Pointer)
+          return Step.Count;
+  return "";
+}
+
+/// A proxy such as `regions_` sets `pRegions` and its count. Of several that a
+/// constructor takes for one count, all but one are empty.
+static Term setArray(Invocation &I, const Settings &Configured, Term Structure,
+                     unsigned Index, StringRef Name) {
+  flow::Terms &T = I.T;
+  const std::string Pointer =
+      "p" + Name.take_front().upper() + Name.drop_front().str();
+  Term List = I.value(Index);
+  Structure = T.update(Structure, Pointer, T.member(T.view(List), T.False));
+  const StringRef Count = countOf(Configured, Pointer);
+  if (Count.empty())
+    return Structure;
+  Term Length = T.length(List);
+  if (I.Callee.IsConstructor)
+    Length = T.choice(T.truth(Length), Length, T.select(Structure, Count));
+  return T.update(Structure, Count, Length);
+}
+
+bool modelStructureChain(Invocation &I) {
+  flow::Terms &T = I.T;
+  if (I.Callee.baseName() == "get" && I.size() == 1)
+    return I.yieldObject(T.member(I.argument(0), T.name(I.Callee.Result.Name)));
+  if (!I.Callee.IsConstructor || I.size() < 2 ||
+      I.type(1).Name == I.Callee.Class)
+    return false;
+  // Only a structure that imports memory matters to the one before it.
+  Term Chain = T.unknown(UnknownKind::Derived);
+  Term Next = T.False;
+  for (unsigned Index = I.size() - 1; Index != 0; --Index) {
+    const StringRef Type = I.type(Index).Name;
+    Chain = T.update(Chain, Type, T.update(I.value(Index), "pNext", Next));
+    if (hasTrait(Type, Trait::SharesMemory))
+      Next = T.member(I.argument(0), T.name(Type));
+  }
+  return I.yield(Chain);
+}
+
+bool modelVulkanStructure(Invocation &I, const Settings &Configured) {
   flow::Terms &T = I.T;
   const StringRef Name = I.Callee.baseName();
   if (!I.Callee.HasObject)
@@ -55,12 +109,10 @@ bool modelVulkanStructure(Invocation &I) {
       I.Callee.IsConstructor ? T.unknown(UnknownKind::Derived) : I.value(0);
   for (unsigned Index = 1; Index < I.size(); ++Index) {
     StringRef Field = I.Callee.Parameters[Index].Name;
-    // A proxy sets a pointer and a count, whose names it does not give.
-    if (!I.Callee.IsConstructor &&
-        StringRef(I.type(Index).Name).starts_with("vk::ArrayProxy"))
-      return false;
     if (Field.consume_back("_"))
-      Structure = T.update(Structure, Field, I.value(Index));
+      Structure = isArrayProxy(I.type(Index).Name)
+                      ? setArray(I, Configured, Structure, Index, Field)
+                      : T.update(Structure, Field, I.value(Index));
     else if (Index == 1 &&
              (IsTwin(I.type(1)) || I.type(1).Name == "vk::Extent2D"))
       Structure = I.value(1);

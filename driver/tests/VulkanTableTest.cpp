@@ -47,6 +47,8 @@ TEST(VulkanTable, EachVuidForbidsWhatItsEntryDoes) {
   for (const model::Structure &Known : Config.Settings.Structures)
     Expect(Known.Requirements, Zero);
   for (const model::Command &Known : Config.Settings.Commands) {
+    if (StringRef(Known.Names.front()).starts_with("vma"))
+      continue;
     Expect(Known.Sizes, Zero);
     Expect(Known.Handles, "be a valid .* handle|not be .*vk_null_handle");
   }

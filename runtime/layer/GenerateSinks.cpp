@@ -101,7 +101,8 @@ static void writeTable(std::ostream &Out, const YAML::Node &Table) {
         Out << "COMMAND(" << Name << ")\n";
   for (const YAML::Node &Entry : Table["commands"])
     for (const YAML::Node &Name : Entry["names"])
-      writeCommand(Out, Name.Scalar(), Entry);
+      if (isVulkanName(Name.Scalar()))
+        writeCommand(Out, Name.Scalar(), Entry);
   for (const char *Macro : Macros)
     Out << "#undef " << Macro << '\n';
   Out << "// NOLINT"

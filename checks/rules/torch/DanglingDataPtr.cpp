@@ -27,7 +27,7 @@ static SmallVector<const Expr *> argumentsOf(const Expr &E) {
   const auto *Call = dyn_cast<CallExpr>(&E);
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
   if (Call && !Call->isCallToStdMove() &&
-      !(Operator && Operator->getOperator() == OO_Equal))
+      (!Operator || Operator->getOperator() != OO_Equal))
     return to_vector_of<const Expr *>(Call->arguments());
   if (const auto *Built = dyn_cast<CXXConstructExpr>(&E);
       Built && !Built->getConstructor()->isCopyOrMoveConstructor())

@@ -1,5 +1,6 @@
 #include "checks/rules/vulkan/CommandChecker.h"
 
+#include "checks/models/Traits.h"
 #include "checks/support/Budget.h"
 #include "checks/support/FieldPath.h"
 
@@ -33,7 +34,8 @@ const model::Command *CommandChecker::commandOf(const ProgramContext &Context,
   const Signature &Callee = *Made.Callee;
   StringRef Name =
       isHpp(Callee) ? Callee.baseName() : Context.Code.calleeName(Made, In);
-  if (!isHpp(Callee) && !Name.starts_with("vk") && Name == Callee.Name)
+  if (!isHpp(Callee) && !model::hasTrait(Name, model::Trait::VulkanCommand) &&
+      Name == Callee.Name)
     return nullptr;
   Name.consume_back("Unique");
   const std::string Created = ("create" + Name).str();
@@ -70,12 +72,12 @@ Term CommandChecker::parametersOf(const Site &AtSink) const {
         All = T.update(All, Name, Passed);
         continue;
       }
-      // It stands for an array and the count before that.
+      // It stands for an array and the count or size before that.
       Term List =
           P.Type.IsReference ? AtSink.Before.Objects.load(Passed) : Passed;
       All = T.update(All, Name, T.member(T.view(List), T.False));
       if (Index != 0 &&
-          StringRef(Called.Parameters[Index - 1]).ends_with("Count"))
+          model::hasWord(Called.Parameters[Index - 1], model::Trait::SizeWord))
         All = T.update(All, Called.Parameters[Index - 1], T.length(List));
     }
   return All;

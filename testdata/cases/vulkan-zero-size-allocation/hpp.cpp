@@ -29,3 +29,12 @@ void mixed_with_c(vk::Device device, const Floats& v, VkBuffer* out, vk::Buffer*
   const VkBufferCreateInfo plain{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, v.size()};
   (void)device.createBuffer(plain);  // expect: vulkan-zero-size-allocation
 }
+
+void chains(vk::Device device, const std::vector<float>& data) {
+  vk::StructureChain<vk::MemoryAllocateInfo, vk::MemoryAllocateFlagsInfo> plain{{data.size(), 0}, {}};
+  (void)device.allocateMemory(plain.get<vk::MemoryAllocateInfo>());  // expect: vulkan-zero-size-allocation
+  vk::StructureChain<vk::MemoryAllocateInfo, vk::MemoryAllocateFlagsInfo, vk::ImportMemoryFdInfoKHR> imported{{data.size(), 0}, {}, {}};
+  (void)device.allocateMemory(imported.get<vk::MemoryAllocateInfo>());
+  plain.get<vk::MemoryAllocateInfo>().allocationSize = data.size() + 1;
+  (void)device.allocateMemory(plain.get());
+}

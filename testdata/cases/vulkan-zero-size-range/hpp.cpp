@@ -29,3 +29,16 @@ void bind(vk::Device device, const vk::DescriptorBufferInfo& info) {
 void no_barriers(vk::CommandBuffer commands) {
   commands.pipelineBarrier({}, {}, {}, vk::MemoryBarrier(), nullptr, {});
 }
+
+void proxies(vk::Device device, vk::CommandBuffer commands, vk::Buffer buffer, const Floats& data) {
+  commands.pushConstants<float>({}, vk::ShaderStageFlagBits::eCompute, 0, data);  // expect: vulkan-zero-size-range
+  commands.pushConstants<float>({}, vk::ShaderStageFlagBits::eCompute, 0, 1.0f);
+  const vk::DescriptorBufferInfo sized(buffer, 0, data.size()), whole(buffer, 0, VK_WHOLE_SIZE);
+  constexpr auto kind = vk::DescriptorType::eStorageBuffer;
+  device.updateDescriptorSets(vk::WriteDescriptorSet({}, 0, 0, kind, {}, sized), {});  // expect: vulkan-zero-size-range
+  device.updateDescriptorSets(vk::WriteDescriptorSet({}, 0, 0, kind, {}, whole), {});
+}
+
+void proxy_setter(vk::Device device, const std::vector<vk::DescriptorBufferInfo>& buffers) {
+  device.updateDescriptorSets(vk::WriteDescriptorSet().setBufferInfo(buffers), {});  // expect: vulkan-zero-size-range
+}
