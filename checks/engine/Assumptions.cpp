@@ -20,12 +20,6 @@ Assumptions::Assumptions(AnalysisContext &Ctx, Predicate IsSource,
       if (isInputSource(Ctx, Part))
         Marked.insert((*Part)[0]);
     });
-  NeedsNullResult = any_of(conjunctsOf(Path.Condition), [&](Term Test) {
-    Term Tested = (*Test)[0];
-    return Test->is(Op::Equal) && (*Test)[1]->isFalse() && parentOf(Tested) &&
-           T.keyOf(Tested).empty() && rootOf(Tested)->is(Op::Unknown) &&
-           !isInput(Tested);
-  });
 }
 
 /// A source, or the length of an input that no class keeps.
@@ -67,7 +61,7 @@ Term whateverIsWidened(Terms &T, Term Condition) {
 
 Term Assumptions::arePositive(Solver &Solve, Term Value,
                               Predicate IsOpen) const {
-  Term Positive = T.constant(!NeedsNullResult);
+  Term Positive = T.True;
   MapVector<Term, SmallVector<Term>> Bits;
   forEachPart(Value, [&](Term Part) {
     // Only its use tells a number from a pointer or a Boolean.

@@ -41,8 +41,6 @@ private:
   Terms &T;
   Predicate IsSource;
   llvm::DenseSet<Term> Marked; ///< The inputs that are read as sources.
-  /// The path is taken only if code out of sight has put a null in a list.
-  bool NeedsNullResult = false;
 };
 
 } // namespace backend_tidy::flow

@@ -81,6 +81,14 @@ static bool keepsOpenTests(Term Exact, Term Sliced) {
   });
 }
 
+/// Whether \p Test asks that code out of sight has put a null in a list.
+static bool guessesNull(const Terms &T, Term Test) {
+  Term Tested = (*Test)[0];
+  return Test->is(Op::Equal) && (*Test)[1]->isFalse() && parentOf(Tested) &&
+         T.keyOf(Tested).empty() && rootOf(Tested)->is(Op::Unknown) &&
+         !isInput(Tested);
+}
+
 void Search::widen(QueryState &Run, SinkPath &Path) {
   Widen.renew();
   const SmallVector<Term, 4> Values = Path.Values;
@@ -119,6 +127,10 @@ SmallVector<SinkPath *, 1> Search::offer(QueryState &Run, SinkPath Path,
     return {};
   }
   AddRest();
+  // A slice would drop such a test.
+  Path.DoubtsLiterals |= any_of(conjunctsOf(Path.Condition), [&](Term Test) {
+    return guessesNull(Ctx.T, Test);
+  });
   widen(Run, Path);
   SmallVector<Term, 8> Key(Path.Values.begin(), Path.Values.end());
   const SmallVector<Term> Conditions = conjunctsOf(Path.Condition);

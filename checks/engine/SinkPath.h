@@ -36,8 +36,9 @@ struct SinkPath {
   /// on it is only a suspicion.
   const Function *MergedIn = nullptr;
   /// A literal 0 is no evidence on it. It passes a field that another writer
-  /// may set later, guesses which of many overrides a call takes, or has lost
-  /// too many tests that could rule the literal out.
+  /// may set later, guesses which of many overrides a call takes or that a
+  /// library gives a null, or has lost too many tests that could rule the
+  /// literal out.
   bool DoubtsLiterals = false;
   unsigned Weakenings = 0; ///< The steps at which it has lost such a test.
 

@@ -54,5 +54,23 @@ TEST(VulkanTable, EachVuidForbidsWhatItsEntryDoes) {
   }
 }
 
+TEST(VulkanTable, EachStructuresTagIsFoundByItsName) {
+  const std::string Rows =
+      readFile(BUILD_FOLDER "/runtime/generated/Pointers.inc").value_or("");
+  const size_t Structures = StringRef(Rows).count("\nTAGGED(");
+  ASSERT_GT(Structures, 0U);
+  const auto ReportedWith = [&](const Twine &Given) {
+    const Project P;
+    P.write("a.cpp", "#include <vulkan/vulkan.h>\n"
+                     "#define TAGGED(Type, Tag) void use##Type() { Type one{" +
+                         Given + "}; vkCmdSetCheckpointNV(nullptr, &one); }\n" +
+                         Rows);
+    return StringRef(P.run({"check"}).Out)
+        .count("warning: the sType of 'one' ");
+  };
+  EXPECT_EQ(ReportedWith("Tag"), 0U);
+  EXPECT_EQ(ReportedWith("VK_STRUCTURE_TYPE_MAX_ENUM"), Structures);
+}
+
 } // namespace
 } // namespace backend_tidy::tests
