@@ -87,7 +87,9 @@ void other_handles(VkDevice device, VkSampler sampler, VkImageView view, VkFence
 }
 
 // The search does not see which entry of the table a backend's number picks.
-enum class Api { Cpu = 1, Metal, Vulkan = 7 };
+enum class Api { Cpu = 1,
+                 Metal,
+                 Vulkan = 7 };
 struct Runtime {
   virtual void store(VkDevice, const Floats&) {}
 };

@@ -6,7 +6,7 @@ using torch::stable::Tensor;
 void* on_vulkan(const Tensor& t) { return t.data_ptr(); }  // expect: torch-storage-access
 void* tested(const Tensor& t) { return t.has_storage() ? t.data_ptr() : nullptr; }
 void* on_the_cpu(const Tensor& t) { return t.data_ptr(); }
-void upload(const Tensor& t) { ALLOCATE(t.numel() * 4); }  // expect: vulkan-zero-size-allocation
+void upload(const Tensor& t) { ALLOCATE(t.numel() * 4); }                         // expect: vulkan-zero-size-allocation
 void* dense(const Tensor& t) { return torch::stable::contiguous(t).data_ptr(); }  // expect: torch-dangling-data-ptr
 
 STABLE_TORCH_LIBRARY_IMPL(cases, Vulkan, m) {

@@ -21,14 +21,15 @@ struct StableLibrary {
 struct StableTorchLibraryInit {
   StableTorchLibraryInit(int kind, void (*init)(StableLibrary&), const char* scope, const char* key);
 };
-template <class Type, Type* kernel> struct boxer {
+template <class Type, Type* kernel>
+struct boxer {
   static void boxed_fn();
 };
 }  // namespace detail
 }  // namespace torch::stable
 
 #define TORCH_BOX(kernel) torch::stable::detail::boxer<std::remove_pointer_t<decltype(kernel)>, kernel>::boxed_fn
-#define STABLE_TORCH_LIBRARY_IMPL(scope, key, m)                                                       \
-  static void init_##key(torch::stable::detail::StableLibrary&);                                       \
+#define STABLE_TORCH_LIBRARY_IMPL(scope, key, m)                                                        \
+  static void init_##key(torch::stable::detail::StableLibrary&);                                        \
   static const torch::stable::detail::StableTorchLibraryInit block_##key(0, &init_##key, #scope, #key); \
   void init_##key(torch::stable::detail::StableLibrary& m)
