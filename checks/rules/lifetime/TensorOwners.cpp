@@ -43,11 +43,11 @@ const Expr *tensorBehind(const Expr &E) {
 static bool mayAllocate(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const std::string Name = Callee ? flow::qualifiedName(*Callee) : "";
-  StringRef Base = Name;
-  if (!Base.consume_front("at::") && !Base.consume_front("torch::"))
+  auto [Scope, Base] = StringRef(Name).rsplit("::");
+  if (!model::hasTrait(Scope, Trait::OperatorScope) &&
+      !model::hasTrait(Scope, Trait::TensorHandle))
     return false;
-  for (const char *Prefix : {"stable::", "TensorBase::", "Tensor::", "new_"})
-    Base.consume_front(Prefix);
+  Base.consume_front("new_");
   Base.consume_back("_symint");
   Base.consume_back("_like");
   return model::hasTrait(Base, Trait::MayAllocate);

@@ -44,7 +44,7 @@ void in_a_container(VkPhysicalDevice gpu, uint32_t families, VkDevice* out) {
 }
 
 void in_an_array(VkDevice device, const VkBuffer* buffers) {
-  VkWriteDescriptorSet writes[2];
+  VkWriteDescriptorSet writes[2] = {{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET}, {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET}};
   for (int i = 0; i < 2; ++i) {
     const VkDescriptorBufferInfo info{buffers[i], 0, VK_WHOLE_SIZE};
     writes[i].pBufferInfo = &info;  // expect: vulkan-dangling-create-info
@@ -83,7 +83,7 @@ vk::Device with_setters(vk::PhysicalDevice gpu, bool extra) {
 }
 
 void used_in_its_own_round(VkDevice device, const VkBuffer* buffers) {
-  VkWriteDescriptorSet write;
+  VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET};
   for (int i = 0; i < 2; ++i) {
     const VkDescriptorBufferInfo info{buffers[i], 0, VK_WHOLE_SIZE};
     write.pBufferInfo = &info;
@@ -92,7 +92,7 @@ void used_in_its_own_round(VkDevice device, const VkBuffer* buffers) {
 }
 
 void element_set_anew(VkDevice device, const VkBuffer* buffers) {
-  VkWriteDescriptorSet writes[1];
+  VkWriteDescriptorSet writes[1] = {{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET}};
   for (int i = 0; i < 2; ++i) {
     const VkDescriptorBufferInfo info{buffers[i], 0, VK_WHOLE_SIZE};
     writes[0].pBufferInfo = &info;
@@ -154,7 +154,7 @@ VkBufferCreateInfo values_only() {
 }
 
 void through_a_loops_reference(VkDevice device, VkBuffer buffer, std::vector<VkDescriptorBufferInfo> kept) {
-  std::vector<VkWriteDescriptorSet> writes(2), others(2);
+  std::vector<VkWriteDescriptorSet> writes(2, {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET}), others(2, {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET});
   for (VkWriteDescriptorSet& write : writes) {
     const VkDescriptorBufferInfo info{buffer, 0, 4};
     write.pBufferInfo = &info;  // expect: vulkan-dangling-create-info

@@ -67,7 +67,7 @@ void null_for_another_reason(VkDevice device, VkCommandBuffer commands, bool wan
 }
 
 void addressed_and_dispatched(VkDevice device, VkCommandBuffer commands, const Floats& v) {
-  const VkBufferDeviceAddressInfo info{{}, nullptr, create(device, v.size())};
+  const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, create(device, v.size())};
   vkGetBufferDeviceAddress(device, &info);          // expect: vulkan-null-resource
   vkCmdDispatchIndirect(commands, info.buffer, 0);  // expect: vulkan-null-resource
 }

@@ -71,6 +71,7 @@ void loaded() { ALLOCATE(load().size()); }  // expect: vulkan-zero-size-allocati
 void cleared(VkDevice device, VkBuffer* out) {
   VkBufferCreateInfo info;
   std::memset(&info, 0, sizeof info);
+  info.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO;
   vkCreateBuffer(device, &info, nullptr, out);  // expect: vulkan-zero-size-allocation
 }
 

@@ -28,7 +28,7 @@ done:
 }
 
 void unset(VkDevice device, VkImage* out) {
-  VkImageCreateInfo info = {.extent.width = 4, .extent.height = 4, .mipLevels = 1, .arrayLayers = 1};
+  VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, .extent.width = 4, .extent.height = 4, .mipLevels = 1, .arrayLayers = 1};
   vkCreateImage(device, &info, NULL, out);  // expect: vulkan-zero-size-allocation
   info.extent.depth = 1;
   vkCreateImage(device, &info, NULL, out);
@@ -39,7 +39,7 @@ struct allocator {
 };
 
 static void allocate(VkDevice device, size_t size, VkDeviceMemory* out) {
-  VkMemoryAllocateInfo info = {0};
+  VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO};
   info.allocationSize = size;
   vkAllocateMemory(device, &info, NULL, out);  // expect: vulkan-zero-size-allocation
 }
