@@ -393,11 +393,12 @@ static void readPrefix(UnresolvedCall &Call, SourceLocation Name,
   const auto [File, Offset] = Manager.getDecomposedSpellingLoc(Name);
   StringRef Before = Manager.getBufferData(File).take_front(Offset);
   Call.IsMember = Before.ends_with(".") || Before.ends_with("->");
-  if (Before.consume_back("::"))
-    Call.Qualifier = Before.take_back(
-        llvm::find_if_not(llvm::reverse(Before),
-                          [](char C) { return isAsciiIdentifierContinue(C); }) -
-        Before.rbegin());
+  if (!Before.consume_back("::"))
+    return;
+  size_t Start = Before.size();
+  while (Start != 0 && isAsciiIdentifierContinue(Before[Start - 1]))
+    --Start;
+  Call.Qualifier = Before.drop_front(Start);
 }
 
 std::optional<UnresolvedCall> asUnresolvedCall(const Expr &E,

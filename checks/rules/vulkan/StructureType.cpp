@@ -297,9 +297,9 @@ private:
   void reportCalls(Key Where, const Subject &One) {
     llvm::SmallSetVector<const VarDecl *, 4> Reaching;
     Reaching.insert(Where.first);
-    Reaching.insert_range(One.Holders);
+    Reaching.set_union(One.Holders);
     for (size_t Next = 1; Next < Reaching.size(); ++Next)
-      Reaching.insert_range(Subjects[{Reaching[Next], nullptr}].Holders);
+      Reaching.set_union(Subjects[{Reaching[Next], nullptr}].Holders);
     for (const VarDecl *Passed : Reaching)
       for (const auto &[Call, IsWatched] : Calls.lookup(Passed)) {
         Origin &From = Unit.report(Call->getBeginLoc(), F, describe(Where, One))
