@@ -114,8 +114,10 @@ bool isSanitized() {
 
 void checkArguments(std::string_view Command,
                     std::span<const uintptr_t> Arguments) {
+  if (!isSanitized())
+    return;
   for (const Parameter &One : Parameters)
-    if (One.Command == Command && isSanitized())
+    if (One.Command == Command)
       checkPointer("in the call of " + std::string(Command) + ", " + One.Name,
                    One.valueIn(Arguments), One.Target, One.countIn(Arguments),
                    0);

@@ -81,9 +81,11 @@ void watchStructureTypes() { IsWatching = true; }
 
 bool checkStructureTypes(std::string_view Command,
                          std::span<const uintptr_t> Arguments) {
+  if (!IsWatching)
+    return true;
   TypeCheck Check;
   for (const Parameter &One : Parameters)
-    if (One.Command == Command && IsWatching)
+    if (One.Command == Command)
       Check.checkArray(
           "in the call of " + std::string(Command) + ", " + One.Name,
           One.valueIn(Arguments), One.Target, One.countIn(Arguments));
