@@ -119,6 +119,12 @@ traits:
   may-return-itself: [contiguous, cpu, cuda, to, toType, to_dense, type_as]
   gives-view:
     [alias, detach, expand, narrow, permute, select, slice, squeeze, t, transpose, unsqueeze, view]
+  keeps-strides: [alias, detach, squeeze, tensor_data, unsqueeze, variable_data]
+  copies-strided: [contiguous, expect_contiguous, flatten, ravel, reshape, reshape_as]
+  assigns-elements: ['operator\*=', operator+=, operator-=, operator/=]
+  leaves-values:
+    [_coalesced_, detach_, rename_, requires_grad_, resize_output_check, set_requires_grad,
+     share_memory_]
   tensor-sink: ["*data_ptr", as_strided, is_alias_of, storage]
 
   constructs:
@@ -129,6 +135,23 @@ traits:
   creates: [vkAllocate*, vkCreate*, vmaAllocate*, vmaCreate*]
   exports: ["nanobind::*::def*", "pybind11::*::def*"]
   stops: [die, raise]
+  walks-range:
+    ["*Memcpy*", "*Memset*", accumulate, copy, copy_n, exclusive_scan, fill, fill_n, inclusive_scan,
+     inner_product, iota, max_element, memcpy, memmove, memset, min_element, partial_sum, reduce,
+     sort, transform]
+  writes-first:
+    ["*Memcpy*", "*Memset*", "atomic[A-Z]*", fastAtomicAdd, fill, fill_n, "gpuAtomic*", iota, memcpy,
+     memmove, memset, sort]
+  writes-last: [copy, copy_n, exclusive_scan, inclusive_scan, partial_sum, transform]
+  launches:
+    [__cudaPushCallConfiguration, __hipPushCallConfiguration, cudaConfigureCall,
+     cudaLaunchCooperativeKernel, cudaLaunchKernel, hipConfigureCall, hipLaunchCooperativeKernel,
+     hipLaunchKernel]
+  sets-device: [ExchangeDevice, SetDevice, cudaSetDevice, hipSetDevice, set_device]
+  gives-default-stream: [getDefaultCUDAStream, "getDefaultHIPStream*"]
+  checks-no-size:
+    ["c10_*_check_implementation", "check*Contiguous", "check*Defined", checkDeviceType, checkLayout,
+     "check*SameGPU", "check*SameType", "checkScalarType*"]
   gives-element: [at, back, emplace_back, front]
   adds-elements: ["*_back", assign, emplace, insert]
   drops-elements: [assign, clear, erase, pop_back, resize]
@@ -145,13 +168,17 @@ traits:
   no-value: ["*::nullopt_t", std::unexpect_t, std::unexpected]
   function-wrapper: [c10::function_ref, std::function]
   tensor-handle: [at::Tensor, at::TensorBase]
+  accessor: ["*TensorAccessor*"]
+  carrier: [at::OptionalTensorRef, at::TensorArg, c10::IListRef*, std::pair, std::tuple]
+  stream: [CUstream_st, ihipStream_t]
   storage-handle: [c10::DataPtr, c10::Storage]
   kernel-library: [torch::Library, torch::stable::detail::StableLibrary]
   kernel-registrar: [torch::detail::TorchLibraryInit, torch::stable::detail::StableTorchLibraryInit]
+  python-module: [nanobind::module_, pybind11::module, pybind11::module_]
   tensor-impl: [at::TensorImpl, c10::TensorImpl]
   names-device: [c10::Device, c10::DeviceType, c10::TensorOptions]
   kind-enum: [DeviceType, DispatchKey, Layout]
-  operator-namespace: [at, torch]
+  operator-namespace: [at, torch, torch::stable]
   operator-scope: [at, at::Tensor, at::symint, torch, torch::stable]
   dispatchable: [VkCommandBuffer, VkDevice, VkQueue]
   command-size: [VkDeviceSize, uint32_t]
@@ -163,7 +190,12 @@ traits:
   makes-tuple: [std::make_pair, std::make_tuple, std::pair::pair, std::tuple::tuple]
   makes-reference: [std::cref, std::ref]
   records: [PFN_vkCmd*, "vk::*CommandBuffer::*", vkCmd*]
-  registers: [torch::Library::def, torch::Library::impl, torch::stable::detail::StableLibrary::impl]
+  dispatches:
+    ["vk::*CommandBuffer::dispatch", "vk::*CommandBuffer::dispatchBase*", vkCmdDispatch,
+     vkCmdDispatchBase*]
+  registers:
+    [torch::Library::def, torch::Library::impl, torch::stable::detail::StableLibrary::def,
+     torch::stable::detail::StableLibrary::impl]
   defaults-to-contiguous: [at::empty, at::empty_symint, at::symint::empty]
   may-test-operands: [at::TensorArg::*, at::TensorGeometry*, at::TensorIterator*, at::infer_size*]
 
@@ -219,6 +251,8 @@ traits:
   sets-strides: [as_strided, empty_strided]
   tests-strides: [support_as_strided, supports_as_strided]
   makes-options: [TensorOptions, device, dtype, layout]
+  gives-strides: ["*stride", "*strides", suggest_memory_format]
+  gives-offset: ["*storage_offset"]
 
   # Words.
   guard-word:
@@ -227,6 +261,11 @@ traits:
   layout-word:
     [channels, contig, dense, dim, format, layout, mkldnn, nested, numel, overlap, quantiz, size,
      sparse, stride]
+  dense-word: [contiguous, dense, overlap]
+  device-guard-word: [cudaguard, cuda_guard, deviceguard, device_guard, hipguard, streamguard]
+  group-limit-word:
+    [maxcomputeworkgroupcount, max_compute_work_group_count, max_compute_workgroup_count,
+     maxgroupcount, max_group_count, maxworkgroupcount, max_work_group_count, max_workgroup_count]
   size-word: [bytes, count, length, numel, size]
   not-size-word: [align, idx, index, offset, stride]
   set-up-word: [begin, compile, create, init, load, open, prepare, setup, set_up, start]

@@ -9,16 +9,17 @@ set_target_properties(generate-sinks PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 target_include_directories(generate-sinks PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(generate-sinks PRIVATE yaml-cpp)
 set(sink_table ${PROJECT_SOURCE_DIR}/configs/vulkan.yaml)
+set(vulkan_header ${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h)
 add_custom_command(OUTPUT ${generated}/Sinks.inc
-  COMMAND generate-sinks ${sink_table} ${generated}/Sinks.inc
-  DEPENDS generate-sinks ${sink_table} VERBATIM)
+  COMMAND generate-sinks ${sink_table} ${vulkan_header} ${generated}/Sinks.inc
+  DEPENDS generate-sinks ${sink_table} ${vulkan_header} VERBATIM)
 
 find_package(Python3 REQUIRED)
 find_file(VULKAN_REGISTRY vk.xml REQUIRED HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry)
 set(generate_pointers ${CMAKE_CURRENT_SOURCE_DIR}/layer/generate_pointers.py)
 add_custom_command(OUTPUT ${generated}/Pointers.inc
-  COMMAND Python3::Interpreter ${generate_pointers} ${VULKAN_REGISTRY} ${generated}/Pointers.inc
-  DEPENDS ${generate_pointers} ${VULKAN_REGISTRY} VERBATIM)
+  COMMAND Python3::Interpreter -B ${generate_pointers} ${VULKAN_REGISTRY} ${generated}/Pointers.inc
+  DEPENDS ${generate_pointers} layer/registry.py ${VULKAN_REGISTRY} VERBATIM)
 
 foreach(kernel fill copy idle update)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/compute/kernels/${kernel}.comp)
@@ -83,12 +84,16 @@ function(ship file destination)
   cmake_path(GET destination PARENT_PATH folder)
   install(FILES ${file} DESTINATION ${folder})
 endfunction()
-foreach(header Probe.h Shim.h Witness.h)
+foreach(header Probe.h Shim.h Tensors.h Witness.h)
   ship(include/backend-tidy/${header} include/backend-tidy/${header})
 endforeach()
 foreach(file ${probe_sources} probe/ProbeImpl.h trace/Format.h trace/Trace.h witness/symbols.map
     witness/witness.py)
   ship(${file} ${shared}/runtime/${file})
+endforeach()
+file(GLOB_RECURSE gpu_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS gpu-headers/*)
+foreach(header IN LISTS gpu_headers)
+  ship(${header} ${shared}/${header})
 endforeach()
 ship(layer/manifest.json ${shared}/layer/manifest.json)
 

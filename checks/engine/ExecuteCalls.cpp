@@ -17,6 +17,8 @@ Term SymbolicExecutor::call(Frame &In, const Call &Made) {
     dereference(Arguments.front());
   Invocation I(*this, In.F, Made, Arguments);
   record(Made, nullptr, Arguments);
+  if (Made.IsInert)
+    return T.False;
   const size_t First = Out.Sites.size();
   recordHandovers(I);
   const size_t End = Out.Sites.size();

@@ -12,6 +12,10 @@ using namespace llvm;
 
 namespace backend_tidy::flow {
 
+bool PathChecker::isOrigin(const SinkPath &Path) {
+  return !dependsOnCallers(Path.Values);
+}
+
 Search::Search(AnalysisContext &Ctx, Solver &Solve,
                ArrayRef<const Function *> Within, Predicate IsEntry,
                std::deque<SinkPath> &Paths)
@@ -112,7 +116,8 @@ static bool isOpenToOthers(const Program &Code, const Function &F) {
 
 void Search::visit(QueryState &Run, SinkPath &Path) {
   const Function &F = *Path.In;
-  const bool IsFinal = Path.Settled && !Path.Condition->HasInput;
+  const bool IsFinal = Path.Settled && !Path.Condition->HasInput &&
+                       !dependsOnCallers(Path.Values);
   const bool IsStart = IsFinal || IsEntry(F);
   if (!IsStart && !Ctx.Code.unparsedCallers(F).empty()) {
     noteDeadEnd(Run, DeadEnd::UnparsedCaller, Path);

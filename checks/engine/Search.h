@@ -38,6 +38,9 @@ public:
                                                            Detail /*Level*/) {
     return {Path.Values};
   }
+  /// Whether the values start in the path's function, which is then their
+  /// origin. Its callers may still add guards.
+  virtual bool isOrigin(const SinkPath &Path);
   /// Whether some caller of the path's function could still cause the fault.
   /// If not, the path is dropped.
   virtual bool isPossible(const SinkPath &Path) = 0;

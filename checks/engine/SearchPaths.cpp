@@ -166,7 +166,7 @@ SmallVector<SinkPath *, 1> Search::offer(QueryState &Run, SinkPath Path,
     if (Sizes.erase(R.Size))
       Path.Reads.push_back(R);
   SmallVector<SinkPath *, 1> Kept;
-  const bool Settles = !Path.Settled && !dependsOnCallers(Path.Values);
+  const bool Settles = !Path.Settled && Run.Checker.isOrigin(Path);
   for (SinkPath &One : makeRoom(Run, std::move(Path))) {
     Kept.push_back(&Paths.emplace_back(std::move(One)));
     if (Settles)

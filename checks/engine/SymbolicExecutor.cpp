@@ -27,6 +27,13 @@ SymbolicExecutor::execute(AnalysisContext &Ctx, const Function &F, Value Last) {
   return Out;
 }
 
+const Execution &SymbolicExecutor::whole(AnalysisContext &Ctx,
+                                         const Function &F) {
+  if (!Ctx.WholeExecutions.contains(&F))
+    Ctx.WholeExecutions[&F] = execute(Ctx, F);
+  return *Ctx.WholeExecutions[&F];
+}
+
 std::unique_ptr<Execution> SymbolicExecutor::asCallee(AnalysisContext &Ctx,
                                                       const Function &F) {
   auto Out = std::make_unique<Execution>();

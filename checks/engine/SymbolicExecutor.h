@@ -27,6 +27,7 @@ struct AnalysisContext {
   Terms T;
   Provenance Inputs;
   llvm::DenseMap<const Signature *, std::unique_ptr<Model>> FoundModels;
+  llvm::DenseMap<const Function *, std::unique_ptr<Execution>> WholeExecutions;
 };
 
 /// States are merged where paths join, so the work grows with the size of the
@@ -37,6 +38,8 @@ public:
   /// Executes \p F as far as instruction \p Last, and any loop around that.
   static std::unique_ptr<Execution>
   execute(AnalysisContext &Ctx, const Function &F, Value Last = NoValue);
+  /// Executes all of \p F, once in each context.
+  static const Execution &whole(AnalysisContext &Ctx, const Function &F);
   /// Executes all of \p F for its summary. It records no sites.
   static std::unique_ptr<Execution> asCallee(AnalysisContext &Ctx,
                                              const Function &F);

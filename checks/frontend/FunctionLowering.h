@@ -74,6 +74,9 @@ private:
 
   // In LowerScopes.cpp.
   const clang::FunctionDecl *cleanupOf(const clang::VarDecl &Variable) const;
+  /// Whether an object of the type \p Ty is a device guard, or holds one.
+  bool holdsDevice(clang::QualType Ty, unsigned Depth = 0) const;
+  void enterScopeOf(const clang::VarDecl &Variable);
   /// Has \p Each lower the statements, then runs the guards that they declare.
   void lowerBlock(const clang::CompoundStmt &Block,
                   llvm::function_ref<void(const clang::Stmt *)> Each);
@@ -106,6 +109,10 @@ private:
   Value lowerBinary(const clang::BinaryOperator &E);
   Value lowerAssignment(const clang::BinaryOperator &E);
   Value lowerThreeWay(const clang::BinaryOperator &E);
+  /// The value of \p Test, which decides what \p Choice does.
+  Value lowerTest(const clang::Expr &Test, const clang::Stmt &Choice);
+  bool isLimitThatAborts(const clang::Expr &Operand) const;
+  void markDivision(const clang::BinaryOperator &E, Value Divisor);
   Value lowerLogical(bool IsOr, const clang::Expr &Left,
                      const clang::Expr &Right);
   Value arithmetic(clang::BinaryOperatorKind Kind, Value Left, Value Right,
@@ -146,7 +153,10 @@ private:
   void dispatchVirtually(Call &Made, const clang::CallExpr &E,
                          const clang::CXXMethodDecl &Method);
   void dispatchThrough(Call &Made, const clang::Expr &Holder);
+  Value lowerLaunch(const clang::CUDAKernelCallExpr &E);
   Value addCall(Call Made, clang::SourceRange Where);
+  void addMarker(llvm::StringRef Name, llvm::ArrayRef<Value> Arguments,
+                 clang::SourceRange Where);
   /// Calls a destructor, or another function that takes only \p Object.
   void callOn(Value Object, const clang::FunctionDecl &F,
               clang::SourceRange Where);
@@ -191,7 +201,14 @@ private:
   llvm::StringMap<unsigned> NameIndices;
   std::vector<Value> LabelPositions;
   llvm::DenseMap<const void *, Label> NamedLabels;
-  llvm::SmallVector<const clang::VarDecl *> ScopeGuards;
+  struct ScopeGuard {
+    const clang::VarDecl *Variable;
+    /// For a device guard, what DeviceGuardKey held before it.
+    Value Previous;
+  };
+  llvm::SmallVector<ScopeGuard> ScopeGuards;
+  /// The `if` or `?:` whose test is being lowered.
+  const clang::Stmt *Deciding = nullptr;
   /// Each with the number of scope guards that outlive the jump.
   llvm::SmallVector<std::pair<Label, size_t>> Breaks, Continues;
   llvm::SmallVector<Label> Handlers;

@@ -153,6 +153,33 @@ Value FunctionLowering::addCall(Call Made, SourceRange Where) {
   return Out.Calls.emplace_back(std::move(Made)).Position;
 }
 
+void FunctionLowering::addMarker(StringRef Name, ArrayRef<Value> Arguments,
+                                 SourceRange Where) {
+  Call Made;
+  Made.Callee = Whole.markerOf(Name, Arguments.size());
+  Made.Arguments = Arguments;
+  Made.IsInert = true;
+  addCall(std::move(Made), Where);
+}
+
+/// Clang has made a call of the runtime from what stands between the chevrons.
+Value FunctionLowering::lowerLaunch(const CUDAKernelCallExpr &E) {
+  const size_t First = Out.Calls.size();
+  emit(E.getConfig());
+  if (Out.Calls.size() > First) {
+    Call &Configures = Out.Calls.back();
+    Configures.Where = Whole.Files.locate(E.getBeginLoc());
+    Configures.Extent = Whole.Files.span(E.getSourceRange());
+    Configures.InMacros = Whole.Files.commentedExpansions(E.getBeginLoc());
+  }
+  const FunctionDecl *Kernel = E.getDirectCallee();
+  const Value Result =
+      Kernel ? lowerDirectCall(E, *Kernel) : lowerPointerCall(E);
+  if (Out.Code[Result].Code == Opcode::Call)
+    Out.Calls.back().IsInert = true;
+  return Result;
+}
+
 void FunctionLowering::callOn(Value Object, const FunctionDecl &F,
                               SourceRange Where) {
   Whole.require(F);
@@ -225,6 +252,8 @@ void FunctionLowering::passArguments(Call &Made,
 }
 
 Value FunctionLowering::lowerCall(const CallExpr &E) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E))
+    return lowerLaunch(*Launch);
   const FunctionDecl *F = E.getDirectCallee();
   if (!F)
     return lowerPointerCall(E);

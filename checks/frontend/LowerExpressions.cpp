@@ -317,7 +317,7 @@ Value FunctionLowering::lowerConditional(const AbstractConditionalOperator &E) {
   const Value Result = add(Opcode::Allocate);
   const Label Else = newLabel();
   const Label End = newLabel();
-  jumpUnless(value(E.getCond()), Else);
+  jumpUnless(lowerTest(*E.getCond(), E), Else);
   store(Result, emit(E.getTrueExpr()));
   jump(End);
   place(Else);

@@ -1,7 +1,9 @@
 // Lowers the built-in operators.
 #include "checks/frontend/FunctionLowering.h"
+#include "checks/frontend/Syntax.h"
 
 #include "clang/AST/ASTContext.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -84,11 +86,61 @@ Value FunctionLowering::lowerBinary(const BinaryOperator &E) {
     return lowerThreeWay(E);
   if (E.isPtrMemOp() || !E.getType()->isScalarType())
     return lowerOpaque(&E);
-  const Value Left = value(E.getLHS());
-  const Value Right = value(E.getRHS());
+  const auto Operand = [&](const Expr *Side) {
+    if (!E.isRelationalOp() || !isLimitThatAborts(*Side))
+      return value(Side);
+    addMarker(LimitCheckMarker, {}, Deciding->getSourceRange());
+    return constant(INT64_MAX);
+  };
+  const Value Left = Operand(E.getLHS());
+  const Value Right = Operand(E.getRHS());
+  markDivision(E, Right);
   return convert(arithmetic(E.getOpcode(), Left, Right, E.getLHS()->getType(),
                             E.getRHS()->getType()),
                  E.getType());
+}
+
+Value FunctionLowering::lowerTest(const Expr &Test, const Stmt &Choice) {
+  const llvm::SaveAndRestore InTest(Deciding, &Choice);
+  return value(&Test);
+}
+
+/// Whether \p S ends the program, where another would throw or return.
+static bool aborts(const Stmt *S) {
+  if (const auto *Block = dyn_cast_if_present<CompoundStmt>(S))
+    return llvm::any_of(Block->body(), aborts);
+  if (const auto *Once = dyn_cast_if_present<DoStmt>(S))
+    return aborts(Once->getBody());
+  const auto *E = dyn_cast_if_present<Expr>(S);
+  const auto *Called = E ? dyn_cast<CallExpr>(E->IgnoreParenCasts()) : nullptr;
+  const FunctionDecl *F = Called ? Called->getDirectCallee() : nullptr;
+  return F && F->isNoReturn() &&
+         (F->isExternC() || qualifiedName(*F) == "std::terminate");
+}
+
+bool FunctionLowering::isLimitThatAborts(const Expr &Operand) const {
+  if (!Deciding || llvm::none_of(Deciding->children(), aborts))
+    return false;
+  if (Expr::EvalResult Folded;
+      !Operand.isValueDependent() && Operand.EvaluateAsInt(Folded, AST)) {
+    const int64_t Least = Whole.Words.leastDeviceLimit();
+    return Folded.Val.getInt() == Least || Folded.Val.getInt() == Least + 1;
+  }
+  return model::findFirst<Expr>(&Operand, [&](const Expr &Part) {
+    const auto *Named =
+        dyn_cast_if_present<NamedDecl>(Part.getReferencedDeclOfCallee());
+    return Named && Named->getIdentifier() &&
+           Whole.Words.isDeviceLimit(Named->getName());
+  });
+}
+
+void FunctionLowering::markDivision(const BinaryOperator &E, Value Divisor) {
+  const Expr &Right = *E.getRHS();
+  if (llvm::is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                         E.getOpcode()) &&
+      Right.getType()->isIntegerType() && !Right.isValueDependent() &&
+      !Right.isEvaluatable(AST))
+    addMarker(DivisionMarker, Divisor, {E.getOperatorLoc(), E.getEndLoc()});
 }
 
 /// An ordering is the number -1, 0 or 1.
@@ -113,6 +165,7 @@ Value FunctionLowering::lowerAssignment(const BinaryOperator &E) {
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(&E)) {
     const QualType Ty = E.getLHS()->getType();
     const QualType Wide = Compound->getComputationLHSType();
+    markDivision(E, New);
     New = arithmetic(BinaryOperator::getOpForCompoundAssignment(E.getOpcode()),
                      convertNumber(load(Object, Ty), Ty, Wide), New, Wide,
                      E.getRHS()->getType());

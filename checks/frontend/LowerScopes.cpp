@@ -33,6 +33,36 @@ const FunctionDecl *FunctionLowering::cleanupOf(const VarDecl &Variable) const {
   return Destructor && Destructor->isUserProvided() ? Destructor : nullptr;
 }
 
+bool FunctionLowering::holdsDevice(QualType Ty, unsigned Depth) const {
+  constexpr unsigned MaxDepth = 2;
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  if (!Class || !Class->getIdentifier())
+    return false;
+  if (Whole.Words.isDeviceGuard(Class->getName()))
+    return true;
+  if (Depth == MaxDepth)
+    return false;
+  if (Whole.isProjects(*Class))
+    return llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
+      return holdsDevice(Field->getType(), Depth + 1);
+    });
+  // An optional, or a smart pointer.
+  const auto *Wrapper = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  return Wrapper && Wrapper->getTemplateArgs().size() != 0 &&
+         Wrapper->getTemplateArgs()[0].getKind() == TemplateArgument::Type &&
+         holdsDevice(Wrapper->getTemplateArgs()[0].getAsType(), Depth + 1);
+}
+
+void FunctionLowering::enterScopeOf(const VarDecl &Variable) {
+  if (Variable.hasLocalStorage() && holdsDevice(Variable.getType())) {
+    const Value Flag = addNamed(Opcode::Global, DeviceGuardKey);
+    ScopeGuards.push_back({&Variable, add(Opcode::Load, Flag)});
+    store(Flag, constant(1));
+  } else if (cleanupOf(Variable)) {
+    ScopeGuards.push_back({&Variable, NoValue});
+  }
+}
+
 void FunctionLowering::lowerBlock(const CompoundStmt &Block,
                                   llvm::function_ref<void(const Stmt *)> Each) {
   const size_t Outer = ScopeGuards.size();
@@ -40,9 +70,8 @@ void FunctionLowering::lowerBlock(const CompoundStmt &Block,
     Each(S);
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *Declared : Declaration->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(Declared);
-            Variable && cleanupOf(*Variable))
-          ScopeGuards.push_back(Variable);
+        if (const auto *Variable = dyn_cast<VarDecl>(Declared))
+          enterScopeOf(*Variable);
   }
   lowerDroppedBefore(Block.getRBracLoc());
   runScopeGuards(Outer);
@@ -50,8 +79,11 @@ void FunctionLowering::lowerBlock(const CompoundStmt &Block,
 }
 
 void FunctionLowering::runScopeGuards(size_t Kept) {
-  for (const VarDecl *Guard : reverse(drop_begin(ScopeGuards, Kept)))
-    callOn(Variables.at(Guard), *cleanupOf(*Guard), Guard->getLocation());
+  for (const auto [Guard, Previous] : reverse(drop_begin(ScopeGuards, Kept)))
+    if (Previous != NoValue)
+      store(addNamed(Opcode::Global, DeviceGuardKey), Previous);
+    else
+      callOn(Variables.at(Guard), *cleanupOf(*Guard), Guard->getLocation());
 }
 
 } // namespace backend_tidy::flow

@@ -213,7 +213,7 @@ void FunctionLowering::lowerIf(const IfStmt &If) {
   statement(If.getInit());
   statement(If.getConditionVariableDeclStmt());
   const Label Else = newLabel();
-  jumpUnless(value(If.getCond()), Else);
+  jumpUnless(lowerTest(*If.getCond(), If), Else);
   statement(If.getThen());
   if (!If.getElse()) {
     place(Else);

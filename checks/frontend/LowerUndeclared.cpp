@@ -209,6 +209,8 @@ Value FunctionLowering::lowerUnresolvedCall(const UnresolvedCall &Called,
     return Holds;
   }
 
+  if (Whole.Words.isDeviceGuard(Called.Name))
+    store(addNamed(Opcode::Global, DeviceGuardKey), constant(1));
   if (Whole.Words.isSink(Candidates.empty() ? Called.Name
                                             : qualifiedName(*Candidates[0])))
     noteLoss(E.getSourceRange(), IncompleteReason::UndeclaredCode,

@@ -43,6 +43,12 @@ public:
   [[nodiscard]] virtual bool isSourceField(llvm::StringRef Name) const = 0;
   /// Whether a rule may watch a call of this name, which may lack its scope.
   [[nodiscard]] virtual bool isSink(llvm::StringRef Name) const = 0;
+  /// A class or macro that makes a device the current one for its scope.
+  [[nodiscard]] virtual bool isDeviceGuard(llvm::StringRef Name) const = 0;
+  /// A variable or field that holds a device's limit, without its scope.
+  [[nodiscard]] virtual bool isDeviceLimit(llvm::StringRef Name) const = 0;
+  /// The least that such a limit can be.
+  [[nodiscard]] virtual int64_t leastDeviceLimit() const = 0;
   [[nodiscard]] virtual bool hasGuards() const = 0;
   [[nodiscard]] virtual bool isGuardMacro(llvm::StringRef Name) const = 0;
 };
@@ -123,6 +129,8 @@ private:
   Type describe(clang::QualType Ty);
   std::shared_ptr<const Signature> signatureOf(const clang::FunctionDecl &F);
   Signature signatureOf(const clang::FunctionProtoType &Prototype);
+  std::shared_ptr<const Signature> markerOf(llvm::StringRef Name,
+                                            size_t Numbers);
   const std::string &keyOf(const clang::FieldDecl &Field);
 
   clang::ASTContext &AST;
@@ -145,6 +153,7 @@ private:
   llvm::DenseMap<const clang::Decl *, bool> Ownership, SourceFields;
   llvm::DenseMap<const clang::Decl *, std::shared_ptr<const Signature>>
       Signatures;
+  std::map<llvm::StringRef, std::shared_ptr<const Signature>> Markers;
   llvm::DenseMap<const clang::Decl *, std::string> Keys;
   llvm::DenseMap<void *, Type> Types;
 };

@@ -155,6 +155,18 @@ Signature Lowering::signatureOf(const FunctionProtoType &Prototype) {
   return Made;
 }
 
+std::shared_ptr<const Signature> Lowering::markerOf(StringRef Name,
+                                                    size_t Numbers) {
+  std::shared_ptr<const Signature> &Known = Markers[Name];
+  if (!Known)
+    Known = std::make_shared<Signature>(Signature{
+        .Name = Name.str(),
+        .Class = "",
+        .Parameters = std::vector(Numbers, Parameter{"", describe(AST.LongTy)}),
+        .Result = describe(AST.VoidTy)});
+  return Known;
+}
+
 static std::string keyInClass(const FieldDecl &Field, Visibility Access) {
   const std::string Qualified = qualifiedName(Field);
   FieldKey Key = FieldKey::parse(Qualified);

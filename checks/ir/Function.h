@@ -134,6 +134,8 @@ struct Call {
   bool IsAddressOnly = false;
   /// It stands alone in a `try` whose handlers swallow what it throws.
   bool IsProbe = false;
+  /// It is never executed: it launches a kernel on a device, or it is a marker.
+  bool IsInert = false;
   /// The places in the macros around it where a NOLINT comment may cover it.
   std::vector<Location> InMacros;
 };
@@ -185,6 +187,18 @@ uint64_t formOf(const Function &F);
 
 /// The key under which a closure holds the address of its call operator.
 inline constexpr llvm::StringLiteral TargetKey = "(target)";
+
+/// Markers are calls that stand for other things which a rule may watch.
+/// @{
+/// An integer division. Its argument is the divisor, which is no constant.
+inline constexpr llvm::StringLiteral DivisionMarker = "(division)";
+/// A test of a device's limit that aborts the program. That is no guard, but
+/// the fault itself, so the test is lowered as one that passes.
+inline constexpr llvm::StringLiteral LimitCheckMarker = "(limit check)";
+/// @}
+
+/// The global that is 1 while a device guard lives.
+inline constexpr llvm::StringLiteral DeviceGuardKey = "(device guard)";
 
 /// Floating-point values are followed in fixed point, with this many bits after
 /// the point. The last bit is kept set when a result is inexact, so rounding up

@@ -20,7 +20,7 @@ uint64_t formOf(const Function &F) {
              I.Immediate);
   for (const Call &Made : F.Calls) {
     Form.add(Made.Callee->Id, Made.Target, Made.Slot, Made.IsAnyInSlot,
-             Made.Constructed, Made.IsAddressOnly, Made.IsProbe);
+             Made.Constructed, Made.IsAddressOnly, Made.IsProbe, Made.IsInert);
     for (const Value Argument : Made.Arguments)
       Form.add(Argument);
     for (const Callback &Handed : Made.Callbacks)

@@ -1,5 +1,6 @@
 // Models of containers, and of views of them.
 #include "checks/models/Models.h"
+#include "checks/models/Registry.h"
 #include "checks/models/Traits.h"
 #include "checks/support/Budget.h"
 
@@ -110,6 +111,11 @@ static Term listFromArguments(Invocation &I, unsigned First) {
                          : I.value(First + 1));
   if (Ty.Kind != flow::Type::Integer || End > First + 2)
     return nullptr;
+  // Of a new Vulkan structure's zeros, only this one is a fault by itself.
+  if (End == First + 1 && tagOf(I.type(0).Element))
+    return T.update(
+        unknownList(T, I.value(First)), T.False,
+        T.update(T.unknown(UnknownKind::Derived), "sType", T.False));
   if (End == First + 1)
     return holdsIntegers(I.type(0)) ? withLength(T, T.False, I.value(First))
                                     : unknownList(T, I.value(First));

@@ -38,6 +38,7 @@ bool LibraryNames::isSourceField(StringRef Name) const {
 bool LibraryNames::isSink(StringRef Name) const {
   const StringRef Base = Name.substr(Name.rfind(':') + 1);
   return hasTrait(Base, Trait::TensorSink) ||
+         hasTrait(Name, Trait::Dispatches) ||
          any_of(Configured.Sinks,
                 [&](const SinkSpec &One) {
                   return One.Function.matches(Name) ||
@@ -46,6 +47,14 @@ bool LibraryNames::isSink(StringRef Name) const {
          any_of(Configured.Commands, [&](const Command &One) {
            return is_contained(One.Names, Name);
          });
+}
+
+bool LibraryNames::isDeviceGuard(StringRef Name) const {
+  return hasWord(Name, Trait::DeviceGuardWord);
+}
+
+bool LibraryNames::isDeviceLimit(StringRef Name) const {
+  return hasWord(Name, Trait::GroupLimitWord);
 }
 
 bool LibraryNames::hasGuards() const { return !Configured.Guards.empty(); }
@@ -151,6 +160,8 @@ static bool modelByFirstType(Invocation &I, const Settings &Configured,
                              const TorchFacts &Torch) {
   const flow::Type &First = I.type(0);
   const bool IsOperator = isTensor(I.Callee.Result) && !I.Callee.HasObject;
+  if (isTensor(First))
+    trackCopies(I);
   if (modelTensorSupport(I))
     return true;
   if (isContainer(First) && !IsOperator && modelContainer(I))
@@ -196,12 +207,16 @@ flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
   const bool IsLibrary = !Callee.InProject;
   if (HasBody && !(IsLibrary && Callee.Class == "c10::TensorImpl"))
     return nullptr;
+  if (IsLibrary && hasTrait(Callee.baseName(), Trait::ChecksNoSize))
+    return [](Invocation & /*I*/) { return true; };
   if (!HasBody && isNamedLikeGuard(Callee))
     return [](Invocation &I) {
       return I.yieldUnknown(UnknownKind::Unseen, /*MayStop=*/true);
     };
   if (!IsLibrary)
     return nullptr;
+  if (flow::Model Found = gpuModelOf(Callee))
+    return Found;
   if (createsHandle(Callee))
     return modelCreation;
   if (isArrayProxy(Callee.Class))
@@ -213,8 +228,7 @@ flow::Model Libraries::find(const flow::Signature &Callee, bool HasBody) const {
       isVulkanResource(Callee.Parameters.front().Type))
     return modelVulkanResource;
   if (StringRef(Callee.Class).starts_with("vk::"))
-    return
-        [this](Invocation &I) { return modelVulkanStructure(I, Configured); };
+    return modelVulkanStructure;
   if (StringRef(Callee.Name).contains("::") &&
       !hasTrait(outermostScope(Callee.Name), Trait::HasModels))
     return nullptr;

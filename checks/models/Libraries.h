@@ -8,6 +8,9 @@
 
 namespace backend_tidy::model {
 
+/// The workgroups on one axis of a dispatch that every Vulkan device allows.
+inline constexpr int64_t GuaranteedGroups = 65'535;
+
 class LibraryNames final : public flow::LibraryInfo {
 public:
   explicit LibraryNames(const Settings &Configured) : Configured(Configured) {}
@@ -18,6 +21,11 @@ public:
   [[nodiscard]] bool exports(llvm::StringRef Name) const override;
   [[nodiscard]] bool isSourceField(llvm::StringRef Name) const override;
   [[nodiscard]] bool isSink(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isDeviceGuard(llvm::StringRef Name) const override;
+  [[nodiscard]] bool isDeviceLimit(llvm::StringRef Name) const override;
+  [[nodiscard]] int64_t leastDeviceLimit() const override {
+    return GuaranteedGroups;
+  }
   [[nodiscard]] bool hasGuards() const override;
   [[nodiscard]] bool isGuardMacro(llvm::StringRef Name) const override;
 

@@ -58,11 +58,25 @@ bool modelTensorOperator(Invocation &I, const Settings &Configured,
 /// \p Placed with the device and layout that the arguments from \p First give.
 Term place(Invocation &I, Term Placed, unsigned First);
 
+/// \p Result, of an operator, with what it shares of the operator's tensor.
+Term withSharedMemory(Invocation &I, Term Result);
+/// Notes what the call does to the contiguous copies that it is given.
+void trackCopies(Invocation &I);
+/// Whether a library's function changes the elements or the sizes of the tensor
+/// in its parameter \p Index.
+bool writesTensor(const flow::Signature &Callee, unsigned Index);
+/// Whether a library's method gives a pointer to a tensor's elements, or an
+/// accessor.
+bool lendsElements(const flow::Signature &Callee);
+
+/// The model of a function of CUDA or HIP, or an empty one.
+flow::Model gpuModelOf(const flow::Signature &Callee);
+
 /// Whether \p Callee makes an object, and writes its handle through a pointer.
 bool createsHandle(const flow::Signature &Callee);
 bool modelCreation(Invocation &I);
 /// A Vulkan-Hpp structure has the fields of its C twin.
-bool modelVulkanStructure(Invocation &I, const Settings &Configured);
+bool modelVulkanStructure(Invocation &I);
 bool modelStructureChain(Invocation &I);
 bool isArrayProxy(llvm::StringRef Class);
 /// Vulkan-Hpp's plain wrapper of a buffer, image, view or memory is its handle.
@@ -81,7 +95,23 @@ inline constexpr llvm::StringLiteral Layout = "(layout)";
 inline constexpr llvm::StringLiteral HasDevice = "(has device)";
 inline constexpr llvm::StringLiteral HasLayout = "(has layout)";
 inline constexpr llvm::StringLiteral HasStorage = "(has storage)";
+inline constexpr llvm::StringLiteral Contiguous = "(contiguous)";
+/// Nothing writes this one, so it tells a tensor from its views.
+inline constexpr llvm::StringLiteral Identity = "(identity)";
+/// A pointer that a tensor shares with its views.
+inline constexpr llvm::StringLiteral Memory = "(memory)";
+/// Of a copy that was made for the strides alone: the original's Memory.
+inline constexpr llvm::StringLiteral Original = "(original)";
+/// What Memory points to has this, as a CopyState.
+inline constexpr llvm::StringLiteral Copy = "(copy)";
+/// For a witness: the tensor that shows the fault, and a type of elements.
+inline constexpr llvm::StringLiteral Subject = "(subject)";
+inline constexpr llvm::StringLiteral Element = "(element)";
 } // namespace key
+
+/// What has last happened to a tensor that has a contiguous copy. The values
+/// are unlike those that the solver prefers.
+enum CopyState : uint8_t { CopyUsed = 101, OriginalWritten };
 
 /// These read a tensor's or its options' value.
 Term deviceOf(flow::Terms &T, Term Tensor);
@@ -89,6 +119,8 @@ Term layoutOf(flow::Terms &T, Term Tensor);
 Term hasStorage(flow::Terms &T, Term Tensor);
 Term sizesOf(flow::Terms &T, Term Tensor);
 Term numelOf(flow::Terms &T, Term Tensor);
+/// Whether \p Place is the size of one of a tensor's axes, or their product.
+bool isTensorSize(const flow::Terms &T, Term Place);
 /// Ends the paths on which \p Tensor lacks that axis.
 Term sizeOf(Invocation &I, Term Tensor, Term Axis);
 /// Assumes \p Condition, unless it is about sizes that are not followed: it

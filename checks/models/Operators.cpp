@@ -126,7 +126,8 @@ bool modelTensorOperator(Invocation &I, const Settings &Configured,
         Converted->Axis == TensorKind::Device ? key::Device : key::Layout,
         Value ? T.constant(*Value) : T.unknown(UnknownKind::Derived));
   }
-  return I.yield(place(I, Result, 0));
+  return I.yield(
+      place(I, TakesTensor ? withSharedMemory(I, Result) : Result, 0));
 }
 
 } // namespace backend_tidy::model

@@ -115,6 +115,21 @@ Plan Planner::withLargerSizes(Term Value, ArrayRef<Term> Causes) const {
   return {};
 }
 
+Plan Planner::withSmallerSize(Term Size) const {
+  for (const bool MustReach : {true, false})
+    for (const int64_t Small : {int64_t{3}, int64_t{64}, budget::MaxExtent}) {
+      Assignment Lowered = Values;
+      // Other sizes may have to equal it.
+      for (Term Variable : Inputs)
+        if (Values.valueOr(Variable, 1) == Values.valueOr(Size, 1))
+          Lowered[Variable] = Small;
+      if (evaluate(Goal, Lowered) == 0 &&
+          (!MustReach || evaluate(Path.Condition, Lowered) != 0))
+        return planFor(Lowered);
+    }
+  return {};
+}
+
 Plan Planner::withPlainTensors(ArrayRef<Term> Subject) const {
   const SmallVector<Term> Chooses = inputsIn(Subject);
   if (Chooses.empty())

@@ -18,6 +18,8 @@ public:
   /// A control in which sizes are large enough for \p Value not to be zero.
   [[nodiscard]] Plan withLargerSizes(flow::Term Value,
                                      llvm::ArrayRef<flow::Term> Causes) const;
+  /// A control in which \p Size is too small for the fault.
+  [[nodiscard]] Plan withSmallerSize(flow::Term Size) const;
   /// A control with dense tensors on the CPU; \p Subject are a tensor's device
   /// and layout.
   [[nodiscard]] Plan withPlainTensors(llvm::ArrayRef<flow::Term> Subject) const;

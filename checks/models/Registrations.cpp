@@ -112,10 +112,10 @@ static void readRegistrations(const FunctionDecl &Registrar, const Block &In,
     if (takesLibrary(*Callee))
       readRegistrations(*Callee, In, Lowered, Facts, Active);
     const std::string Name = flow::qualifiedName(*Callee);
-    if (!hasTrait(Name, Trait::Registers) || Call.getNumArgs() < 2)
+    if (!hasTrait(Name, Trait::Registers) || Call.getNumArgs() == 0)
       return;
-    Kernel Found{0,
-                 StringRef(firstString(Call.getArg(0))).split('(').first.str(),
+    const std::string Schema = firstString(Call.getArg(0));
+    Kernel Found{0, StringRef(Schema).split('(').first.trim().str(),
                  In.DispatchKey};
     if (!In.Namespace.empty() && !StringRef(Found.Operator).contains("::"))
       Found.Operator.insert(0, In.Namespace + "::");
@@ -125,14 +125,37 @@ static void readRegistrations(const FunctionDecl &Registrar, const Block &In,
       if (const FunctionDecl *F = kernelIn(Argument))
         Found.Id = Lowered.idOf(*F);
     }
+    // A schema that PyTorch infers from the kernel marks no argument.
+    if (const std::optional<uint64_t> Mutable = mutableArgumentsOf(Schema))
+      Facts.Schemas[Found.Operator] |= *Mutable;
+    else if (calleeName(Call) == "def" && Found.Id != 0 &&
+             isa<StringLiteral>(Call.getArg(0)->IgnoreParenImpCasts()))
+      Facts.Schemas.try_emplace(Found.Operator);
     if (Found.Id != 0)
       Facts.Kernels.push_back(std::move(Found));
   });
 }
 
+/// Those of a PYBIND11_MODULE, or of a function that it hands its module.
+static void readBindings(const FunctionDecl &F, flow::Lowering &Lowered,
+                         TorchFacts &Facts) {
+  if (none_of(F.parameters(), [](const ParmVarDecl *P) {
+        return hasTrait(className(P->getType()), Trait::PythonModule);
+      }))
+    return;
+  forEach<CallExpr>(F.getBody(), [&](const CallExpr &Call) {
+    if (Call.getDirectCallee() && Call.getNumArgs() > 1 &&
+        hasTrait(flow::qualifiedName(*Call.getDirectCallee()), Trait::Exports))
+      if (const FunctionDecl *Bound = kernelIn(Call.getArg(1)))
+        Facts.Bindings.push_back(
+            {Lowered.idOf(*Bound), firstString(Call.getArg(0)), ""});
+  });
+}
+
 Kernel generatedKernel(flow::FunctionId Id, StringRef Class, StringRef Method) {
   return {Id, ("aten::" + Method).str(),
-          Class.drop_back(KernelClassSuffix.size()).str()};
+          Class.drop_back(KernelClassSuffix.size()).str(), std::nullopt,
+          /*IsGenerated=*/true};
 }
 
 TorchFacts readTorchFacts(ASTContext &AST, flow::Lowering &Lowered) {
@@ -167,6 +190,8 @@ TorchFacts readTorchFacts(ASTContext &AST, flow::Lowering &Lowered) {
     if (const auto *F = dyn_cast<FunctionDecl>(Defined);
         F && !F->isTemplated() && takesLibrary(*F))
       readRegistrations(*F, {}, Lowered, Facts, Read);
+    else if (F && !F->isTemplated())
+      readBindings(*F, Lowered, Facts);
   return Facts;
 }
 

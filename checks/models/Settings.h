@@ -38,6 +38,8 @@ struct Requirement {
   /// For a command's, as configs/vulkan.yaml explains.
   std::vector<int64_t> DescriptorTypes;
   bool AllowsNullDescriptors = false;
+  /// Any of these bits in the `flags` beside it makes a zero legal.
+  int64_t ExemptingFlags = 0;
 };
 
 struct Command {
@@ -71,6 +73,7 @@ struct Settings {
   std::vector<SinkSpec> Sinks;
   std::vector<Command> Commands;
   std::vector<NamePattern> Sources;
+  std::vector<NamePattern> Extents;
   std::vector<NamePattern> EmptinessTests;
   std::vector<NamePattern> Guards;
   std::vector<NamePattern> EntryPoints;

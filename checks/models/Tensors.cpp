@@ -19,6 +19,12 @@ Term numelOf(flow::Terms &T, Term Tensor) {
   return T.convert(T.product(sizesOf(T, Tensor)), flow::Int64Type);
 }
 
+bool isTensorSize(const flow::Terms &T, Term Place) {
+  return (Place->is(Op::Product) ||
+          (Place->is(Op::Select) && T.keyOf(Place).empty())) &&
+         T.keyOf((*Place)[0]) == key::Sizes;
+}
+
 Term hasStorage(flow::Terms &T, Term Tensor) {
   return T.convert(T.select(Tensor, key::HasStorage), flow::BoolType);
 }
@@ -67,8 +73,12 @@ bool modelTensor(Invocation &I) {
     return I.yieldObject(I.argument(0));
   }
   Term Tensor = I.value(0);
-  if (hasTrait(Name, Trait::GivesImpl) || Name == "expect_contiguous")
+  if (hasTrait(Name, Trait::GivesImpl))
     return I.yield(I.argument(0));
+  if (Name == "expect_contiguous")
+    return I.yield(I.allocate(withSharedMemory(I, Tensor)));
+  if (Name == "is_contiguous" && (I.size() == 1 || I.value(1)->isFalse()))
+    return I.yield(T.select(Tensor, key::Contiguous));
   if (Name == "sizes")
     return I.yield(sizesOf(T, Tensor));
   if (Name == "strides")

@@ -54,7 +54,18 @@ enum class Symptom : uint8_t {
   FaultyCopy, ///< Its plan names a class.
   DeadMemory,
   WrongStructureType,
+  /// These three are about the argument that its plan marks as the subject.
+  StridesMatter,
+  OffsetMatters,
+  ChangedArgument,
+  DivisionTraps,
+  TooManyGroups,
 };
+
+/// Whether the layer records the call, valid or not.
+inline bool isSeenByLayer(Symptom Shows) {
+  return Shows == Symptom::InvalidCall || Shows == Symptom::TooManyGroups;
+}
 
 struct Trigger {
   Symptom Shows = Symptom::None;
@@ -81,6 +92,14 @@ struct Trigger {
   /// In Python: the expression for the tensor, and the kinds that fail.
   std::string Subject = {};
   std::vector<std::string> Kinds = {};
+  /// Of too many groups: the project's own checks of the limit, which abort.
+  /// Each has the number of lines that follow its first.
+  std::vector<std::pair<Location, unsigned>> Checks = {};
+  /// What Python calls the kernel, if a wrapper there could prevent the fault:
+  /// by making the argument at this position dense, or else by setting the
+  /// device.
+  std::vector<std::string> Operators = {};
+  std::optional<unsigned> Argument = {};
   /// Why no run can show this fault, if none can.
   std::string Obstacle = {};
 };

@@ -2,9 +2,8 @@
 // constructors and setters name each parameter after its field, with an
 // underscore added.
 #include "checks/models/Models.h"
-#include "checks/models/Settings.h"
+#include "checks/models/Registry.h"
 #include "checks/models/Traits.h"
-#include "checks/support/FieldPath.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -38,27 +37,20 @@ bool modelVulkanResource(Invocation &I) {
   return Compared && I.yield(Compared);
 }
 
-/// The field that counts the elements behind \p Pointer, if a sink reads them.
-static StringRef countOf(const Settings &Configured, StringRef Pointer) {
-  for (const Command &Known : Configured.Commands)
-    for (const Requirement &Need :
-         concat<const Requirement>(Known.Sizes, Known.Handles))
-      for (const FieldStep &Step : parseFieldPath(Need.Field))
-        if (Step.isArray() && StringRef(Step.Name) == Pointer)
-          return Step.Count;
-  return "";
+static std::string twinOf(StringRef Class) {
+  return "Vk" + Class.rsplit("::").second.str();
 }
 
 /// A proxy such as `regions_` sets `pRegions` and its count. Of several that a
 /// constructor takes for one count, all but one are empty.
-static Term setArray(Invocation &I, const Settings &Configured, Term Structure,
-                     unsigned Index, StringRef Name) {
+static Term setArray(Invocation &I, Term Structure, unsigned Index,
+                     StringRef Name) {
   flow::Terms &T = I.T;
   const std::string Pointer =
       "p" + Name.take_front().upper() + Name.drop_front().str();
   Term List = I.value(Index);
   Structure = T.update(Structure, Pointer, T.member(T.view(List), T.False));
-  const StringRef Count = countOf(Configured, Pointer);
+  const StringRef Count = countOf(twinOf(I.Callee.Class), Pointer);
   if (Count.empty())
     return Structure;
   Term Length = T.length(List);
@@ -86,14 +78,13 @@ bool modelStructureChain(Invocation &I) {
   return I.yield(Chain);
 }
 
-bool modelVulkanStructure(Invocation &I, const Settings &Configured) {
+bool modelVulkanStructure(Invocation &I) {
   flow::Terms &T = I.T;
   const StringRef Name = I.Callee.baseName();
   if (!I.Callee.HasObject)
     return false;
   const auto IsTwin = [&](const flow::Type &Ty) {
-    return Ty.Name ==
-           "Vk" + StringRef(I.Callee.Class).rsplit("::").second.str();
+    return Ty.Name == twinOf(I.Callee.Class);
   };
   if (Name == "operator cast" && IsTwin(I.Callee.Result))
     return I.Callee.Result.Kind == flow::Type::Pointer
@@ -111,7 +102,7 @@ bool modelVulkanStructure(Invocation &I, const Settings &Configured) {
     StringRef Field = I.Callee.Parameters[Index].Name;
     if (Field.consume_back("_"))
       Structure = isArrayProxy(I.type(Index).Name)
-                      ? setArray(I, Configured, Structure, Index, Field)
+                      ? setArray(I, Structure, Index, Field)
                       : T.update(Structure, Field, I.value(Index));
     else if (Index == 1 &&
              (IsTwin(I.type(1)) || I.type(1).Name == "vk::Extent2D"))

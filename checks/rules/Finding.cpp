@@ -14,6 +14,7 @@ namespace backend_tidy {
 void forEachPlace(Origin &From, function_ref<void(Location &)> Visit) {
   Visit(From.Declared);
   for_each(From.Steps, Visit);
+  for_each(make_first_range(From.Trigger.Checks), Visit);
   for (Note &Said : From.Notes)
     Visit(Said.Where);
   for (PlannedCall &Planned :

@@ -23,6 +23,7 @@ struct WatchedSink : flow::Sink {
   RuleId Rule;
   CheckerFactory Make;
   bool FollowsPath; ///< As in Finding.
+  uint64_t Premise = 0;
 };
 
 /// What all rules have asked for.
@@ -51,6 +52,13 @@ public:
     Watched.Premises.add(Holds);
     return Holds;
   }
+  /// Likewise, for a fact that only the sink which is being chosen depends on.
+  void sinkDependsOn(uint64_t Fact) { Premise = Fact; }
+  /// The functions that \p IsStart takes, and all that they run on the host.
+  [[nodiscard]] llvm::DenseSet<const flow::Function *>
+  reachableFrom(llvm::function_ref<bool(const flow::Function &)> IsStart) const;
+  /// Whether the rule's AST check has a finding at \p Where.
+  [[nodiscard]] bool isReported(const Location &Where) const;
   /// Drops the findings of the rule's AST check that \p Accept turns down.
   void filterFindings(llvm::function_ref<bool(const Origin &)> Accept);
   /// The configuration does not fit the call at \p Where.
@@ -60,6 +68,7 @@ private:
   RuleId Rule;
   WatchedSinks &Watched;
   Results &Out;
+  uint64_t Premise = 0;
 };
 
 } // namespace backend_tidy

@@ -19,8 +19,9 @@ const Versions &CoverageTracker::versions() {
   // The rules' choice of sinks follows from this, and from the premises.
   const auto StandingOf = [&](const Function &F) {
     Digest Standing;
-    for (const model::Kernel &Registered : Context.kernels(F))
-      Standing.add(Registered.Operator, Registered.DispatchKey);
+    for (const model::Kernel *One : Context.Torch.entriesOf(F.Interface->Id))
+      Standing.add(One->Operator, One->DispatchKey, One->Mutable.has_value(),
+                   One->Mutable.value_or(0), One->IsGenerated);
     return Standing.value();
   };
   if (!Versions)

@@ -62,8 +62,7 @@ void RuleRunner::search(const SearchOptions &Options, Results &Out) {
                        One.Where.File == Asked->File;
               });
     Out.Others.merge(Unit.Reported);
-    append_range(Torch.Kernels, Unit.Torch.Kernels);
-    Torch.Enumerators.merge(Unit.Torch.Enumerators);
+    Torch.add(Unit.Torch);
   }
   Torch.settleKernels();
   Code.link();

@@ -32,7 +32,9 @@ SearchCacheValidator::~SearchCacheValidator() {
 }
 
 uint64_t SearchCacheValidator::keyOf(const WatchedSink &Sink) const {
-  return Digest(Sink.Rule, Versions.of(*Sink.In), Sink.Made->Position).value();
+  return Digest(Sink.Rule, Versions.of(*Sink.In), Sink.Made->Position,
+                Sink.Premise)
+      .value();
 }
 
 const std::vector<Anchor> &

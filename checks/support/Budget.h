@@ -174,6 +174,14 @@ inline constexpr int64_t MaxElements = 1024;
 inline constexpr unsigned MaxTensorArms = 16;
 /// Helpers that a memory format is followed through.
 inline constexpr unsigned MaxHelperDepth = 3;
+/// The fields and pointers that may lead from a value to one that is tracked.
+inline constexpr unsigned MaxRouteSteps = 12;
+/// The functions in a row that may return a tracked value.
+inline constexpr unsigned MaxReturns = 3;
+/// The largest input that is tried against a device's limit: a whole count of
+/// elements, and one axis of a shape.
+inline constexpr int64_t MaxCount = INT32_MAX;
+inline constexpr int64_t MaxAxis = int64_t{1} << 24;
 /// Steps that an argument of an override is followed through.
 inline constexpr unsigned MaxOverrideDepth = 8;
 

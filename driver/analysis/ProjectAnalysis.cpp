@@ -2,6 +2,7 @@
 
 #include "driver/analysis/Advice.h"
 #include "driver/analysis/ProjectSearch.h"
+#include "driver/analysis/Wrappers.h"
 #include "driver/parse/Python.h"
 #include "driver/project/FileKinds.h"
 #include "driver/project/UnreadFiles.h"
@@ -64,6 +65,10 @@ public:
     Out.Functions = std::move(Whole.Functions);
     Out.Reasons = std::move(Whole.Reasons);
     Out.Hints = std::move(Whole.Hints);
+    const std::vector<Note> Wrapped =
+        dropWrappedOrigins(Whole.Findings, Config, Kept);
+    if (Wanted.Explained)
+      append_range(Out.Reasons, Wrapped);
     std::vector<Finding> Quiet;
     addPython(Whole.Findings, Quiet);
     Status.clear();

@@ -1,5 +1,6 @@
 #include "driver/config/Configuration.h"
 
+#include "checks/models/Registry.h"
 #include "driver/config/ConfigurationReader.h"
 #include "driver/config/Embedded.h"
 #include "driver/config/RuleSelection.h"
@@ -47,6 +48,7 @@ static const Configuration &builtIn() {
   static const Configuration Tables = [] {
     Configuration Read;
     Read.Rules = allRules();
+    Read.Settings.Commands = model::registryCommands();
     for (const StringRef Table :
          {"configs/devices.yaml", "configs/vulkan.yaml"})
       cantFail(readConfiguration(Table, embeddedText(Table), Read));

@@ -300,6 +300,7 @@ static void readDocument(const Node &Map, Configuration &Into) {
        {"wrappers", intoKinds(S.Kinds, model::TensorKind::Wrapper)},
        {"cross-device-operators", into(S.CrossDeviceOperators)},
        {"sources", into(S.Sources)},
+       {"extents", into(S.Extents)},
        {"emptiness-tests", into(S.EmptinessTests)},
        {"sinks", eachItem([&](const Node &N) { S.Sinks.push_back(sink(N)); })},
        {"structures",

@@ -22,7 +22,8 @@ DESCRIBE(flow::Signature, Id, Name, Class, Parameters, Result, Index, HasObject,
 DESCRIBE(flow::Instruction, Code, Operator, Width, A, B, Immediate);
 DESCRIBE(flow::Callback, Argument, Id);
 DESCRIBE(flow::Call, Callee, Arguments, Where, Extent, Position, Target, Slot,
-         IsAnyInSlot, Callbacks, Constructed, IsAddressOnly, IsProbe, InMacros);
+         IsAnyInSlot, Callbacks, Constructed, IsAddressOnly, IsProbe, IsInert,
+         InMacros);
 DESCRIBE(flow::Binding, Slot, Id, LibraryName);
 DESCRIBE(flow::Function, Interface, Where, Code, Calls, Names, Statements, Bindings,
          SlotCopies, IsOverride, IsPublic, IsInternal, IsBroken, IsWritten, UsesUndeclared,
@@ -31,15 +32,16 @@ DESCRIBE(Note, Where, Message);
 DESCRIBE(flow::LostCode, Where, End, Kind, Function, Declared, What, Errors);
 DESCRIBE(flow::Mention, Name, Qualifier, IsMember);
 DESCRIBE(flow::Unit, Functions, Mentions, Losses, IsLost);
-DESCRIBE(model::Kernel, Id, Operator, DispatchKey);
-DESCRIBE(model::TorchFacts, Kernels, Enumerators);
+DESCRIBE(model::Kernel, Id, Operator, DispatchKey, Mutable, IsGenerated);
+DESCRIBE(model::TorchFacts, Kernels, Bindings, Schemas, Enumerators);
 DESCRIBE(model::Requirement, Field, Label, Vuid, DescriptorTypes,
-         AllowsNullDescriptors);
+         AllowsNullDescriptors, ExemptingFlags);
 
 DESCRIBE(InputSpec, Number, Kind, Parts);
 DESCRIBE(PlannedCall, Id, Function, Declared, Arguments);
 DESCRIBE(Trigger, Shows, Vuid, Faulty, Control, Device, Destination, Element,
-         Method, Field, Owner, Uses, Subject, Kinds, Obstacle);
+         Method, Field, Owner, Uses, Subject, Kinds, Checks, Operators,
+         Argument, Obstacle);
 DESCRIBE(Edit, File, Offset, Replaces, Text);
 DESCRIBE(Fix, Description, Edits, IsSafe);
 DESCRIBE(Origin, Function, Declared, Steps, Message, Input, Notes, Fingerprint,
@@ -93,6 +95,8 @@ DESCRIBE(Coverage, Functions, FunctionsSkipped, FunctionsOpaque, Sinks,
 DESCRIBE(Results, Findings, Unchecked, Covered, Sinks, Others, Functions,
          CallersOfUndefined, Reasons, Hints);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
+DESCRIBE(KernelCall, Name, Arguments, IsNative, SetsDevice);
+DESCRIBE(KernelCalls, Calls, Defined);
 DESCRIBE(flow::Cutoff, Kind, In, Where, HiddenOrigin);
 DESCRIBE(SinkResult, Sink, Origins, Leads, Cutoffs, FieldsCut, IsOpen, Reasons,
          Hints, Steps);
@@ -145,6 +149,7 @@ KEEP(SharingPlan);
 KEEP(Results);
 KEEP(SearchCache);
 KEEP(PythonResults);
+KEEP(KernelCalls);
 KEEP(ProjectIndex);
 
 } // namespace backend_tidy

@@ -71,15 +71,16 @@ static json::Array namesOf(const TensorKind &Kind) {
                          .Default(convertToSnakeFromCamelCase(Kind.Name))};
 }
 
+static json::Array textsOf(ArrayRef<std::string> All) {
+  return json::Array(
+      map_range(All, [](StringRef One) { return json::fixUTF8(One); }));
+}
+
 static json::Value requestFor(const Configuration &Config,
                               ArrayRef<std::string> Files) {
   constexpr std::array<StringLiteral, 3> Axes{"device", "layout", "wrapper"};
   constexpr std::array<StringLiteral, 3> Storages{"none", "placeholder",
                                                   "real"};
-  const auto Texts = [](ArrayRef<std::string> All) {
-    return json::Array(
-        map_range(All, [](StringRef One) { return json::fixUTF8(One); }));
-  };
   std::vector<std::string> Contents;
   for (const std::string &File : Files)
     Contents.push_back(Config.Tree.locate(File));
@@ -91,13 +92,13 @@ static json::Value requestFor(const Configuration &Config,
                        {"storage", Storages[static_cast<size_t>(Kind.Holds)]},
                        {"label", json::fixUTF8(Kind.Label)},
                        {"names", namesOf(Kind)},
-                       {"tests", Texts(Kind.Tests)},
-                       {"conversions", Texts(Kind.Conversions)}});
+                       {"tests", textsOf(Kind.Tests)},
+                       {"conversions", textsOf(Kind.Conversions)}});
   return json::Object{
       {"kinds", std::move(Kinds)},
       {"rules", json::Array(map_range(Config.Rules,
                                       [](const Rule *R) { return R->Name; }))},
-      {"files", Texts(Contents)}};
+      {"files", textsOf(Contents)}};
 }
 
 static Expected<json::Value> ask(const json::Value &Request) {
@@ -160,6 +161,33 @@ static Finding findingIn(const std::string &File, const json::Object &Keys) {
   for (const json::Value &Kind : *Keys.getArray("kinds"))
     Planned.Kinds.emplace_back(*Kind.getAsString());
   return {Text("rule"), Where, Function, {std::move(From)}};
+}
+
+std::vector<KernelCalls> findKernelCalls(const Configuration &Config,
+                                         ArrayRef<std::string> Files,
+                                         ArrayRef<std::string> Kernels) {
+  json::Value Request = requestFor(Config, Files);
+  (*Request.getAsObject())["kernels"] = textsOf(Kernels);
+  const std::optional<json::Value> Response =
+      Files.empty() ? std::nullopt : expectedToOptional(ask(Request));
+  std::vector<KernelCalls> All;
+  if (!Response)
+    return All;
+  for (const json::Value &Result : *Response->getAsArray()) {
+    KernelCalls &Out = All.emplace_back();
+    const json::Object &Keys = *Result.getAsObject();
+    if (Keys.getString("error"))
+      continue;
+    for (const json::Value &Name : *Keys.getArray("defines"))
+      Out.Defined.emplace_back(*Name.getAsString());
+    for (const json::Value &Call : *Keys.getArray("calls")) {
+      const json::Object &Of = *Call.getAsObject();
+      Out.Calls.push_back(
+          {Of.getString("name")->str(), Of.getString("arguments")->str(),
+           *Of.getBoolean("native"), *Of.getBoolean("guarded")});
+    }
+  }
+  return All;
 }
 
 std::vector<PythonResults> checkPython(const Configuration &Config,

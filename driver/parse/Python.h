@@ -29,6 +29,27 @@ struct PythonResults {
   std::vector<Finding> Suppressed;
 };
 
+/// A call of a function with the name of a kernel.
+struct KernelCall {
+  std::string Name;
+  /// A letter for each argument, as checks/rules/python/wrappers.py explains.
+  std::string Arguments;
+  /// What it is called on is named like an extension module.
+  bool IsNative;
+  bool SetsDevice;
+};
+
+struct KernelCalls {
+  std::vector<KernelCall> Calls;
+  /// The names that Python functions have too.
+  std::vector<std::string> Defined;
+};
+
+/// One result for each of \p Files, or none if Python cannot be run.
+std::vector<KernelCalls> findKernelCalls(const Configuration &Config,
+                                         llvm::ArrayRef<std::string> Files,
+                                         llvm::ArrayRef<std::string> Kernels);
+
 /// One result for each of \p Files.
 std::vector<PythonResults> checkPython(const Configuration &Config,
                                        llvm::ArrayRef<std::string> Files);

@@ -234,11 +234,9 @@ std::vector<std::string> commandForClang(const CompileCommand &Entry) {
   std::vector<std::string> Command = Entry.CommandLine;
   if (sys::path::stem(Command.front()) == "nvcc")
     Command = fromNvcc(Command, Entry);
-  const StringRef Extension = sys::path::extension(Entry.Filename);
-  // Kernels are launched from the host's side, which is all that rules read.
-  if (Extension == ".cu" || Extension == ".hip" ||
-      is_contained(Command, "-xcuda"))
-    Command.insert(Command.begin() + 1, {"--cuda-host-only", "-nogpulib"});
+  if (sys::path::stem(Command.front()) == "hipcc" &&
+      !is_contained(Command, "-x"))
+    Command.insert(Command.begin() + 1, "-xhip");
   clang::tooling::addTargetAndModeForProgramName(Command,
                                                  std::string(Command.front()));
   return Command;

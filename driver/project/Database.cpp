@@ -2,6 +2,7 @@
 
 #include "driver/project/CompileCommands.h"
 #include "driver/project/FileKinds.h"
+#include "driver/project/GpuFlags.h"
 #include "driver/support/Files.h"
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
@@ -122,7 +123,7 @@ Error Database::requireOwnTree(StringRef File, StringRef Start) const {
 void Database::addSourcesUnder(StringRef Path) {
   if (sys::fs::is_directory(Path))
     forEachFileIn(Path, [&](const std::string &Found) {
-      if (isSource(Found))
+      if (isSource(Found) || isGpuSource(Found))
         add(Commands->getCompileCommands(Found).front());
     });
 }
@@ -132,8 +133,6 @@ SourceFile Database::adjust(const CompileCommand &Entry) const {
   SourceFile File{canonicalPath(Entry.Filename, Entry.Directory),
                   Entry.Directory,
                   {Command.front()}};
-  if (isDialect(File.Path) || is_contained(Command, "-xcuda"))
-    File.Doubt = "Clang needs the SDK of this file's language";
   copy_if(
       drop_begin(Command), std::back_inserter(File.Command),
       [&](StringRef Flag) { return !matchesAny(Config->RemovedFlags, Flag); });
@@ -141,6 +140,13 @@ SourceFile Database::adjust(const CompileCommand &Entry) const {
     const std::vector<std::string> Flags = splitFlags(Item, Entry.Directory);
     File.Command.insert(find(File.Command, "--"), Flags.begin(), Flags.end());
   }
+  const GpuLanguage Language = languageOf(File);
+  if (Language != GpuLanguage::None)
+    File.Doubt = addGpuFlags(File, Language)
+                     ? "stand-in headers take the place of this file's SDK"
+                     : "Clang does not take all that this file's compiler does";
+  else if (isDialect(File.Path))
+    File.Doubt = "Clang needs the SDK of this file's language";
   return File;
 }
 
@@ -248,6 +254,11 @@ Expected<Database> Database::open(const Configuration &Config,
   for (const std::string &Path : Changed)
     Opened.addUnlisted(Path, "the compilation database lacks this file");
   Opened.dropRepeats();
+  // The C++ beside such files includes the same SDK.
+  if (any_of(Opened.Files, [](const SourceFile &One) {
+        return languageOf(One) != GpuLanguage::None;
+      }))
+    for_each(Opened.Files, offerStandInHeaders);
   return Opened;
 }
 

@@ -18,8 +18,10 @@ bool isSource(StringRef Path) {
   return endsInOneOf(Path, {".c", ".cc", ".cpp", ".cxx", ".c++"});
 }
 
+bool isGpuSource(StringRef Path) { return endsInOneOf(Path, {".cu", ".hip"}); }
+
 bool isDialect(StringRef Path) {
-  return endsInOneOf(Path, {".cu", ".hip", ".m", ".mm"});
+  return isGpuSource(Path) || endsInOneOf(Path, {".m", ".mm"});
 }
 
 bool isHeader(StringRef Path) {

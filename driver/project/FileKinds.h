@@ -12,6 +12,8 @@ inline constexpr llvm::StringLiteral ReproducerMarker = ".reproducer";
 
 /// C or C++.
 bool isSource(llvm::StringRef Path);
+/// CUDA or HIP.
+bool isGpuSource(llvm::StringRef Path);
 /// CUDA, HIP or Objective-C, which Clang reads where their SDK is installed.
 bool isDialect(llvm::StringRef Path);
 bool isHeader(llvm::StringRef Path);

@@ -22,8 +22,11 @@ static uint64_t meaningOf(const Facts &Own) {
     All.add(flow::meaningOf(F));
   for (const flow::Mention &One : make_first_range(Own.Code.Mentions))
     All.add(One.Name, One.Qualifier, One.IsMember);
-  for (const auto &[Id, Operator, DispatchKey] : Own.Torch.Kernels)
-    All.add(Id, Operator, DispatchKey);
+  for (const auto &[Id, Operator, DispatchKey, Mutable, IsGenerated] :
+       concat<const model::Kernel>(Own.Torch.Kernels, Own.Torch.Bindings))
+    All.add(Id, Operator, DispatchKey, IsGenerated);
+  for (const auto &[Operator, Mutable] : Own.Torch.Schemas)
+    All.add(Operator, Mutable);
   for (const Finding &Found : make_filter_range(Own.Findings, needsSearch))
     All.add(Found.Rule, Found.Function, Found.lead().Message);
   return All.value();

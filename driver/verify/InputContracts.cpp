@@ -11,6 +11,12 @@ namespace backend_tidy::verify {
 
 Error InputWriter::writeCheck(const Callable &F, StringRef Result) {
   const Symptom Shows = Chosen.Planned->Shows;
+  if (Chosen.comparesValues()) {
+    if (Subject.empty())
+      return createStringError("the tensor in question cannot be made on the "
+                               "CPU, where its values could be compared");
+    writeComparison(Result);
+  }
   if (Shows != Symptom::MissedWrite && Shows != Symptom::ChangedStrides)
     return Error::success();
   if (FirstTensor.empty())
@@ -21,6 +27,37 @@ Error InputWriter::writeCheck(const Callable &F, StringRef Result) {
           : "backend_tidy::shim::checkStridesKept(" + FirstTensor + ", " +
                 Result.str() + ");");
   return Error::success();
+}
+
+std::string InputWriter::snapshot(StringRef Result,
+                                  ArrayRef<std::string> Watched) {
+  std::string Made = declare("backend_tidy::witness::Snapshot", "values", "");
+  if (!Result.empty())
+    add(formatv("{0}.add(\"the result\", {1});", Made, Result));
+  for (const std::string &Tensor : Watched)
+    add(formatv("{0}.add({1}, {2});", Made, quoted(Tensor), Tensor));
+  return Made;
+}
+
+void InputWriter::writeComparison(StringRef Result) {
+  const auto Compare = [&](StringRef Later, const Twine &When,
+                           StringRef Otherwise) {
+    add(formatv("{0}.compare({1}, {2}, {3});", Expectation, Later,
+                quoted(When.str()), quoted(Otherwise)));
+  };
+  if (!Chosen.comparesLayouts())
+    return Compare(snapshot("", Subject), "after the call", "before it,");
+  const std::string Values = snapshot(Result, std::exchange(Tensors, {}));
+  if (!Expectation.empty())
+    return Compare(Values,
+                   Chosen.Subject == Skew::None     ? "in a second call"
+                   : Chosen.Subject == Skew::Offset ? "with the offset"
+                                                    : "with the strided tensor",
+                   "with a dense one,");
+  Expectation = Values;
+  Out.Facts.clear();
+  EarlierTensor.clear();
+  Scope.Objects.clear();
 }
 
 /// Unlike what a constructor is given or would choose.

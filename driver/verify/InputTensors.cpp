@@ -58,7 +58,8 @@ InputWriter::Code InputWriter::makeTorchValue(const CxxType &Ty,
                    "((AtenTensorHandle) new at::Tensor(" +
                        makeTensor(Given, (Name + "_inner").str()) + "))");
   }
-  std::string Value = itostr(Given.Number.value_or(1));
+  std::string Value =
+      itostr(Given.Number.value_or(Chosen.comparesValues() ? 2 : 1));
   if (Ty.Name == "c10::Device")
     Value = deviceFor(Given);
   else if (Ty.Name == "c10::TensorOptions")
@@ -109,20 +110,71 @@ std::string InputWriter::provide(StringRef Device, bool LacksStorage) {
   return Scope.Shared[Arguments];
 }
 
-std::string InputWriter::makeTensor(const InputSpec &Given, StringRef Name) {
-  if (!HandedTensor.empty())
-    return std::exchange(HandedTensor, "");
+static Numbers sizesFor(const InputSpec &Given, const Setting &Chosen,
+                        bool IsOptional) {
   Numbers Sizes = shapeOf(Given[key::Sizes], Chosen.IsStrided);
   // An optional tensor is most often a bias.
   if (Chosen.Sizes && Given[key::Sizes].isFree())
     Sizes.assign(IsOptional ? 1 : Chosen.Sizes->first, 2);
+  return Sizes;
+}
+
+static std::string scalarTypeOf(const std::string &Element) {
+  return Element.empty() ? "at::kFloat"
+                         : "c10::CppTypeToScalarType<" + Element + ">::value";
+}
+
+std::string InputWriter::elementFor(const InputSpec &Given) const {
+  const std::string &Asked = Given[key::Element].Kind;
+  return Asked.empty() ? Chosen.Element : Asked == "float" ? "" : Asked;
+}
+
+std::string InputWriter::makeCounting(const InputSpec &Given, StringRef Name) {
+  constexpr std::array<std::pair<StringLiteral, StringLiteral>, 5> Skews{
+      {{"", ""},
+       {"withGaps", ", with gaps between its elements"},
+       {"transposed", ", transposed in memory"},
+       {"withOffset", ", with an offset in its storage"},
+       {"", ", of which the call gets a copy"}}};
+  const bool IsSubject = Given[key::Subject].Number.has_value();
+  const Skew Changed =
+      IsSubject && !(Chosen.comparesLayouts() && Expectation.empty())
+          ? Chosen.Subject
+          : Skew::None;
+  const auto [Function, Words] = Skews[static_cast<size_t>(Changed)];
+  const std::string Shape = listOf(sizesFor(Given, Chosen, IsOptional));
+  const std::string Element = elementFor(Given);
+  std::string Value = formatv("backend_tidy::witness::counting({0}, {1})",
+                              Shape, scalarTypeOf(Element));
+  if (!Function.empty())
+    Value = formatv("backend_tidy::witness::{0}({1})", Function, Value);
+  Out.Headers.insert("backend-tidy/Tensors.h");
+  Out.HasTensors = true;
+  Out.Facts.push_back(
+      formatv("{0} = CPU tensor of sizes {1}{2}{3}", Name, Shape,
+              Element.empty() ? "" : " and type " + Element, Words));
+  Tensors.push_back(declare("at::Tensor", Name, " = " + Value));
+  if (IsSubject)
+    Subject = Tensors.back();
+  return Changed == Skew::Cloned
+             ? declare("at::Tensor", Name, " = " + Subject + ".clone()")
+             : Tensors.back();
+}
+
+std::string InputWriter::makeTensor(const InputSpec &Given, StringRef Name) {
+  if (!HandedTensor.empty())
+    return std::exchange(HandedTensor, "");
+  if (Chosen.comparesValues() &&
+      is_contained({"", "CPU"}, Given[key::Device].Number
+                                    ? Given[key::Device].Kind
+                                    : Chosen.Device))
+    return makeCounting(Given, Name);
+  Numbers Sizes = sizesFor(Given, Chosen, IsOptional);
   const std::string Shape = listOf(Sizes);
   const std::string Strides =
       listOf(Chosen.IsStrided ? unusualStrides(Sizes) : Numbers());
-  const std::string Element =
-      Chosen.Element.empty()
-          ? "at::kFloat"
-          : "c10::CppTypeToScalarType<" + Chosen.Element + ">::value";
+  const std::string Named = elementFor(Given);
+  const std::string Element = scalarTypeOf(Named);
   const model::TensorKind *Layout = Project.kind(Given[key::Layout].Kind);
   if (Layout && (Layout->Holds == Storage::Real || Layout->Conversions.empty()))
     Layout = nullptr;
@@ -172,10 +224,10 @@ std::string InputWriter::makeTensor(const InputSpec &Given, StringRef Name) {
         "." + Layout->Conversions.front() + (HasBlocks ? "({1, 1})" : "()");
     Words = Layout->Label;
   }
-  Out.Facts.push_back(
-      formatv("{0} = {1} tensor of sizes {2}{3}{4}", Name, Words, Shape,
-              Chosen.IsStrided ? " and strides " + Strides : "",
-              Chosen.Element.empty() ? "" : " and type " + Chosen.Element));
+  Out.Facts.push_back(formatv("{0} = {1} tensor of sizes {2}{3}{4}", Name,
+                              Words, Shape,
+                              Chosen.IsStrided ? " and strides " + Strides : "",
+                              Named.empty() ? "" : " and type " + Named));
   const std::string Made = declare("at::Tensor", Name, " = " + Value);
   if (!std::exchange(Out.HasTensors, true))
     FirstTensor = Made;

@@ -58,10 +58,15 @@ Expected<Body> InputWriter::write(const Units &Project, const ParsedUnit &In,
       Writer.fillIfNull(Global.Name, *Global.Ty);
   if (!Chosen.Destination.empty())
     Writer.provide(Chosen.Destination);
-  for (const PlannedCall &Call : Calls)
-    if (Error Failed = Writer.writeCall(*findCallable(*In.Holds, Call),
-                                        Call.Arguments, &Call == &Calls.back()))
-      return Failed;
+  if (Chosen.comparesLayouts())
+    Writer.add("witnessFillNewMemory();");
+  // The first pass is then on dense tensors.
+  for (int Pass = Chosen.comparesLayouts() ? 2 : 1; Pass != 0; --Pass)
+    for (const PlannedCall &Call : Calls)
+      if (Error Failed =
+              Writer.writeCall(*findCallable(*In.Holds, Call), Call.Arguments,
+                               &Call == &Calls.back()))
+        return Failed;
   Writer.add("witnessEnd();");
   return std::move(Writer.Out);
 }
@@ -90,6 +95,8 @@ Error InputWriter::writeCall(const Callable &F, const InputSpec &Given,
                              Unmade->Ty->Spelling + "' that '" +
                              StringRef(F.Spelling).ltrim(':') + "' needs; " +
                              fixtureAdvice(targetOf(*Unmade->Ty).Spelling, In));
+  if (Chosen.Planned->Shows == Symptom::ChangedArgument && !Subject.empty())
+    Expectation = snapshot("", Subject);
   if (IsFirst)
     add("witnessBegin();");
 
@@ -109,7 +116,7 @@ Error InputWriter::writeCall(const Callable &F, const InputSpec &Given,
   // A result is kept for the next call, and to keep a shallow copy alive.
   std::string Result;
   if (F.Result.Ty->Kind == CxxType::Void ||
-      (IsLast && !Chosen.UsesProbes &&
+      (IsLast && !Chosen.UsesProbes && !Chosen.comparesLayouts() &&
        Chosen.Planned->Shows != Symptom::DeadMemory))
     add(Call + ";");
   else
@@ -314,7 +321,7 @@ std::string InputWriter::makeNumber(const CxxType &Ty, const InputSpec &Given,
     return formatv("({0}){1}", Ty.Spelling, Value).str();
   };
   // The search does not follow a table of backends, so any may be in the plan.
-  if (Ty.VulkanValue && Chosen.Planned->Shows == Symptom::InvalidCall &&
+  if (Ty.VulkanValue && isSeenByLayer(Chosen.Planned->Shows) &&
       Given.Number != Ty.VulkanValue &&
       (!Given.Number || takesAlternative("the backend")))
     return Cast(*Ty.VulkanValue);
@@ -331,6 +338,9 @@ std::string InputWriter::makeNumber(const CxxType &Ty, const InputSpec &Given,
   if (Ty.Kind == CxxType::Real && Given.Number)
     return formatv("({0}){1:E17}", Ty.Spelling,
                    std::ldexp(*Given.Number, -flow::FractionBits));
+  // A factor of 1 would leave a tensor as it is.
+  if (Ty.Kind == CxxType::Real && Chosen.comparesValues())
+    return Cast(2);
   const int64_t Value = Given.Number.value_or(isPosition(Name) ? 0 : 1);
   // Anything else might narrow between braces.
   return isUInt<7>(Value) ? itostr(Value) : Cast(Value);

@@ -11,6 +11,15 @@
 
 namespace backend_tidy::verify {
 
+/// How the tensor that a trigger is about differs from an ordinary one.
+enum class Skew : uint8_t {
+  None,
+  Gaps,
+  Transposed,
+  Offset,
+  Cloned, ///< The call gets a copy of it.
+};
+
 /// The choices that the analysis leaves open.
 struct Setting {
   const Trigger *Planned;
@@ -31,6 +40,16 @@ struct Setting {
   std::optional<std::pair<int64_t, int64_t>> Sizes = {};
   /// For the key of a choice, the first recipe to try; else that is 0.
   std::map<std::string, unsigned> Recipes = {};
+  Skew Subject = Skew::None;
+
+  /// Whether the fault shows in a comparison with a call on dense tensors.
+  [[nodiscard]] bool comparesLayouts() const {
+    return Planned->Shows == Symptom::StridesMatter ||
+           Planned->Shows == Symptom::OffsetMatters;
+  }
+  [[nodiscard]] bool comparesValues() const {
+    return comparesLayouts() || Planned->Shows == Symptom::ChangedArgument;
+  }
 };
 
 /// A place where there are several recipes, such as the constructors and
@@ -107,6 +126,10 @@ private:
   llvm::Error writeCheck(const Callable &F, llvm::StringRef Result);
   void inspectOutputs(const Callable &F, llvm::StringRef Result);
   llvm::Error writeCopy(const CxxType &Impl);
+  /// Declares the values of \p Result, unless it is empty, and of \p Watched.
+  std::string snapshot(llvm::StringRef Result,
+                       llvm::ArrayRef<std::string> Watched);
+  void writeComparison(llvm::StringRef Result);
 
   // InputRecipes.cpp: constructors, factories, set-up calls and fixtures.
   using Recipe = std::function<Code()>;
@@ -187,6 +210,9 @@ private:
   Code makeTorchValue(const CxxType &Ty, const InputSpec &Given,
                       llvm::StringRef Name);
   std::string makeTensor(const InputSpec &Given, llvm::StringRef Name);
+  /// For a witness that compares values.
+  std::string makeCounting(const InputSpec &Given, llvm::StringRef Name);
+  [[nodiscard]] std::string elementFor(const InputSpec &Given) const;
   std::string deviceFor(const InputSpec &Given);
   /// The variable of a probe device; empty where real tensors can be had.
   std::string provide(llvm::StringRef Device, bool LacksStorage = false);
@@ -200,6 +226,10 @@ private:
   /// The arguments that the last call was free to write to.
   std::vector<std::string> Outputs;
   std::string FirstTensor;
+  /// Where values are compared: the call's tensors, the one that the trigger is
+  /// about, and the snapshot to compare with.
+  std::vector<std::string> Tensors;
+  std::string Subject, Expectation;
   /// The tensor that the call before has given, and the same while the argument
   /// that is to take it is made.
   std::string EarlierTensor, HandedTensor;

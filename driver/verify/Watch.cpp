@@ -34,6 +34,9 @@ static StringRef ruleOf(const TraceRecord &Violation,
       return Need.Vuid == Violation.Code;
     });
   };
+  if (StringRef(Violation.Code).contains("-groupCount") &&
+      StringRef(Violation.Subject).starts_with("vkCmdDispatch"))
+    return "vulkan-dispatch-limit";
   for (const model::Command &Known : Configured.Commands)
     if (Has(Known.Sizes) || Has(Known.Handles))
       return Has(Known.Sizes) ? "vulkan-zero-size-range"
@@ -49,7 +52,9 @@ static Finding findingFor(const TraceRecord &Violation, StringRef Rule,
   if (!Blamed.Calls.empty()) {
     Made.Where = Blamed.Calls.front();
     Made.Function = Known.at(Made.Where).Function;
-    From.Message += "; skip the call for empty input";
+    From.Message += Rule == "vulkan-dispatch-limit"
+                        ? "; split the work"
+                        : "; skip the call for empty input";
   } else if (!Blamed.Path.empty()) {
     Made.Where = Blamed.Path.front().Where;
     Made.Where.Column = std::max(Made.Where.Column, 1U);
@@ -87,7 +92,7 @@ static bool concerns(const Blame &Blamed, ArrayRef<std::string> Paths) {
 static std::string whyUnseen(const Finding &Found, const CallSites &Known,
                              const Ending &Ended, bool SawCalls,
                              bool SawLines) {
-  if (Found.lead().Trigger.Shows != Symptom::InvalidCall)
+  if (!isSeenByLayer(Found.lead().Trigger.Shows))
     return Found.lead().Trigger.Obstacle.empty()
                ? "--run sees only Vulkan calls; verify without it"
                : Found.lead().Trigger.Obstacle;
@@ -157,8 +162,7 @@ Expected<Shortfalls> watchCommand(ProjectAnalysis &Whole,
       Seen = AtCall.find({Found.Where, ""});
     // A valid call of VMA's says nothing of those that it refused.
     const bool Tells =
-        Seen != AtCall.end() &&
-        Found.lead().Trigger.Shows == Symptom::InvalidCall &&
+        Seen != AtCall.end() && isSeenByLayer(Found.lead().Trigger.Shows) &&
         !StringRef(Whole.Calls.at(Found.Where).Callee).starts_with("vma");
     Found.Verified = Tells ? Seen->second
                            : Evidence{Verdict::NotRun,

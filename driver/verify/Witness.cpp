@@ -1,5 +1,7 @@
 #include "driver/verify/Witness.h"
 
+#include "driver/project/FileKinds.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -20,8 +22,15 @@ static std::vector<Setting> settingsFor(const Units &Project,
       Shows == Symptom::UnsupportedStrides || Shows == Symptom::ChangedStrides;
   const Setting Usual{.Planned = &Planned,
                       .UsesProbes = IsStrided || Shows == Symptom::MissedWrite,
-                      .IsStrided = IsStrided};
+                      .IsStrided = IsStrided,
+                      .Subject = Shows == Symptom::StridesMatter ? Skew::Gaps
+                                 : Shows == Symptom::OffsetMatters
+                                     ? Skew::Offset
+                                     : Skew::None};
   std::vector<Setting> All{Usual};
+  // A tensor that is made like the subject has its order of axes, but no gaps.
+  if (Shows == Symptom::StridesMatter)
+    All.emplace_back(Usual).Subject = Skew::Transposed;
   // No path was followed to such a call, and it may lie behind a device test.
   if (Shows == Symptom::MissedWrite && Planned.Device.empty())
     for (const model::TensorKind &Kind : Project.Configured.Kinds)
@@ -33,8 +42,10 @@ static std::vector<Setting> settingsFor(const Units &Project,
   if (Planned.Element.empty())
     for (const char *Element : {"int64_t", "c10::Half", "int32_t", "uint8_t"})
       All.emplace_back(Usual).Element = Element;
-  // Nor does a syntax rule say which shapes get to its line.
-  if (Shows == Symptom::DeadMemory || Shows == Symptom::FaultyCopy)
+  // Nor does a syntax rule say which shapes get to its line, or a path which
+  // get past its sink.
+  if (Shows == Symptom::DeadMemory || Shows == Symptom::FaultyCopy ||
+      Usual.comparesValues())
     for (const auto &[Rank, Length] : {std::pair(4, 2), {1, 1}, {4, 4}, {3, 3}})
       All.emplace_back(Usual).Sizes = {Rank, Length};
   // These come last, since code that finds them null may set itself up.
@@ -47,9 +58,11 @@ static Expected<std::optional<Body>> writeControl(const Units &Project,
                                                   const Witness &For) {
   Setting Chosen = For.Chosen;
   const Trigger &Planned = *Chosen.Planned;
-  if (Planned.Control.empty() && Planned.Shows != Symptom::ChangedStrides)
+  if (Planned.Control.empty() && Planned.Shows != Symptom::ChangedStrides &&
+      !Chosen.comparesValues())
     return std::nullopt;
   Chosen.IsStrided = false;
+  Chosen.Subject = Chosen.comparesLayouts() ? Skew::None : Skew::Cloned;
   if (Planned.Shows == Symptom::MissingStorage ||
       Planned.Shows == Symptom::UnsupportedStrides)
     Chosen.Device = Chosen.Destination = "";
@@ -103,6 +116,9 @@ static Error addWitnesses(const Units &Project, const Finding &Found,
     return createStringError("no other code can call '" +
                              Calls.front().Function +
                              "' by name; cover it with a test, and use --run");
+  if (isGpuSource(Around->File.Path))
+    return createStringError("'" + displayPath(Around->File.Path) +
+                             "' needs a GPU, and a witness runs on none");
   if (Around->HasErrors)
     return createStringError("'" + displayPath(Around->File.Path) +
                              "' has errors, and so cannot be built");

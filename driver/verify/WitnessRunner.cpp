@@ -44,6 +44,7 @@ static std::string codeOf(const Trigger &Planned) {
   switch (Planned.Shows) {
   case Symptom::None:
   case Symptom::InvalidCall:
+  case Symptom::TooManyGroups:
     return Planned.Vuid.empty() ? trace::ZeroCode : Planned.Vuid;
   case Symptom::MissingStorage:
     return trace::NoStorageCode;
@@ -59,6 +60,12 @@ static std::string codeOf(const Trigger &Planned) {
     return trace::DeadMemoryCode;
   case Symptom::WrongStructureType:
     return trace::StructureTypeCode;
+  case Symptom::StridesMatter:
+  case Symptom::OffsetMatters:
+  case Symptom::ChangedArgument:
+    return trace::DifferenceCode;
+  case Symptom::DivisionTraps:
+    return trace::DivisionCode;
   }
   llvm_unreachable("every symptom has its code");
 }
@@ -123,6 +130,17 @@ static std::string placeOf(const Blame &Blamed) {
                                       : Blamed.Calls.front());
 }
 
+/// The project's own check of a limit that \p Blamed passes through, or null.
+static const Location *limitCheckIn(const Blame &Blamed,
+                                    const Trigger &Planned) {
+  for (const auto &[First, Further] : Planned.Checks)
+    for (const StackFrame &Frame : Blamed.Path)
+      if (Frame.Where.File == First.File && Frame.Where.Line >= First.Line &&
+          Frame.Where.Line <= First.Line + Further)
+        return &First;
+  return nullptr;
+}
+
 void WitnessRunner::take(const TraceRecord &Next, const Blame &Blamed,
                          const Witness &One, Observation &Seen) {
   const auto KeepFirst = [](std::string &Kept, const Twine &Text) {
@@ -174,9 +192,14 @@ void WitnessRunner::take(const TraceRecord &Next, const Blame &Blamed,
     break;
   case Event::Line:
     Seen.HitBreakpoint = true;
-    Seen.ResultCounts |= Shows == Symptom::ChangedStrides;
+    Seen.ResultCounts |=
+        Shows == Symptom::ChangedStrides || One.Chosen.comparesValues();
     break;
   case Event::Crash:
+    if (const Location *Check = limitCheckIn(Blamed, One.From->Trigger);
+        Check && Next.Code == trace::AbortCode)
+      KeepFirst(Seen.Fault, "the check of the limit at " + placeOf(*Check) +
+                                " aborted the program");
     Seen.CrashPlace =
         Blamed.Path.empty() ? "" : " at " + placeOf(Blamed.Path.front().Where);
     break;
@@ -214,10 +237,9 @@ WitnessRunner::Observation WitnessRunner::observe(const Executable &Built,
   // stack. A breakpoint shows that the line has run, unless it has no code.
   const Symptom Shows = One.From->Trigger.Shows;
   const std::string Watched =
-      is_contained({Symptom::ChangedStrides, Symptom::DeadMemory,
-                    Symptom::MissingStorage, Symptom::UnsupportedStrides,
-                    Symptom::WrongStructureType},
-                   Shows)
+      !is_contained({Symptom::InvalidCall, Symptom::MissedWrite,
+                     Symptom::FaultyCopy, Symptom::TooManyGroups},
+                    Shows)
           ? addressesOf(Built.Path, One.Of->Where)
           : "";
   Observation Seen;
@@ -269,6 +291,13 @@ static std::string describeSoundRun(Symptom Shows) {
     return "the line ran, and AddressSanitizer saw no use of dead memory";
   case Symptom::WrongStructureType:
     return "the line ran, and the layer saw no wrong sType";
+  case Symptom::StridesMatter:
+  case Symptom::OffsetMatters:
+    return "the line ran, and the results were those of a dense tensor";
+  case Symptom::ChangedArgument:
+    return "the line ran, and the argument kept its values and its sizes";
+  case Symptom::DivisionTraps:
+    return "the line ran, and did not trap";
   default:
     return "the line ran, and did not throw";
   }
@@ -303,7 +332,7 @@ void WitnessRunner::explainAbsence(const Observation &Run,
                                    const Executable &Built, const Witness &One,
                                    WitnessResult &Out) {
   const Symptom Shows = One.From->Trigger.Shows;
-  const bool WasValid = Shows == Symptom::InvalidCall && !Run.ValidCall.empty();
+  const bool WasValid = isSeenByLayer(Shows) && !Run.ValidCall.empty();
   std::string &Observed = Out.Seen.Observed;
   Out.FailedStep = Run.HasBegun ? "" : Run.Step;
   Out.Failure = Out.FailedStep + Run.End;
@@ -313,9 +342,8 @@ void WitnessRunner::explainAbsence(const Observation &Run,
           : "if it lacks some set-up, " +
                 fixtureAdvice(classToSupply(One.Faulty, Out.FailedStep),
                               *One.Around);
-  if (!Run.NoDevice.empty() &&
-      (!Run.HasReturned || Shows == Symptom::InvalidCall ||
-       Shows == Symptom::WrongStructureType)) {
+  if (!Run.NoDevice.empty() && (!Run.HasReturned || isSeenByLayer(Shows) ||
+                                Shows == Symptom::WrongStructureType)) {
     Observed = Out.Lacks = Run.NoDevice;
   } else if (!Run.OtherFault.empty() && !(WasValid && Run.HasReturned) &&
              (Run.StandIns.empty() || !Run.HasReturned)) {
@@ -338,8 +366,10 @@ void WitnessRunner::explainAbsence(const Observation &Run,
              (Run.HasReturned && (Out.ReachedTheLine || Run.HitBreakpoint ||
                                   Shows == Symptom::FaultyCopy))) {
     Out.Seen.Reached = Verdict::NotReproduced;
-    // Another input may yet make the copy that dies.
-    Out.ReachedTheLine = Shows != Symptom::DeadMemory;
+    // Another input may yet make the copy that dies, or have strides that
+    // matter.
+    Out.ReachedTheLine =
+        Shows != Symptom::DeadMemory && One.Chosen.Subject != Skew::Gaps;
     Out.Failure.clear();
     Observed =
         WasValid ? Run.ValidCall + ", which is valid" : describeSoundRun(Shows);

@@ -1,13 +1,17 @@
-// Turns the C names in configs/vulkan.yaml into the layer's table, at build
-// time:  generate-sinks YAML OUTPUT
+// Turns the C names in configs/vulkan.yaml and the registry's rows into the
+// layer's table, at build time:  generate-sinks YAML VULKAN_HEADER OUTPUT
 #include "checks/support/FieldPath.h"
+#include "checks/support/VulkanRegistry.h"
 
 #include <yaml-cpp/yaml.h>
 
 #include <fstream>
 #include <iomanip>
 #include <iostream>
+#include <iterator>
 #include <regex>
+
+using namespace backend_tidy::registry;
 
 /// The names that a pattern such as `vk{A,B}` stands for.
 static std::vector<std::string> expand(const std::string &Pattern) {
@@ -39,52 +43,70 @@ static void writeStructure(std::ostream &Out, const std::string &Type,
     Out << "EXEMPTION(" << Type << ", " << Chained.Scalar() << ")\n";
 }
 
-/// Loops over each array on the field's path, down to one call of \p Method.
-static void writeCheck(std::ostream &Out, const char *Method,
-                       const YAML::Node &Need) {
-  const std::string Field = Need["field"].Scalar();
-  const auto Steps = backend_tidy::parseFieldPath(Field);
+/// Loops over each array on the field's path, down to one check.
+static void writeCheck(std::ostream &Out, const Row &Need) {
+  const auto Steps = backend_tidy::parseFieldPath(Need.First);
+  const std::span Types = descriptorTypesOf(Need.When);
   // The innermost element, and the fields in it so far.
   std::string Holder;
   std::string Rest;
-  if (Need["unless-null-descriptors"])
+  if (Need.Kind == Row::Nonnull && !Types.empty())
     Out << "  if (!HasNullDescriptors)\n";
   for (size_t Index = 0; Index < Steps.size(); ++Index) {
     const backend_tidy::FieldStep &Step = Steps[Index];
+    const std::string Beside = Holder + Rest + (Rest.empty() ? "" : ".");
     Rest.append(Rest.empty() ? "" : ".").append(Step.Name);
     if (!Step.isPointer())
       continue;
-    if (Need["descriptor-types"] && backend_tidy::isLastPointer(Steps, Index)) {
+    if (!Types.empty() && backend_tidy::isLastPointer(Steps, Index)) {
       Out << "  if (false";
-      for (const YAML::Node &Type : Need["descriptor-types"])
-        Out << " || " << Holder << "descriptorType == " << Type.Scalar();
+      for (const int64_t Type : Types)
+        Out << " || " << Beside << "descriptorType == " << Type;
       Out << ")\n";
     }
-    const std::string Item = "In" + Rest;
+    const std::string Item = "In" + std::string(Step.Name);
     Out << "  for (const auto &" << Item << " : elements(" << Holder << Rest
-        << ", " << (Step.isArray() ? Holder : "") << Step.Count << "))\n";
+        << ", " << (Step.isArray() ? Beside : "") << Step.Count << "))\n";
     Holder = Item + ".";
     Rest.clear();
   }
-  Out << "    Seen." << Method << "(" << std::quoted(Rest) << ", " << Holder
-      << Rest << ", " << std::quoted(Need["label"].Scalar()) << ", "
-      << std::quoted(Need["vuid"].Scalar()) << ");\n";
+  if (Need.When == Condition::NoOverallocation)
+    Out << "  if (!(" << Holder << "flags & " << OverallocationBit << "))\n";
+  Out << "    Seen."
+      << (Need.Kind == Row::Nonzero ? "requireSize" : "requireHandle") << "("
+      << std::quoted(Rest) << ", " << Holder << Rest << ", "
+      << std::quoted(Need.Second) << ", " << std::quoted(Need.Third) << ");\n";
 }
 
-static void writeCommand(std::ostream &Out, const std::string &Name,
-                         const YAML::Node &Entry) {
-  Out << "COMMAND(" << Name << ")\nCHECKS(" << Name << ", [](Call &Seen";
-  for (const YAML::Node &Parameter : Entry["parameters"])
-    Out << ", [[maybe_unused]] auto " << Parameter.Scalar();
-  Out << ") {\n";
-  for (const YAML::Node &Need : Entry["nonzero"])
-    writeCheck(Out, "requireSize", Need);
-  for (const YAML::Node &Need : Entry["nonnull"])
-    writeCheck(Out, "requireHandle", Need);
-  Out << "})\n";
+static std::vector<std::string> wordsIn(const char *Text) {
+  std::istringstream Words(Text);
+  return {std::istream_iterator<std::string>(Words), {}};
 }
 
-static void writeTable(std::ostream &Out, const YAML::Node &Table) {
+/// The layer takes only a device's commands, and only those that \p Header
+/// declares.
+static void writeCommand(std::ostream &Out, const Row *Command,
+                         const std::string &Header) {
+  const std::vector<std::string> Parameters = wordsIn(Command->Second);
+  if (Parameters[0] != "device" && Parameters[0] != "queue" &&
+      Parameters[0] != "commandBuffer")
+    return;
+  for (const std::string &Name : wordsIn(Command->First)) {
+    if (Header.find("PFN_" + Name + ")") == std::string::npos)
+      continue;
+    Out << "COMMAND(" << Name << ")\nCHECKS(" << Name << ", [](Call &Seen";
+    for (const std::string &Parameter : Parameters)
+      Out << ", [[maybe_unused]] auto " << Parameter;
+    Out << ") {\n";
+    for (const Row *Need = Command + 1;
+         Need->Kind == Row::Nonzero || Need->Kind == Row::Nonnull; ++Need)
+      writeCheck(Out, *Need);
+    Out << "})\n";
+  }
+}
+
+static void writeTable(std::ostream &Out, const YAML::Node &Table,
+                       const std::string &Header) {
   const auto Macros = {"STRUCTURE", "FIELD", "EXEMPTION", "COMMAND", "CHECKS"};
   // Parameters have Vulkan's names.
   Out << "// NOLINT"
@@ -99,10 +121,9 @@ static void writeTable(std::ostream &Out, const YAML::Node &Table) {
     for (const std::string &Name : expand(Entry["function"].Scalar()))
       if (isVulkanName(Name))
         Out << "COMMAND(" << Name << ")\n";
-  for (const YAML::Node &Entry : Table["commands"])
-    for (const YAML::Node &Name : Entry["names"])
-      if (isVulkanName(Name.Scalar()))
-        writeCommand(Out, Name.Scalar(), Entry);
+  for (const Row &One : Rows)
+    if (One.Kind == Row::Command)
+      writeCommand(Out, &One, Header);
   for (const char *Macro : Macros)
     Out << "#undef " << Macro << '\n';
   Out << "// NOLINT"
@@ -110,12 +131,16 @@ static void writeTable(std::ostream &Out, const YAML::Node &Table) {
 }
 
 int main(int Count, char **Arguments) try {
-  if (Count != 3)
-    throw std::invalid_argument("usage: generate-sinks YAML OUTPUT");
+  if (Count != 4)
+    throw std::invalid_argument(
+        "usage: generate-sinks YAML VULKAN_HEADER OUTPUT");
   std::ofstream Out;
   Out.exceptions(std::ios::failbit | std::ios::badbit);
-  Out.open(Arguments[2]);
-  writeTable(Out, YAML::LoadFile(Arguments[1]));
+  Out.open(Arguments[3]);
+  std::ifstream Header(Arguments[2]);
+  Header.exceptions(std::ios::failbit);
+  writeTable(Out, YAML::LoadFile(Arguments[1]),
+             {std::istreambuf_iterator<char>(Header), {}});
   Out.close();
 } catch (const std::exception &Failure) {
   std::cerr << "generate-sinks: " << Failure.what() << '\n';

@@ -82,14 +82,21 @@ void layer::Call::requireHandle(std::string_view Path, const void *Value,
   Faults.push_back({Label, Vuid, "null"});
 }
 
+void layer::Call::requireAtMost(std::string_view Path, uint64_t Value,
+                                uint64_t Most, std::string_view Vuid) {
+  note(Path, std::to_string(Value));
+  if (Value > Most)
+    Faults.push_back({Path, Vuid, "above " + std::to_string(Most)});
+}
+
 bool layer::Call::finish() const {
   const trace::StackId Where = trace::captureStack();
   trace::record(trace::Event::Call, Where, Function, {}, Arguments);
   for (const auto &[Label, Vuid, Forbidden] : Faults)
     trace::record(trace::Event::Violation, Where, Function, Vuid,
                   std::string(Function) + " was called with " + Arguments +
-                      "; " + std::string(Label) + " must not be " +
-                      std::string(Forbidden) + " (" + std::string(Vuid) + ")");
+                      "; " + std::string(Label) + " must not be " + Forbidden +
+                      " (" + std::string(Vuid) + ")");
   return Faults.empty();
 }
 

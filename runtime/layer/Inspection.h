@@ -17,12 +17,15 @@ public:
                    std::string_view Label, std::string_view Vuid);
   void requireHandle(std::string_view Path, const void *Value,
                      std::string_view Label, std::string_view Vuid);
+  void requireAtMost(std::string_view Path, uint64_t Value, uint64_t Most,
+                     std::string_view Vuid);
   /// Records the call and its violations. Returns whether it is valid.
   [[nodiscard]] bool finish() const;
 
 private:
   struct Fault {
-    std::string_view Label, Vuid, Forbidden;
+    std::string_view Label, Vuid;
+    std::string Forbidden;
   };
   void note(std::string_view Path, std::string_view Value);
 

@@ -18,14 +18,21 @@
 namespace backend_tidy::layer {
 namespace {
 
-enum Command : uint8_t {
+/// Their rules are about a limit, and so stand in no table.
+#define DISPATCHES                                                             \
+  COMMAND(vkCmdDispatch)                                                       \
+  COMMAND(vkCmdDispatchBase) COMMAND(vkCmdDispatchBaseKHR)
+
+enum Command : uint16_t {
 #define COMMAND(Name) Id_##Name,
+  DISPATCHES
 #include "Sinks.inc"
-  CommandCount
+      CommandCount
 };
 
 constexpr std::array<const char *, CommandCount> CommandNames{
 #define COMMAND(Name) #Name,
+    DISPATCHES
 #include "Sinks.inc"
 };
 
@@ -41,6 +48,7 @@ struct Next {
   PFN_vkGetDeviceProcAddr DeviceLookup = nullptr;
   VkDevice Device = VK_NULL_HANDLE;
   std::array<PFN_vkVoidFunction, CommandCount> Commands = {};
+  std::array<uint32_t, 3> MaxGroups = {};
 };
 
 /// An object shares the loader's table, its first word, with its instance or
@@ -51,7 +59,7 @@ public:
     const std::unique_lock Held(get().Lock);
     get().ByTable[*static_cast<void **>(Handle)] = Below;
   }
-  static Next below(void *Handle) {
+  static const Next &below(void *Handle) {
     const std::shared_lock Held(get().Lock);
     return get().ByTable.at(*static_cast<void **>(Handle));
   }
@@ -82,6 +90,32 @@ template <Command Id> constexpr auto Checks = nullptr;
 #define CHECKS(Name, ...)                                                      \
   template <> constexpr auto Checks<Id_##Name> = __VA_ARGS__;
 #include "Sinks.inc"
+
+/// A witness is held to what every device allows, and any other program to what
+/// its own does.
+void checkGroups(Call &Seen, VkCommandBuffer Commands, uint32_t X, uint32_t Y,
+                 uint32_t Z) {
+  constexpr uint32_t Guaranteed = 65'535;
+  const auto Most = [&](size_t Axis) {
+    return replacesRefusedCalls() ? Guaranteed
+                                  : Chains::below(Commands).MaxGroups[Axis];
+  };
+  Seen.requireAtMost("groupCountX", X, Most(0),
+                     "VUID-vkCmdDispatch-groupCountX-00386");
+  Seen.requireAtMost("groupCountY", Y, Most(1),
+                     "VUID-vkCmdDispatch-groupCountY-00387");
+  Seen.requireAtMost("groupCountZ", Z, Most(2),
+                     "VUID-vkCmdDispatch-groupCountZ-00388");
+}
+
+template <> constexpr auto Checks<Id_vkCmdDispatch> = checkGroups;
+template <>
+constexpr auto Checks<Id_vkCmdDispatchBase> =
+    [](Call &Seen, VkCommandBuffer Commands, uint32_t /*BaseX*/,
+       uint32_t /*BaseY*/, uint32_t /*BaseZ*/,
+       auto... Counts) { checkGroups(Seen, Commands, Counts...); };
+template <>
+constexpr auto Checks<Id_vkCmdDispatchBaseKHR> = Checks<Id_vkCmdDispatchBase>;
 
 template <class Argument> bool isValidStructure(Command Id, Argument Passed) {
   if constexpr (StructureName<Argument>.empty())
@@ -186,6 +220,7 @@ static PFN_vkVoidFunction hookFor(std::string_view Wanted) {
 #define COMMAND(Name)                                                          \
   if (Wanted == #Name)                                                         \
     return erase(&Hook<Id_##Name, PFN_##Name>::call);
+  DISPATCHES
 #include "Sinks.inc"
   return nullptr;
 }
@@ -206,7 +241,7 @@ static bool checkStructures(std::string_view Command,
 
 /// What comes after checkStructures().
 static PFN_vkVoidFunction afterPointers(void *Handle, const char *Name) {
-  const Next Below = Chains::below(Handle);
+  const Next &Below = Chains::below(Handle);
   const PFN_vkVoidFunction Own = hookFor(Name);
   return Own ? Own : Below.DeviceLookup(Below.Device, Name);
 }
@@ -304,6 +339,11 @@ static VkResult VKAPI_CALL createDevice(VkPhysicalDevice Physical,
   Next Below{.DeviceLookup = Link.pfnNextGetDeviceProcAddr, .Device = *Made};
   for (size_t Id = 0; Id < CommandCount; ++Id)
     Below.Commands[Id] = Below.DeviceLookup(*Made, CommandNames[Id]);
+  const Next &Above = Chains::below(Physical);
+  VkPhysicalDeviceProperties Properties;
+  reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(Above.InstanceLookup(
+      Above.Instance, "vkGetPhysicalDeviceProperties"))(Physical, &Properties);
+  Below.MaxGroups = std::to_array(Properties.limits.maxComputeWorkGroupCount);
   Chains::set(*Made, Below);
   return Result;
 }

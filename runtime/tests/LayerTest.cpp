@@ -64,7 +64,7 @@ TEST_F(Layer, RefusesAndLeavesANullHandle) {
             VK_ERROR_VALIDATION_FAILED_EXT);
   EXPECT_EQ(Memory, VK_NULL_HANDLE);
   EXPECT_THAT(codes(),
-              ElementsAre("VUID-VkMemoryAllocateInfo-allocationSize-00638"));
+              ElementsAre("VUID-VkMemoryAllocateInfo-allocationSize-07897"));
 }
 
 TEST_F(Layer, NamesEachZeroOfACallThroughAPointer) {

@@ -47,6 +47,11 @@ inline constexpr const char *FaultyCopyCode = "faulty-copy";
 inline constexpr const char *DeadMemoryCode = "dead-memory";
 /// Its subject is the type of the structure, unless that is chained.
 inline constexpr const char *StructureTypeCode = "structure-type";
+/// A tensor or a result is not what another run, or the input, has shown.
+inline constexpr const char *DifferenceCode = "difference";
+inline constexpr const char *DivisionCode = "division";
+/// Of a crash.
+inline constexpr const char *AbortCode = "abort";
 /// For a configured sink without a VUID.
 inline constexpr const char *ZeroCode = "zero";
 

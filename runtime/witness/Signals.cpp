@@ -18,7 +18,11 @@ using namespace backend_tidy::trace;
 
 /// Not safe in a handler, but the process is lost anyway, and has a time limit.
 static void onCrash(int Signal) {
-  record(Event::Crash, captureStack());
+  const StackId Where = captureStack();
+  if (Signal == SIGFPE)
+    record(Event::Violation, Where, "a division", DivisionCode,
+           "an integer division trapped with SIGFPE");
+  record(Event::Crash, Where, {}, Signal == SIGABRT ? AbortCode : "");
   backend_tidy::witness::exitIfViolated();
   std::raise(Signal);
 }

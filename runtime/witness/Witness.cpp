@@ -14,6 +14,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <malloc.h>
+
 using namespace backend_tidy;
 using trace::Event;
 
@@ -101,6 +103,16 @@ void witnessBegin() {
 void witnessEnd() {
   trace::record(Event::Return);
   finish(Returned);
+}
+
+void witnessFillNewMemory() {
+  // The complement of this fills each block.
+  mallopt(M_PERTURB, 0xFF);
+}
+
+void witnessReportDifference(const char *Description) {
+  trace::record(Event::Violation, 0, "a result", trace::DifferenceCode,
+                Description);
 }
 
 void witnessWatchStructureTypes() { layer::watchStructureTypes(); }

@@ -16,6 +16,7 @@ from typing import Any
 
 import preserve_memory_format
 import storage_access
+import wrappers
 from syntax import Finding
 
 RULES = {
@@ -48,6 +49,8 @@ def check_file(path: str, request: dict[str, Any]) -> dict[str, Any]:
         with open(path, "rb") as file:
             source = file.read()
         tree = ast.parse(source)
+        if "kernels" in request:
+            return wrappers.describe(tree, set(request["kernels"]))
         return {"findings": [describe(found, rule, source)
                              for rule, check in RULES.items() if rule in request["rules"]
                              for found in check(tree, request["kinds"])]}

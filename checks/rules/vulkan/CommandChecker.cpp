@@ -12,46 +12,48 @@ using namespace backend_tidy::flow;
 
 namespace backend_tidy {
 
-CommandChecker::CommandChecker(QueryContext &Context,
-                               const model::Command &Called,
-                               std::vector<const model::Requirement *> Needs)
-    : ZeroChecker(Context), Called(Called), Needs(std::move(Needs)) {}
-
 static bool isHpp(const Signature &Callee) {
   return StringRef(Callee.Class).starts_with("vk::");
 }
 
-/// `copyBuffer` for `vkCmdCopyBuffer`, and `regions` for `pRegions`.
+/// `regions` for `pRegions`.
 static bool isHppName(StringRef Name, StringRef InC) {
-  return (InC.consume_front("vkCmd") || InC.consume_front("vk") ||
-          InC.consume_front("p")) &&
-         Name.equals_insensitive(InC);
+  return InC.consume_front("p") && Name.equals_insensitive(InC);
 }
 
-const model::Command *CommandChecker::commandOf(const ProgramContext &Context,
-                                                const Call &Made,
-                                                const Function &In) {
+CommandTable::CommandTable(const ProgramContext &Context) : Code(Context.Code) {
+  for (const model::Command &Known : Context.Configured.Commands)
+    for (StringRef Name : Known.Names) {
+      InC[Name].push_back(&Known);
+      if (Name.consume_front("vkCmd") || Name.consume_front("vk"))
+        InHpp[Name.lower()].push_back(&Known);
+    }
+}
+
+std::vector<CommandNeed> CommandTable::needsOf(
+    const Call &Made, const Function &In,
+    std::vector<model::Requirement> model::Command::*Kind) const {
   const Signature &Callee = *Made.Callee;
   StringRef Name =
-      isHpp(Callee) ? Callee.baseName() : Context.Code.calleeName(Made, In);
-  if (!isHpp(Callee) && !model::hasTrait(Name, model::Trait::VulkanCommand) &&
-      Name == Callee.Name)
-    return nullptr;
+      isHpp(Callee) ? Callee.baseName() : Code.calleeName(Made, In);
+  if (!isHpp(Callee) && Name == Callee.Name &&
+      !model::hasTrait(Name, model::Trait::VulkanCommand))
+    return {};
   Name.consume_back("Unique");
-  const std::string Created = ("create" + Name).str();
-  if (Callee.IsConstructor && StringRef(Callee.Class).starts_with("vk::raii::"))
-    Name = Created;
-  for (const model::Command &Known : Context.Configured.Commands)
-    if (any_of(Known.Names, [&](StringRef InC) {
-          return isHpp(Callee) ? isHppName(Name, InC) : Name == InC;
-        }))
-      return Made.Target != NoValue || Context.Code.targets(Made, In).empty()
-                 ? &Known
-                 : nullptr;
-  return nullptr;
+  const bool Creates =
+      Callee.IsConstructor && StringRef(Callee.Class).starts_with("vk::raii::");
+  std::vector<CommandNeed> Needs;
+  if (Made.Target != NoValue || Code.targets(Made, In).empty())
+    for (const model::Command *Known :
+         isHpp(Callee) ? InHpp.lookup((Creates ? "create" : "") + Name.lower())
+                       : InC.lookup(Name))
+      for (const model::Requirement &Need : Known->*Kind)
+        Needs.emplace_back(Known, &Need);
+  return Needs;
 }
 
-Term CommandChecker::parametersOf(const Site &AtSink) const {
+Term CommandChecker::parametersOf(const model::Command &Called,
+                                  const Site &AtSink) const {
   const Signature &Callee = *AtSink.Made->Callee;
   // What a call leaves out is unknown, and so never zero.
   Term All = T.unknown(UnknownKind::Derived);
@@ -92,6 +94,11 @@ static Term read(Terms &T, const Memory &Objects, Term Value,
   const std::vector<FieldStep> Steps = parseFieldPath(Need.Field);
   for (const auto [Position, Step] : enumerate(Steps)) {
     Term Holder = std::exchange(Value, T.select(Value, Step.Name));
+    if (Need.ExemptingFlags != 0 && Position + 1 == Steps.size())
+      Exists =
+          T.both(Exists, T.equal(T.binary(Op::BitAnd, T.select(Holder, "flags"),
+                                          T.constant(Need.ExemptingFlags)),
+                                 T.False));
     if (!Step.isPointer())
       continue;
     Term At = T.constant(Step.isArray() ? std::exchange(Index, 0) : 0);
@@ -116,19 +123,22 @@ static Term read(Terms &T, const Memory &Objects, Term Value,
 }
 
 SmallVector<Term, 4> CommandChecker::observe(const Site &AtSink) {
-  Term Parameters = parametersOf(AtSink);
+  SmallDenseMap<const model::Command *, Term> Parameters;
+  for (const model::Command *Called : make_first_range(Needs))
+    if (!Parameters.contains(Called))
+      Parameters[Called] = parametersOf(*Called, AtSink);
   SmallVector<Term, 4> Values;
   for (int64_t Index = 0, Elements = budget::UsualElements; Index < Elements;
        ++Index)
-    for (const model::Requirement *Need : Needs)
-      Values.push_back(
-          read(T, AtSink.Before.Objects, Parameters, *Need, Index, Elements));
+    for (const auto [Called, Need] : Needs)
+      Values.push_back(read(T, AtSink.Before.Objects, Parameters[Called], *Need,
+                            Index, Elements));
   return Values;
 }
 
 Truth CommandChecker::conclude(const SinkPath &Path) {
   Truth Result = Truth::No;
-  for (const auto [First, Need] : enumerate(Needs))
+  for (const auto [First, Need] : enumerate(make_second_range(Needs)))
     for (size_t Slot = First; Slot < Path.Values.size(); Slot += Needs.size()) {
       Term Value = Path.Values[Slot];
       const ZeroAnswer Found =

@@ -3,20 +3,36 @@
 #pragma once
 
 #include "checks/rules/FlowRuleContext.h"
-#include "checks/rules/vulkan/Zeros.h"
+#include "checks/rules/sizes/Zeros.h"
 
 namespace backend_tidy {
 
+/// A requirement, and the entry whose parameters it names.
+using CommandNeed =
+    std::pair<const model::Command *, const model::Requirement *>;
+
+/// Finds the entries of a call. A project's configuration may add one to a
+/// command that has one already.
+class CommandTable {
+public:
+  explicit CommandTable(const ProgramContext &Context);
+
+  /// For a C function, its pointer or its method in Vulkan-Hpp, unless the
+  /// project defines \p Made's callee itself.
+  [[nodiscard]] std::vector<CommandNeed>
+  needsOf(const flow::Call &Made, const flow::Function &In,
+          std::vector<model::Requirement> model::Command::*Kind) const;
+
+private:
+  const flow::Program &Code;
+  /// The second has its keys in lower case.
+  llvm::StringMap<llvm::SmallVector<const model::Command *, 1>> InC, InHpp;
+};
+
 class CommandChecker : public ZeroChecker {
 public:
-  CommandChecker(QueryContext &Context, const model::Command &Called,
-                 std::vector<const model::Requirement *> Needs);
-
-  /// The entry for a C function, its pointer or its method in Vulkan-Hpp,
-  /// unless the project defines \p Made's callee itself.
-  static const model::Command *commandOf(const ProgramContext &Context,
-                                         const flow::Call &Made,
-                                         const flow::Function &In);
+  CommandChecker(QueryContext &Context, std::vector<CommandNeed> Needs)
+      : ZeroChecker(Context), Needs(std::move(Needs)) {}
 
   llvm::SmallVector<flow::Term, 4> observe(const flow::Site &AtSink) final;
   flow::Truth conclude(const flow::SinkPath &Path) final;
@@ -29,10 +45,10 @@ protected:
 
 private:
   /// The parameters by their C names, as the fields of one value.
-  [[nodiscard]] flow::Term parametersOf(const flow::Site &AtSink) const;
+  [[nodiscard]] flow::Term parametersOf(const model::Command &Called,
+                                        const flow::Site &AtSink) const;
 
-  const model::Command &Called;
-  std::vector<const model::Requirement *> Needs;
+  std::vector<CommandNeed> Needs;
 };
 
 } // namespace backend_tidy

@@ -63,18 +63,14 @@ void checkNullResource(FlowRuleContext &Context) {
                  return Made.Callee->baseName() == "setNullDescriptor";
                });
       }));
+  const CommandTable Table(Context);
   const auto Open = [&](const Call &Made,
                         const Function &In) -> CheckerFactory {
-    const model::Command *Called = CommandChecker::commandOf(Context, Made, In);
-    if (!Called)
-      return nullptr;
-    std::vector<const model::Requirement *> Needs;
-    for (const model::Requirement &Need : Called->Handles)
-      if (!Need.AllowsNullDescriptors || !HasNullDescriptors)
-        Needs.push_back(&Need);
-    return Needs.empty()
-               ? nullptr
-               : checkerFactory<HandleChecker>(std::cref(*Called), Needs);
+    auto Needs = Table.needsOf(Made, In, &model::Command::Handles);
+    erase_if(Needs, [&](CommandNeed One) {
+      return One.second->AllowsNullDescriptors && HasNullDescriptors;
+    });
+    return Needs.empty() ? nullptr : checkerFactory<HandleChecker>(Needs);
   };
   Context.watch(Open, /*FollowsPath=*/true);
 }

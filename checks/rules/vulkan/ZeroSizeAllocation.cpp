@@ -2,7 +2,7 @@
 // zero.
 #include "checks/models/Libraries.h"
 #include "checks/rules/FlowRuleContext.h"
-#include "checks/rules/vulkan/Zeros.h"
+#include "checks/rules/sizes/Zeros.h"
 #include "checks/support/Budget.h"
 #include "checks/support/FieldPath.h"
 

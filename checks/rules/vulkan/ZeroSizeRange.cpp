@@ -25,14 +25,11 @@ private:
 } // namespace
 
 void checkZeroSizeRange(FlowRuleContext &Context) {
+  const CommandTable Table(Context);
   const auto Open = [&](const Call &Made,
                         const Function &In) -> CheckerFactory {
-    const model::Command *Called = CommandChecker::commandOf(Context, Made, In);
-    if (!Called || Called->Sizes.empty())
-      return nullptr;
-    const auto Needs = make_pointer_range(Called->Sizes);
-    return checkerFactory<RangeChecker>(
-        std::cref(*Called), std::vector(Needs.begin(), Needs.end()));
+    const auto Needs = Table.needsOf(Made, In, &model::Command::Sizes);
+    return Needs.empty() ? nullptr : checkerFactory<RangeChecker>(Needs);
   };
   Context.watch(Open, /*FollowsPath=*/true);
 }

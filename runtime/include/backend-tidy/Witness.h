@@ -39,6 +39,12 @@ void *witnessMemory(void);
 void witnessInspectObject(const char *Name, const void *Object,
                           unsigned long Bytes);
 
+/* From now on, new memory holds the same bytes in each call, so that results
+   which are left unset do not differ. */
+void witnessFillNewMemory(void);
+/* It is a violation that a value has turned out otherwise than expected. */
+void witnessReportDifference(const char *Description);
+
 /* From now on, a wrong sType is a violation. */
 void witnessWatchStructureTypes(void);
 

@@ -1,4 +1,4 @@
-// What the Vulkan rules share: where a zero may come from, and how it is told.
+// What the rules about zeros share: their search, and how a zero is told.
 #pragma once
 
 #include "checks/engine/ZeroFinder.h"

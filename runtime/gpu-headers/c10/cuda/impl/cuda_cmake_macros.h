@@ -1,0 +1,2 @@
+// A build of PyTorch without CUDA does not generate this file.
+#pragma once

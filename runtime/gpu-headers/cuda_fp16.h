@@ -1,0 +1,7 @@
+#pragma once
+
+#include "backend-tidy/Reals.h"
+
+GPU_REALS(half, __half, __half2, __half_raw, __half2_raw)
+typedef __half half;
+typedef __half2 half2;

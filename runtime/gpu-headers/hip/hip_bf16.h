@@ -1,0 +1,6 @@
+#pragma once
+
+#include "../backend-tidy/Reals.h"
+
+GPU_REALS(bfloat16, __hip_bfloat16, __hip_bfloat162, __hip_bfloat16_raw,
+          __hip_bfloat162_raw)
