@@ -187,6 +187,7 @@ traits:
 
   # Functions, with their scope.
   invokes: [std::async, std::bind, std::invoke, std::jthread::jthread, std::thread::thread]
+  splits-range: [at::parallel_for, torch::stable::parallel_for]
   makes-tuple: [std::make_pair, std::make_tuple, std::pair::pair, std::tuple::tuple]
   makes-reference: [std::cref, std::ref]
   records: [PFN_vkCmd*, "vk::*CommandBuffer::*", vkCmd*]
@@ -255,6 +256,7 @@ traits:
   gives-offset: ["*storage_offset"]
 
   # Words.
+  output-name: ["*_out", "*_output", dst, out, out_*, output*, result*]
   guard-word:
     [abort, assert, check, debugbreak, debugtrap, enforce, ensure, expect, fail, fatal, panic,
      require, throw, validate, verify]

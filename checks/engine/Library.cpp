@@ -41,6 +41,8 @@ Term Invocation::allocate(Term Value) {
   return Object;
 }
 
+Term Invocation::condition() const { return M.Now.Taken->All; }
+
 void Invocation::assume(Term Condition) { M.assume(Condition); }
 
 SmallVector<const Function *, 1> Invocation::callbacks(unsigned Index) const {

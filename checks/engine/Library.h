@@ -30,6 +30,8 @@ public:
   [[nodiscard]] Term load(Term Address) const;
   void store(Term Address, Term Value);
   [[nodiscard]] Term allocate(Term Value);
+  /// When the call is made, within its function.
+  [[nodiscard]] Term condition() const;
   /// Ends the paths on which \p Condition is false.
   void assume(Term Condition);
 

@@ -16,6 +16,10 @@ bool PathChecker::isOrigin(const SinkPath &Path) {
   return !dependsOnCallers(Path.Values);
 }
 
+bool PathChecker::isFinal(const SinkPath &Path) {
+  return !Path.Condition->HasInput && !dependsOnCallers(Path.Values);
+}
+
 Search::Search(AnalysisContext &Ctx, Solver &Solve,
                ArrayRef<const Function *> Within, Predicate IsEntry,
                std::deque<SinkPath> &Paths)
@@ -116,8 +120,7 @@ static bool isOpenToOthers(const Program &Code, const Function &F) {
 
 void Search::visit(QueryState &Run, SinkPath &Path) {
   const Function &F = *Path.In;
-  const bool IsFinal = Path.Settled && !Path.Condition->HasInput &&
-                       !dependsOnCallers(Path.Values);
+  const bool IsFinal = Path.Settled && Run.Checker.isFinal(Path);
   const bool IsStart = IsFinal || IsEntry(F);
   if (!IsStart && !Ctx.Code.unparsedCallers(F).empty()) {
     noteDeadEnd(Run, DeadEnd::UnparsedCaller, Path);

@@ -41,6 +41,8 @@ public:
   /// Whether the values start in the path's function, which is then their
   /// origin. Its callers may still add guards.
   virtual bool isOrigin(const SinkPath &Path);
+  /// Whether no caller can add one, for a path that has its origin.
+  virtual bool isFinal(const SinkPath &Path);
   /// Whether some caller of the path's function could still cause the fault.
   /// If not, the path is dropped.
   virtual bool isPossible(const SinkPath &Path) = 0;

@@ -210,9 +210,21 @@ static bool modelInvoke(Invocation &I) {
                                         : I.yield(Bound);
 }
 
+/// The body gets all of the range at once, as with one thread, and does not run
+/// for an empty one.
+static bool modelParallelFor(Invocation &I) {
+  constexpr unsigned Body = 3;
+  if (!hasTrait(I.Callee.Name, Trait::SplitsRange) || I.size() <= Body ||
+      !I.hasCallback(Body))
+    return false;
+  I.callBack(Body, {I.allocate(I.value(0)), I.allocate(I.value(1))},
+             I.T.less(I.value(0), I.value(1)));
+  return I.yield(I.T.False);
+}
+
 bool modelAlgorithm(Invocation &I) {
   const StringRef Name = I.Callee.baseName();
-  if (modelIntegerRange(I, Name) || modelInvoke(I))
+  if (modelIntegerRange(I, Name) || modelInvoke(I) || modelParallelFor(I))
     return true;
   if (I.Callee.HasObject || !StringRef(I.Callee.Name).contains("::"))
     return false;

@@ -25,6 +25,11 @@ bool writesTensor(const flow::Signature &Callee, unsigned Index) {
           hasTrait(Name, Trait::AssignsElements));
 }
 
+bool onlyReshapes(const flow::Signature &Callee) {
+  return Callee.baseName().contains("resize") ||
+         hasTrait(Callee.baseName(), Trait::ReshapesInPlace);
+}
+
 bool lendsElements(const flow::Signature &Callee) {
   return Callee.HasObject && isTensor(Callee.Parameters.front().Type) &&
          (hasTrait(Callee.baseName(), Trait::NeedsData) ||
@@ -76,6 +81,28 @@ Term withSharedMemory(Invocation &I, Term Result) {
   return T.update(Result, key::Contiguous, T.True);
 }
 
+bool copiesShape(const flow::Signature &Callee) {
+  return isTorch(Callee) && !Callee.HasObject && !Callee.Parameters.empty() &&
+         (hasTrait(Callee.baseName(), Trait::Factory) ||
+          Callee.baseName().ends_with("_like"));
+}
+
+Term replacedTensor(flow::Terms &T, const flow::Signature &Callee, Term First,
+                    Term Condition) {
+  Term Tensor = First;
+  if (!isTensor(Callee.Parameters.front().Type)) {
+    Term Sizes = flow::bareValue(First);
+    if (T.keyOf(Sizes) != key::Sizes)
+      return nullptr;
+    Tensor = (*Sizes)[0];
+  }
+  return is_contained(flow::conjunctsOf(Condition),
+                      T.negate(T.convert(T.select(Tensor, key::Contiguous),
+                                         flow::BoolType)))
+             ? Tensor
+             : nullptr;
+}
+
 /// A tensor that a library has made is nobody's output.
 static void setState(Invocation &I, Term Memory, CopyState State) {
   flow::Terms &T = I.T;
@@ -87,7 +114,8 @@ static void setState(Invocation &I, Term Memory, CopyState State) {
 
 void trackCopies(Invocation &I) {
   for (unsigned Index = 0; Index < I.size(); ++Index) {
-    const bool Writes = writesTensor(I.Callee, Index);
+    const bool Writes =
+        writesTensor(I.Callee, Index) && !onlyReshapes(I.Callee);
     if (Writes || (Index == 0 && lendsElements(I.Callee)))
       setState(I, I.T.select(I.value(Index), key::Original), CopyUsed);
     if (Writes)

@@ -90,6 +90,17 @@ Term emptinessSpreads(flow::Terms &T, Term Condition) {
   return Spreads;
 }
 
+Term withEmptinessTied(flow::Terms &T, Term Value) {
+  DenseMap<Term, Term> Ties;
+  for (Term Variable : flow::variablesIn(Value))
+    if (Variable->is(Op::Unknown) && Variable->Why == UnknownKind::Foreign &&
+        (*Variable)[0])
+      Ties[T.equal(T.truth(T.apply(Emptiness, UnknownKind::Derived,
+                                   (*(*Variable)[0])[0])),
+                   T.equal(T.source(Variable), T.False))] = T.True;
+  return Ties.empty() ? Value : T.replace(Value, std::move(Ties));
+}
+
 static bool modelSource(Invocation &I, bool HasTests) {
   flow::Terms &T = I.T;
   Term Size =

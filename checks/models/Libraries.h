@@ -52,5 +52,8 @@ private:
 /// `emptiness-tests` to an object and to one that it points to, the second is
 /// empty only if the first is. So a test of a graph's node guards its operands.
 flow::Term emptinessSpreads(flow::Terms &T, flow::Term Condition);
+/// \p Value, where each such test agrees with the size that a source gives. A
+/// join of branches may have made that a test of its own.
+flow::Term withEmptinessTied(flow::Terms &T, flow::Term Value);
 
 } // namespace backend_tidy::model

@@ -60,11 +60,20 @@ Term place(Invocation &I, Term Placed, unsigned First);
 
 /// \p Result, of an operator, with what it shares of the operator's tensor.
 Term withSharedMemory(Invocation &I, Term Result);
+/// Whether a library's function makes a new tensor of the sizes in its first
+/// argument, which is a list or a tensor.
+bool copiesShape(const flow::Signature &Callee);
+/// The tensor that such a new one stands in for, or null: it gives its sizes as
+/// \p First, and \p Condition says that it is not contiguous.
+Term replacedTensor(flow::Terms &T, const flow::Signature &Callee, Term First,
+                    Term Condition);
 /// Notes what the call does to the contiguous copies that it is given.
 void trackCopies(Invocation &I);
 /// Whether a library's function changes the elements or the sizes of the tensor
 /// in its parameter \p Index.
 bool writesTensor(const flow::Signature &Callee, unsigned Index);
+/// Whether an in-place operator changes only the sizes or strides.
+bool onlyReshapes(const flow::Signature &Callee);
 /// Whether a library's method gives a pointer to a tensor's elements, or an
 /// accessor.
 bool lendsElements(const flow::Signature &Callee);

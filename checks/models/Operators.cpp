@@ -57,10 +57,10 @@ static void requireElements(Invocation &I, StringRef Name) {
 
 static bool modelInPlace(Invocation &I, StringRef Name) {
   flow::Terms &T = I.T;
-  const bool Resizes = Name.contains("resize");
-  if (Resizes || hasTrait(Name, Trait::ReshapesInPlace)) {
-    Term Shape =
-        Resizes || Name.starts_with("set_sizes") ? shapeArgument(I) : nullptr;
+  if (onlyReshapes(I.Callee)) {
+    Term Shape = Name.contains("resize") || Name.starts_with("set_sizes")
+                     ? shapeArgument(I)
+                     : nullptr;
     if (Name == "resize_as_")
       Shape = T.select(I.value(1), key::Sizes);
     I.store(I.argument(0),
@@ -126,6 +126,9 @@ bool modelTensorOperator(Invocation &I, const Settings &Configured,
         Converted->Axis == TensorKind::Device ? key::Device : key::Layout,
         Value ? T.constant(*Value) : T.unknown(UnknownKind::Derived));
   }
+  if (copiesShape(I.Callee))
+    if (Term Replaced = replacedTensor(T, I.Callee, I.value(0), I.condition()))
+      Result = T.update(Result, key::Original, T.select(Replaced, key::Memory));
   return I.yield(
       place(I, TakesTensor ? withSharedMemory(I, Result) : Result, 0));
 }

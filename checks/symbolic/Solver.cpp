@@ -77,9 +77,10 @@ Term Solver::indexAxiom(Term Left, Term Right) {
 Term Solver::productAxiom(Term Product, ArrayRef<Term> Variables) {
   Term List = (*Product)[0];
   Term Length = T.select(List, T.Length);
-  if (none_of(Variables, [&](Term V) {
-        return V->is(Op::Select) && (*V)[0] == List && isIndex((*V)[1]);
-      }))
+  const auto IsElement = [&](Term V) {
+    return V->is(Op::Select) && (*V)[0] == List && isIndex((*V)[1]);
+  };
+  if (none_of(Variables, IsElement))
     return is_contained(Variables, Length)
                ? T.implies(T.equal(Length, T.False), T.equal(Product, 1))
                : T.True;
@@ -91,6 +92,10 @@ Term Solver::productAxiom(Term Product, ArrayRef<Term> Variables) {
     HasZero = T.either(HasZero, T.both(T.less(T.constant(I), Length),
                                        T.equal(Element, T.False)));
   }
+  // An element that is read exists, whatever its index.
+  for (Term V : make_filter_range(Variables, IsElement))
+    Axiom = T.both(Axiom,
+                   T.implies(T.equal(V, T.False), T.equal(Product, T.False)));
   // Implied by the last clause, but not in a way that Z3 finds quickly.
   Axiom = T.both(Axiom, T.equal(HasZero, T.equal(Product, T.False)));
   return T.both(Axiom, T.equal(Product, T.expandProduct(List)));

@@ -17,6 +17,10 @@ enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
   };
 GPU_FP8(__nv_fp8_e4m3)
 GPU_FP8(__nv_fp8_e5m2)
+GPU_FP8(__nv_fp8x2_e4m3)
+GPU_FP8(__nv_fp8x2_e5m2)
+GPU_FP8(__nv_fp8x4_e4m3)
+GPU_FP8(__nv_fp8x4_e5m2)
 #undef GPU_FP8
 
 __nv_fp8_storage_t __nv_cvt_float_to_fp8(float, __nv_saturation_t,

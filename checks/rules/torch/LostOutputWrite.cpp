@@ -14,15 +14,46 @@ using backend_tidy::model::hasTrait;
 using backend_tidy::model::Trait;
 
 namespace backend_tidy {
+
+/// Whether the copy is made only of a tensor that is not contiguous.
+static bool isForStrides(const Signature &Copier) {
+  return hasTrait(Copier.baseName(), Trait::CopiesStrided) ||
+         model::copiesShape(Copier);
+}
+
+static bool mayCopy(const Signature &Callee, const Function &In) {
+  if (model::copiesShape(Callee))
+    return any_of(In.Calls, [](const Call &Test) {
+      return Test.Callee->baseName() == "is_contiguous";
+    });
+  return !Callee.InProject && !Callee.Parameters.empty() &&
+         Callee.Parameters.front().Type.IsReference &&
+         hasTrait(Callee.Parameters.front().Type.Name, Trait::TensorHandle) &&
+         (isForStrides(Callee) ||
+          hasTrait(Callee.baseName(), Trait::MayReturnItself));
+}
+
 namespace {
 
 /// The sink makes the copy. Whether that is copied back shows only where the
 /// first function of the path returns.
 class CopyChecker final : public ArgumentChecker {
 public:
-  CopyChecker(QueryContext &Context, StringRef Copier, TensorUses::Uses OfCopy)
+  CopyChecker(QueryContext &Context, const Signature &Copier,
+              TensorUses::Uses OfCopy)
       : ArgumentChecker(Context, model::key::Memory, 0), Copier(Copier),
         OfCopy(OfCopy) {}
+
+  SmallVector<Term, 4> observe(const Site &AtSink) override {
+    if (!model::copiesShape(Copier))
+      return ArgumentChecker::observe(AtSink);
+    Term First = AtSink.Arguments.front();
+    if (Copier.Parameters.front().Type.IsReference)
+      First = AtSink.Before.Objects.load(First);
+    Term Replaced =
+        model::replacedTensor(T, Copier, First, AtSink.Before.Condition);
+    return {Replaced ? T.select(Replaced, model::key::Memory) : T.True};
+  }
 
 private:
   [[nodiscard]] bool copyIs(TensorUses::Uses Any) const {
@@ -39,7 +70,7 @@ private:
       Silence = "no evidence: " + Name + " is not shown to be an output";
     else if (copyIs(TensorUses::Escapes) && (OfOriginal & TensorUses::Escapes))
       Silence = "no evidence: code out of sight may copy the result back";
-    else if (hasTrait(Copier, Trait::CopiesStrided))
+    else if (isForStrides(Copier))
       return unlessWrapped(Path, Given,
                            checkStrided(Path, Given, IsOutput.has_value()));
     else if (!IsOutput ||
@@ -53,7 +84,9 @@ private:
 
   [[nodiscard]] std::string messageFor(const Argument &Given, StringRef When,
                                        StringRef Where) const {
-    return ("'" + Copier + "' copies '" + Given.Name + "' if it " + When +
+    return ("'" + Copier.baseName() +
+            (model::copiesShape(Copier) ? "' replaces '" : "' copies '") +
+            Given.Name + "' if it " + When +
             ", and what is written to the copy " + Where + "; end with " +
             Given.Name + ".copy_() of it")
         .str();
@@ -88,8 +121,10 @@ private:
     const bool IsSometimesBack =
         copyIs(TensorUses::CopiedFrom) &&
         Context.Solve.mayHold(EndsAs(model::OriginalWritten));
-    if (!copyIs(TensorUses::Written) && !IsDeclared && !IsSometimesBack) {
-      Silence = "no evidence: nothing in sight writes to the copy";
+    // A new tensor is also written if it is to hold an input.
+    if ((!copyIs(TensorUses::Written) || model::copiesShape(Copier)) &&
+        !IsDeclared && !IsSometimesBack) {
+      Silence = "no evidence: nothing in sight writes a result to the copy";
       return Truth::No;
     }
     return report(
@@ -100,7 +135,7 @@ private:
         "a non-contiguous " + Given.Name);
   }
 
-  StringRef Copier;
+  const Signature &Copier;
   TensorUses::Uses OfCopy;
 };
 
@@ -110,23 +145,17 @@ void checkLostOutputWrite(FlowRuleContext &Context) {
   TensorUses Tracker(Context.Code);
   Context.watch([&](const Call &Made, const Function &In) -> CheckerFactory {
     const Signature &Callee = *Made.Callee;
-    if (Callee.InProject || Callee.Parameters.empty() ||
-        !Callee.Parameters.front().Type.IsReference ||
-        !hasTrait(Callee.Parameters.front().Type.Name, Trait::TensorHandle))
-      return nullptr;
-    const StringRef Name = Callee.baseName();
-    const bool IsForStrides = hasTrait(Name, Trait::CopiesStrided);
-    if (!IsForStrides && !hasTrait(Name, Trait::MayReturnItself))
+    if (!mayCopy(Callee, In))
       return nullptr;
     const TensorUses::Uses OfCopy = Tracker.ofResult(In, Made);
     // A pointer that only code out of sight uses may yet be an output's.
     const bool MayBeWritten =
-        IsForStrides && (OfCopy & TensorUses::Lent) &&
+        isForStrides(Callee) && (OfCopy & TensorUses::Lent) &&
         (!(OfCopy & TensorUses::Read) || (OfCopy & TensorUses::CopiedFrom));
     if (!(OfCopy & TensorUses::Written) && !MayBeWritten)
       return nullptr;
     Context.sinkDependsOn(OfCopy);
-    return checkerFactory<CopyChecker>(Name, OfCopy);
+    return checkerFactory<CopyChecker>(std::cref(Callee), OfCopy);
   });
 }
 

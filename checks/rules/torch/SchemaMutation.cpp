@@ -13,38 +13,65 @@ using namespace llvm;
 using namespace backend_tidy::flow;
 
 namespace backend_tidy {
+
+/// Whether, by its schema, a call of \p F could be left out.
+static bool hasNoEffect(const ProgramContext &Context, const Function &F) {
+  return F.Interface->Result.Kind == Type::Void &&
+         any_of(Context.kernels(F), [](const model::Kernel &One) {
+           return One.Mutable && *One.Mutable == 0;
+         });
+}
+
 namespace {
+
+enum class Change : uint8_t {
+  Writes,
+  /// To reshape a view leaves the argument as it was.
+  Reshapes,
+  /// Code out of sight may write through the pointer.
+  Lends
+};
 
 class MutationChecker final : public ArgumentChecker {
 public:
-  /// To reshape a view leaves the argument as it was.
   MutationChecker(QueryContext &Context, ArrayRef<unsigned> Positions,
-                  bool Reshapes)
+                  Change Made)
       : ArgumentChecker(Context,
-                        Reshapes ? model::key::Identity : model::key::Memory,
+                        Made == Change::Reshapes ? model::key::Identity
+                                                 : model::key::Memory,
                         Positions),
-        Reshapes(Reshapes) {}
+        Made(Made) {}
 
 private:
   Truth check(const SinkPath &Path, const Argument &Given) override {
     const std::optional<bool> May = mayWrite(Context, *Path.In, Given.Index);
-    if (May.value_or(true)) {
+    const std::string Name = "'" + Given.Name + "'";
+    if (!May)
       Silence =
-          May ? "safe: the schema lets the kernel write '" + Given.Name + "'"
-              : "no evidence: no schema of '" + Path.In->name() +
-                    "' is in sight";
-      return Truth::No;
-    }
-    return report(Path, Given, Given.Reaches, Symptom::ChangedArgument,
-                  Twine(Reshapes ? "this resizes '" : "this writes '") +
-                      Given.Name +
-                      "', which the operator's schema does not mark as "
-                      "mutable, so torch.compile and autograd miss it; declare "
-                      "it as Tensor(a!), or work on a clone",
-                  "any " + Given.Name);
+          "no evidence: no schema of '" + Path.In->name() + "' is in sight";
+    else if (*May)
+      Silence = "safe: the schema lets the kernel write " + Name;
+    else if (Made == Change::Lends &&
+             !(hasNoEffect(Context, *Path.In) &&
+               model::hasTrait(Given.Name, model::Trait::OutputName)))
+      Silence = "no evidence: nothing in sight writes through this pointer";
+    else
+      return report(Path, Given, Given.Reaches, Symptom::ChangedArgument,
+                    verb() + Name +
+                        ", which the operator's schema does not mark as "
+                        "mutable, so torch.compile and autograd miss it; "
+                        "declare it as Tensor(a!), or work on a clone",
+                    "any " + Given.Name);
+    return Truth::No;
   }
 
-  bool Reshapes;
+  [[nodiscard]] StringRef verb() const {
+    if (Made == Change::Lends)
+      return "the operator returns nothing, so this pointer must write ";
+    return Made == Change::Reshapes ? "this resizes " : "this writes ";
+  }
+
+  Change Made;
 };
 
 } // namespace
@@ -53,24 +80,30 @@ void checkSchemaMutation(FlowRuleContext &Context) {
   const auto InKernels = Context.reachableFrom([&](const Function &F) {
     return any_of(Context.kernels(F), std::mem_fn(&model::Kernel::Mutable));
   });
+  const auto WithoutEffect = Context.reachableFrom(
+      [&](const Function &F) { return hasNoEffect(Context, F); });
   TensorUses Tracker(Context.Code);
   Context.watch([&](const Call &Made, const Function &In) -> CheckerFactory {
     if (!InKernels.contains(&In))
       return nullptr;
     const Signature &Callee = *Made.Callee;
-    SmallVector<unsigned, 1> Written;
+    SmallVector<unsigned, 1> Changed;
+    Change How =
+        model::onlyReshapes(Callee) ? Change::Reshapes : Change::Writes;
     copy_if(seq<unsigned>(Callee.Parameters.size()),
-            std::back_inserter(Written),
+            std::back_inserter(Changed),
             [&](unsigned Index) { return model::writesTensor(Callee, Index); });
-    if (model::lendsElements(Callee) &&
-        (Tracker.ofResult(In, Made) & TensorUses::Written))
-      Written.push_back(0);
-    if (Written.empty())
+    if (model::lendsElements(Callee)) {
+      if (!(Tracker.ofResult(In, Made) & TensorUses::Written))
+        How = Change::Lends;
+      if (How == Change::Writes ||
+          (Callee.Result.IsMutable && WithoutEffect.contains(&In)))
+        Changed.push_back(0);
+    }
+    if (Changed.empty())
       return nullptr;
-    const StringRef Name = Callee.baseName();
-    return checkerFactory<MutationChecker>(
-        Written, Name.contains("resize") ||
-                     model::hasTrait(Name, model::Trait::ReshapesInPlace));
+    Context.sinkDependsOn(static_cast<unsigned>(How));
+    return checkerFactory<MutationChecker>(Changed, How);
   });
 }
 

@@ -99,7 +99,7 @@ TensorUses::Uses TensorUses::ofTensor(const Signature &Callee, unsigned Index,
   const Type &Result = Callee.Result;
   if (model::writesTensor(Callee, Index)) {
     Gives = Result.IsReference;
-    return Written;
+    return model::onlyReshapes(Callee) ? 0 : Written;
   }
   if (model::hasWord(Name, Trait::DenseWord))
     return hasTrait(Name, Trait::CopiesStrided) ? MadeDense : TestedForDensity;

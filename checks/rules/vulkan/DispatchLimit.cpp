@@ -54,21 +54,20 @@ public:
 
   void prune(SinkPath &Path) override {
     for (auto [Count, On] : zip_equal(Path.Values, Axes)) {
-      Count = withAssumed(Count, On, [&](Term Operand) {
-        return !mayGrow(Path, Operand) || isBehind(T, Operand, 1);
-      });
+      Count = withAssumed(
+          model::withEmptinessTied(T, Count), On, [&](Term Operand) {
+            return !mayGrow(Path, Operand) || isBehind(T, Operand, 1);
+          });
       if (none_of(dividendsIn(Count),
-                  [&](Term Operand) { return mayGrow(Path, Operand); }))
+                  [&](Term Operand) { return mayGrow(Path, Operand); }) ||
+          !Context.Solve.isPlausible(isTooLarge(Count),
+                                     conditionsOn(T, Path.Condition, Count)))
         Count = T.True;
     }
   }
 
   bool isPossible(const SinkPath &Path) override {
-    return any_of(Path.Values, [&](Term Count) {
-      return !Count->isConstant() &&
-             Context.Solve.isPlausible(isTooLarge(Count),
-                                       conditionsOn(T, Path.Condition, Count));
-    });
+    return !all_of(Path.Values, std::mem_fn(&Node::isConstant));
   }
 
   /// A backend's many operators share a dispatch, and often one caller too.
@@ -79,15 +78,26 @@ public:
           std::get<0>(Pair), std::get<1>(Pair),
           [](Term /*Operand*/) { return false; }, /*AllDivisors=*/true);
       const SmallVector<Term> Sizes = sizesIn(Count);
+      const SmallVector<Term> Operands = operandsIn(Count);
       return all_of(variablesIn(Count), [&](Term Variable) {
-        return !isOpenToCallers(Variable) ||
-               (is_contained(Sizes, Variable) && parentOf(Variable) &&
-                !keptField(Context.Ctx, Variable)) ||
-               (!is_contained(operandsIn(Count), Variable) &&
-                isBehind(T, Variable, 0) &&
-                !T.keyOf(Variable).starts_with("(field"));
+        if (!isOpenToCallers(Variable))
+          return true;
+        if (is_contained(Sizes, Variable))
+          return !Variable->is(Op::Parameter) &&
+                 !keptField(Context.Ctx, Variable);
+        return is_contained(Operands, Variable)
+                   ? isBehind(T, Variable, 1)
+                   : !isChoiceOfCaller(Path, Variable);
       });
     });
+  }
+
+  /// Code that calls a backend through a table knows nothing of its limits.
+  bool isFinal(const SinkPath &Path) override {
+    return Path.In->IsOverride ||
+           (!Path.In->Interface->HasObject &&
+            Context.Code.isAddressTaken(*Path.In)) ||
+           SinkChecker::isFinal(Path);
   }
 
   Truth conclude(const SinkPath &Path) override {
@@ -98,9 +108,11 @@ public:
         return !is_contained(Sizes, Operand);
       });
       for (Term Size : dividendsIn(Count)) {
-        const Truth Found = is_contained(Sizes, Size)
-                                ? tryLarger(Path, On, Count, Size)
-                                : Truth::No;
+        if (!is_contained(Sizes, Size))
+          continue;
+        const Truth Found = hasLostTest(Count)
+                                ? Truth::Undecided
+                                : tryLarger(Path, On, Count, Size);
         if (Found == Truth::Yes)
           return Found;
         Result = std::max(Result, Found);
@@ -120,6 +132,16 @@ public:
 private:
   Term isTooLarge(Term Count) {
     return T.less(T.constant(GuaranteedGroups), Count);
+  }
+
+  /// Whether \p Tested is a number that a caller passes, as to say which
+  /// operator it wants. What a pointer leads to is the input itself.
+  [[nodiscard]] bool isChoiceOfCaller(const SinkPath &Path, Term Tested) const {
+    if (!Tested->is(Op::Parameter))
+      return !isBehind(T, Tested, 0) || T.keyOf(Tested).starts_with("(field");
+    return Terms::parameterOwner(Tested) != Path.In->Index ||
+           Path.In->Interface->Parameters[Terms::parameterIndex(Tested)]
+                   .Type.Kind != Type::Pointer;
   }
 
   /// The name of the function or field that gives \p Variable, or its array.
@@ -160,6 +182,15 @@ private:
     return Operand->Why == UnknownKind::Widened &&
            any_of(Context.Ctx.Inputs.operandsOf(Operand),
                   [&](Term Lost) { return !sizesIn(Lost).empty(); });
+  }
+
+  /// Whether widening has lost a test that chooses \p Count, as a clamp's does.
+  static bool hasLostTest(Term Count) {
+    const SmallVector<Term> Operands = operandsIn(Count);
+    return any_of(variablesIn(Count), [&](Term Variable) {
+      return Variable->Why == UnknownKind::Widened &&
+             !is_contained(Operands, Variable);
+    });
   }
 
   [[nodiscard]] bool mayGrow(const SinkPath &Path, Term Operand) const {

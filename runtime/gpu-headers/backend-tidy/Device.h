@@ -41,8 +41,9 @@ int __all(int);
 int __any(int);
 template <class T> unsigned __match_any_sync(unsigned, T);
 #define GPU_SHUFFLE(Name)                                                      \
-  template <class T> T Name(T, int, int = 32);                                 \
-  template <class T> T Name##_sync(unsigned, T, int, int = 32);
+  template <class T, class Lane> T Name(T, Lane, int = 32);                    \
+  template <class Mask, class T, class Lane>                                   \
+  T Name##_sync(Mask, T, Lane, int = 32);
 GPU_SHUFFLE(__shfl)
 GPU_SHUFFLE(__shfl_up)
 GPU_SHUFFLE(__shfl_down)
