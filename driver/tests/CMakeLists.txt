@@ -27,6 +27,7 @@ add_executable(tests
   VerifyTest.cpp
   VulkanTableTest.cpp
   WatchTest.cpp
+  WrappersTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/EngineTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/PredicateTest.cpp
   ${PROJECT_SOURCE_DIR}/checks/tests/ProgramGenerator.cpp

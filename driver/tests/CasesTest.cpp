@@ -67,7 +67,15 @@ TEST_P(Case, OnTheCommandLine) {
 class OneFileCase : public Case {};
 
 TEST_P(OneFileCase, InClangTidy) {
-  const Outcome Result = P.tidy({Source.filename()});
+  Strings Arguments{Source.filename()};
+  if (Source.extension() == ".cu" || Source.extension() == ".hip")
+    for (const std::string Flag :
+         {"--cuda-host-only", "-nogpuinc", "-nogpulib",
+          "-isystem" BUILD_FOLDER "/share/backend-tidy/gpu-headers",
+          Source.extension() == ".cu" ? "-includecuda_runtime.h"
+                                      : "-includehip/hip_runtime.h"})
+      Arguments.push_back("--extra-arg=" + Flag);
+  const Outcome Result = P.tidy(Arguments);
   EXPECT_EQ(Result.Status, 0) << Result.Out << Result.Err;
   EXPECT_THAT(Result.places(/*WithRule=*/true),
               testing::UnorderedElementsAreArray(Wanted));

@@ -27,7 +27,8 @@ Strings allCases() {
     for (const std::string Compiler : {"g++", "clang++"})
       // The example is built with Clang, and libtorch's headers take long.
       if (Case.extension() != ".h" &&
-          (Compiler == "g++" || Case.stem() != "tensors"))
+          (Compiler == "g++" ||
+           (Case.stem() != "tensors" && Case.stem() != "arguments")))
         Cases.push_back(Compiler + " " + Case.filename().string());
   sort(Cases);
   return Cases;

@@ -93,6 +93,24 @@ TEST_F(Layer, AllowsNoSizeForImportedMemory) {
   EXPECT_THAT(codes(), IsEmpty());
 }
 
+TEST_F(Layer, KnowsTheRegistrysRulesAndTheLimitOfADispatch) {
+  refuseInvalidCalls(true);
+  EXPECT_EQ(vkResetFences(Gpu->handle(), 0, nullptr),
+            VK_ERROR_VALIDATION_FAILED_EXT);
+  const VkCommandPoolCreateInfo Kind{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                     nullptr, 0, Gpu->queueFamily()};
+  VkCommandBufferAllocateInfo One{
+      VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO};
+  One.commandBufferCount = 1;
+  VkCommandBuffer Commands;
+  vkCreateCommandPool(Gpu->handle(), &Kind, nullptr, &One.commandPool);
+  vkAllocateCommandBuffers(Gpu->handle(), &One, &Commands);
+  vkCmdDispatch(Commands, 1, 65536, 1);
+  vkDestroyCommandPool(Gpu->handle(), One.commandPool, nullptr);
+  EXPECT_THAT(codes(), ElementsAre("VUID-vkResetFences-fenceCount-arraylength",
+                                   "VUID-vkCmdDispatch-groupCountY-00387"));
+}
+
 TEST_F(Layer, LosesNothingAmongThreadsAndDevices) {
   constexpr int Threads = 8;
   constexpr int Calls = 500;

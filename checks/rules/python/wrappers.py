@@ -7,16 +7,17 @@ from __future__ import annotations
 
 import ast
 import re
-from typing import Any, Iterator
+from typing import Any, Iterator, NamedTuple
 
 from syntax import FUNCTIONS, dotted, last_name
 
 MAKES_DENSE = re.compile(
-    r"(?i).*contig.*|(new_)?(empty|zeros|ones|full|tensor)|arange|cat|stack|cumsum|randn?|randint")
+    r"(?i).*contig.*|(new_)?(empty|zeros|ones|full|tensor)|arange|cat|stack|cumsum|rand(n|int)?")
 KEEPS_STRIDES = re.compile(
-    r"to|type|type_as|cuda|cpu|float|half|double|int|long|detach|clone|view|(un)?squeeze|.*_like")
+    r"to|type(_as)?|cuda|cpu|float|half|double|int|long|detach|clone|view|(un)?squeeze|.*_like")
 TESTS_STRIDES = re.compile(r"(?i).*contig.*|stride")
-NATIVE = re.compile(r"(?i)(.*\.)?(ops\.\w+|_\w*|\w*(ext|cuda|cpu|hip|backend|kernel|native|lib)\w*)")
+NATIVE = re.compile(
+    r"(?i)(.*\.)?(ops\.\w+|_\w*|\w*(ext|cuda|cpu|hip|backend|kernel|native|lib)\w*)")
 
 
 def source_of(node: ast.expr) -> ast.expr:
@@ -82,33 +83,55 @@ def sets_device(node: ast.AST) -> bool:
         last_name(part) == "set_device" for part in ast.walk(node))
 
 
-def calls_in(node: ast.AST, given: set[str], guarded: bool,
-             ) -> Iterator[tuple[ast.Call, set[str], bool]]:
+class Site(NamedTuple):
+    call: ast.Call
+    given: set[str]
+    guarded: bool
+    # The class whose `forward` holds the call, and that method's parameters after `ctx`.
+    forward: tuple[str, list[str]] | None
+
+
+def sites_in(node: ast.AST, given: set[str], guarded: bool,
+             forward: tuple[str, list[str]] | None) -> Iterator[Site]:
     if isinstance(node, FUNCTIONS):
         given = untouched_parameters(node)
     if isinstance(node, ast.Call):
-        yield node, given, guarded
+        yield Site(node, given, guarded, forward)
     guarded = guarded or sets_device(node)
     for child in ast.iter_child_nodes(node):
-        yield from calls_in(child, given, guarded)
+        if isinstance(node, ast.ClassDef):
+            forward = None
+            if isinstance(child, FUNCTIONS) and child.name == "forward":
+                forward = node.name, [one.arg for one in child.args.args[1:]]
+        yield from sites_in(child, given, guarded, forward)
 
 
 def describe(tree: ast.AST, kernels: set[str]) -> dict[str, Any]:
     """Each argument is `d` if dense, `g` if it is as the wrapper was given it, or else `?`."""
     dense = dense_names(tree)
+    sites = list(sites_in(tree, set(), False, None))
 
-    def state(argument: ast.expr, given: set[str]) -> str:
+    def state(argument: ast.expr, site: Site) -> str:
         name = dotted(source_of(argument))
-        return "d" if name in dense or makes_dense(argument) else "g" if name in given else "?"
+        if name in dense or makes_dense(argument):
+            return "d"
+        if name not in site.given:
+            return "?"
+        # An autograd function gets what the module passes to its `apply`.
+        owner, parameters = site.forward or ("", [])
+        passed = {state(value, other._replace(forward=None))
+                  for other in sites if dotted(other.call.func) == f"{owner}.apply"
+                  for parameter, value in zip(parameters, other.call.args) if parameter == name}
+        return "g" if "g" in passed or not passed else min(passed)
 
     calls = []
-    for call, given, guarded in calls_in(tree, set(), False):
-        owner, _, name = dotted(call.func).removesuffix(".default").rpartition(".")
+    for site in sites:
+        owner, _, name = dotted(site.call.func).removesuffix(".default").rpartition(".")
         if name in kernels and owner not in ("self", "torch"):
-            states = "".join("*" if isinstance(one, ast.Starred) else state(one, given)
-                             for one in call.args)
+            states = "".join("*" if isinstance(one, ast.Starred) else state(one, site)
+                             for one in site.call.args)
             calls.append({"name": name, "native": bool(NATIVE.fullmatch(owner)),
-                          "arguments": states.partition("*")[0], "guarded": guarded})
+                          "arguments": states.partition("*")[0], "guarded": site.guarded})
     return {"calls": calls,
             "defines": [node.name for node in ast.walk(tree)
                         if isinstance(node, FUNCTIONS) and node.name in kernels]}

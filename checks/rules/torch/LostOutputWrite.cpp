@@ -104,6 +104,16 @@ private:
     return Found;
   }
 
+  /// A copy is also written to fill it with an input, and an input's pointer
+  /// may share a variable with one that is written.
+  [[nodiscard]] bool holdsResult(const SinkPath &Path,
+                                 const Argument &Given) const {
+    const Type &Ty = Path.In->Interface->Parameters[Given.Index].Type;
+    return copyIs(TensorUses::Written) && !model::copiesShape(Copier) &&
+           (!copyIs(TensorUses::Read) || (Ty.IsReference && Ty.IsMutable) ||
+            hasTrait(Given.Name, Trait::OutputName));
+  }
+
   Truth checkStrided(const SinkPath &Path, const Argument &Given,
                      bool IsDeclared) {
     const Execution &Whole = SymbolicExecutor::whole(Context.Ctx, *Path.In);
@@ -121,9 +131,7 @@ private:
     const bool IsSometimesBack =
         copyIs(TensorUses::CopiedFrom) &&
         Context.Solve.mayHold(EndsAs(model::OriginalWritten));
-    // A new tensor is also written if it is to hold an input.
-    if ((!copyIs(TensorUses::Written) || model::copiesShape(Copier)) &&
-        !IsDeclared && !IsSometimesBack) {
+    if (!IsDeclared && !IsSometimesBack && !holdsResult(Path, Given)) {
       Silence = "no evidence: nothing in sight writes a result to the copy";
       return Truth::No;
     }
