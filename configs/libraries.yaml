@@ -118,7 +118,8 @@ traits:
      operator+, operator-, operator/, repeat, stack, sub, sum, tensor, to_dense]
   may-return-itself: [contiguous, cpu, cuda, to, toType, to_dense, type_as]
   gives-view:
-    [alias, detach, expand, narrow, permute, select, slice, squeeze, t, transpose, unsqueeze, view]
+    [alias, detach, expand, expand_as, narrow, permute, select, slice, squeeze, t, transpose,
+     unsqueeze, view, view_as]
   keeps-strides: [alias, detach, squeeze, tensor_data, unsqueeze, variable_data]
   copies-strided: [contiguous, expect_contiguous, flatten, ravel, reshape, reshape_as]
   assigns-elements: ['operator\*=', operator+=, operator-=, operator/=]
@@ -254,9 +255,10 @@ traits:
   makes-options: [TensorOptions, device, dtype, layout]
   gives-strides: ["*stride", "*strides", suggest_memory_format]
   gives-offset: ["*storage_offset"]
+  compares-tensors: [is_alias_of, is_same, is_set_to]
+  output-name: ["*_out", "*_output", dst, out, out_*, output*, result*]
 
   # Words.
-  output-name: ["*_out", "*_output", dst, out, out_*, output*, result*]
   guard-word:
     [abort, assert, check, debugbreak, debugtrap, enforce, ensure, expect, fail, fatal, panic,
      require, throw, validate, verify]

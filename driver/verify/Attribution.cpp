@@ -7,12 +7,14 @@ using namespace llvm;
 
 namespace backend_tidy::verify {
 
-std::string addressesOf(StringRef Program, const Location &Line) {
+std::string addressesOf(StringRef Program, const Location &Line,
+                        bool OrItsMacro) {
   const auto Object =
       expectedToOptional(object::ObjectFile::createObjectFile(Program));
   if (!Object)
     return "";
   std::string Addresses;
+  unsigned Nearest = OrItsMacro ? 1 : Line.Line;
   const std::unique_ptr<DWARFContext> Debug =
       DWARFContext::create(*Object->getBinary());
   for (const std::unique_ptr<DWARFUnit> &Unit : Debug->compile_units())
@@ -23,14 +25,19 @@ std::string addressesOf(StringRef Program, const Location &Line) {
         for (unsigned At = Code.FirstRowIndex;
              Code.LowPC != 0 && At < Code.LastRowIndex; ++At)
           if (std::string File;
-              Table->Rows[At].Line == Line.Line &&
+              Table->Rows[At].Line >= Nearest &&
+              Table->Rows[At].Line <= Line.Line &&
               !Table->Rows[At].EndSequence &&
               Table->getFileNameByIndex(
                   Table->Rows[At].File, Unit->getCompilationDir(),
                   DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
                   File) &&
-              canonicalPath(File) == Line.File)
+              canonicalPath(File) == Line.File) {
+            if (std::exchange(Nearest, Table->Rows[At].Line) !=
+                Table->Rows[At].Line)
+              Addresses.clear();
             Addresses += std::to_string(Table->Rows[At].Address.Address) + " ";
+          }
   return Addresses;
 }
 

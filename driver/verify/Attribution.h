@@ -27,7 +27,10 @@ struct Blame {
 };
 
 /// Where the statements on a line start in \p Program, separated by spaces.
-std::string addressesOf(llvm::StringRef Program, const Location &Line);
+/// Code in a macro's arguments counts for the line where that starts. So with
+/// \p OrItsMacro, a line without code stands for the last one before it.
+std::string addressesOf(llvm::StringRef Program, const Location &Line,
+                        bool OrItsMacro);
 
 class Attribution {
 public:

@@ -240,7 +240,11 @@ WitnessRunner::Observation WitnessRunner::observe(const Executable &Built,
       !is_contained({Symptom::InvalidCall, Symptom::MissedWrite,
                      Symptom::FaultyCopy, Symptom::TooManyGroups},
                     Shows)
-          ? addressesOf(Built.Path, One.Of->Where)
+          ? addressesOf(
+                Built.Path, One.Of->Where,
+                is_contained({Symptom::StridesMatter, Symptom::OffsetMatters,
+                              Symptom::ChangedArgument},
+                             Shows))
           : "";
   Observation Seen;
   Seen.ResultCounts = Shows == Symptom::FaultyCopy ||

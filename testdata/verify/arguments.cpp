@@ -3,9 +3,11 @@
 #include <torch/library.h>
 
 double weighted_sum(const at::Tensor& t) {
-  const float* values = t.data_ptr<float>();  // expect: torch-noncontiguous-access, confirmed
   double sum = 0;
-  for (int64_t i = 0; i < t.numel(); ++i) sum += i * values[i];
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "weighted_sum", [&] {
+    const scalar_t* values = t.data_ptr<scalar_t>();  // expect: torch-noncontiguous-access, confirmed
+    for (int64_t i = 0; i < t.numel(); ++i) sum += i * values[i];
+  });
   return sum;
 }
 

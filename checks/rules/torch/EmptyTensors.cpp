@@ -17,7 +17,16 @@ void EmptyTensorChecker::prune(SinkPath &Path) {
   ZeroChecker::prune(Path);
 }
 
+/// Whether \p F is called only through a pointer that the project has stored,
+/// as in a dispatch stub. Its operator has checked the sizes by then.
+static bool isBehindTable(const QueryContext &Context, const Function &F) {
+  return F.IsInternal && !F.IsOverride && !isKernel(Context, F) &&
+         Context.Code.isAddressTaken(F) && Context.Code.isUncalled(F);
+}
+
 Truth EmptyTensorChecker::conclude(const SinkPath &Path) {
+  if (isBehindTable(Context, *Path.In))
+    return Truth::No;
   Truth Result = Truth::No;
   for (auto [Index, Observed] : enumerate(Path.Values)) {
     Term Value = Observed;
@@ -51,7 +60,10 @@ Truth EmptyTensorChecker::conclude(const SinkPath &Path) {
   return Result;
 }
 
-std::string EmptyTensorChecker::whyHarmless(const SinkPath & /*Path*/) {
+std::string EmptyTensorChecker::whyHarmless(const SinkPath &Path) {
+  if (isBehindTable(Context, *Path.In))
+    return "no evidence: '" + Path.In->name() +
+           "' is called through a table, by code that may test the sizes";
   return "no evidence: no tensor that is passed in makes the value 0 by being "
          "empty";
 }

@@ -70,6 +70,11 @@ private:
       Silence = "no evidence: " + Name + " is not shown to be an output";
     else if (copyIs(TensorUses::Escapes) && (OfOriginal & TensorUses::Escapes))
       Silence = "no evidence: code out of sight may copy the result back";
+    else if (copyIs(TensorUses::CopiedFrom) &&
+             (copyIs(TensorUses::Compared) ||
+              (!model::copiesShape(Copier) && (OfOriginal & TensorUses::Lent))))
+      Silence = "guarded: the code tests whether the copy is " + Name +
+                " itself, and copies it back";
     else if (isForStrides(Copier))
       return unlessWrapped(Path, Given,
                            checkStrided(Path, Given, IsOutput.has_value()));

@@ -103,6 +103,8 @@ TensorUses::Uses TensorUses::ofTensor(const Signature &Callee, unsigned Index,
   }
   if (model::hasWord(Name, Trait::DenseWord))
     return hasTrait(Name, Trait::CopiesStrided) ? MadeDense : TestedForDensity;
+  if (hasTrait(Name, Trait::ComparesTensors))
+    return Compared;
   if (Index != 0)
     return model::writesTensor(Callee, 0) ? CopiedFrom : 0;
   if (hasTrait(Name, Trait::GivesStrides))

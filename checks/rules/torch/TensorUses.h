@@ -17,6 +17,8 @@ public:
   static constexpr Uses CopiedFrom = FirstOfSubclass << 4;
   /// A pointer or an accessor is taken through which it can be written.
   static constexpr Uses Lent = FirstOfSubclass << 5;
+  /// It is tested for being the same as another tensor, or a view of that.
+  static constexpr Uses Compared = FirstOfSubclass << 6;
 
   explicit TensorUses(const flow::Program &Code);
 
@@ -32,7 +34,7 @@ public:
   static llvm::StringRef elementFor(Uses Found);
 
 private:
-  static constexpr Uses FirstElement = FirstOfSubclass << 6;
+  static constexpr Uses FirstElement = FirstOfSubclass << 7;
 
   Uses inLibrary(const flow::Function &In, const flow::Call &Made,
                  unsigned Index, const Holder &Given,

@@ -46,6 +46,18 @@ double new_tensor_holds_an_input(const at::Tensor& in) {
   return packed.data_ptr<float>()[1];
 }
 
+void asks_whether_it_is_a_view(at::Tensor& out) {
+  at::Tensor flat = out.reshape({-1});
+  flat.add_(1);
+  if (!flat.is_alias_of(out)) out.copy_(flat.view_as(out));
+}
+
+void compares_the_pointers(at::Tensor& out) {
+  const at::Tensor packed = out.contiguous();
+  count_up(packed);
+  if (packed.data_ptr() != out.data_ptr()) out.copy_(packed);
+}
+
 void refuses_strides(at::Tensor& out) {
   TORCH_CHECK(out.is_contiguous());
   count_up(out.contiguous());

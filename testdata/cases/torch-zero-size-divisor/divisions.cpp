@@ -45,3 +45,7 @@ void in_a_parallel_loop_over_it(const at::Tensor& t) {
 int64_t by_a_number(const at::Tensor& t, int64_t groups) { return t.size(1) / groups; }
 
 double of_reals(const at::Tensor& t) { return 1.0 / t.numel(); }
+
+void register_stub(int64_t (*)(const at::Tensor&));
+static int64_t behind_a_stub(const at::Tensor& checked) { return 64 / checked.numel(); }
+void set_up() { register_stub(&behind_a_stub); }
