@@ -31,6 +31,10 @@ find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED
   PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 find_library(Z3_LIBRARY z3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(glslang REQUIRED)
 
 # Clang and LLVM as shared libraries: the same ones that clang-tidy loads.
 add_library(clang-libraries INTERFACE)
@@ -45,6 +49,7 @@ if(BUILD_TESTING)
   include(GoogleTest)
 endif()
 
+add_subdirectory(checks/spirv)
 add_subdirectory(runtime)
 # The shim goes into users' programs, which have no sanitizer's runtime.
 if(BACKEND_TIDY_SANITIZE)

@@ -4,9 +4,9 @@ add_library(flow STATIC ${flow_sources})
 target_link_libraries(flow PUBLIC clang-libraries PRIVATE ${Z3_LIBRARY})
 
 file(GLOB_RECURSE check_sources CONFIGURE_DEPENDS
-  frontend/*.cpp models/*.cpp rules/*.cpp runner/*.cpp)
+  frontend/*.cpp kernel/*.cpp models/*.cpp rules/*.cpp runner/*.cpp)
 add_library(checks STATIC ${check_sources})
-target_link_libraries(checks PUBLIC flow PRIVATE yaml-cpp)
+target_link_libraries(checks PUBLIC flow spirv PRIVATE yaml-cpp)
 
 set(library_table ${PROJECT_SOURCE_DIR}/configs/libraries.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_table})

@@ -256,6 +256,7 @@ traits:
   gives-strides: ["*stride", "*strides", suggest_memory_format]
   gives-offset: ["*storage_offset"]
   compares-tensors: [is_alias_of, is_same, is_set_to]
+  count-name: ["*cols", "*columns", "*elements", "*rows", len, n, n_*, ne, "ne[0-9]*", num*, total*]
   output-name: ["*_out", "*_output", dst, out, out_*, output*, result*]
 
   # Words.
@@ -272,6 +273,7 @@ traits:
      maxgroupcount, max_group_count, maxworkgroupcount, max_work_group_count, max_workgroup_count]
   size-word: [bytes, count, length, numel, size]
   not-size-word: [align, idx, index, offset, stride]
+  last-index-word: [last, limit, max, minus]
   set-up-word: [begin, compile, create, init, load, open, prepare, setup, set_up, start]
   position-word: [_id, axis, family, flags, idx, index, offset]
 

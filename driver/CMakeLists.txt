@@ -37,11 +37,13 @@ set_source_files_properties(parse/Compilation.cpp PROPERTIES COMPILE_DEFINITIONS
   CLANG_RESOURCE_FOLDER="${clang_resource_folder}")
 target_include_directories(commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # For NOLINT. The plugin finds the same code in clang-tidy itself.
-target_link_libraries(commands PUBLIC driver-core ${CLANG_TIDY_LIBRARY})
+target_link_libraries(commands PUBLIC driver-core ${CLANG_TIDY_LIBRARY}
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
+  SPIRV-Tools-static)
 
 add_executable(backend-tidy cli/main.cpp)
 target_link_libraries(backend-tidy PRIVATE commands)
-add_dependencies(backend-tidy shim witness)
+add_dependencies(backend-tidy shim witness run-shader)
 install(TARGETS backend-tidy RUNTIME DESTINATION bin)
 
 if(BACKEND_TIDY_SANITIZE)

@@ -29,13 +29,24 @@ foreach(kernel fill copy idle update)
   list(APPEND kernels ${generated}/${kernel}.inc)
 endforeach()
 
+add_library(instrument STATIC
+  instrument/Builder.cpp instrument/Instrument.cpp instrument/Recorder.cpp)
+set_target_properties(instrument PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(instrument PUBLIC spirv)
+
 # One library is both the layer and what tests link, so they share one record.
 add_library(shim SHARED
   compute/Buffer.cpp
   compute/Device.cpp
+  compute/Dispatch.cpp
   compute/Kernels.cpp
+  compute/OneDispatch.cpp
   compute/Pipelines.cpp
+  instrument/Log.cpp
   layer/DeadMemory.cpp
+  layer/DispatchLog.cpp
+  layer/Layouts.cpp
+  layer/ShaderWatch.cpp
   layer/Inspection.cpp
   layer/StructureTypes.cpp
   layer/Layer.cpp
@@ -53,7 +64,13 @@ target_include_directories(shim
   PRIVATE ${PROJECT_SOURCE_DIR} ${generated})
 # The loader unloads a layer with each instance, but the record must stay.
 target_link_options(shim PRIVATE LINKER:-z,nodelete)
-target_link_libraries(shim PUBLIC Vulkan::Vulkan PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(shim PUBLIC Vulkan::Vulkan PRIVATE instrument ${CMAKE_DL_LIBS})
+
+add_executable(run-shader witness/RunShader.cpp)
+set_target_properties(run-shader PROPERTIES INSTALL_RPATH $ORIGIN/../../lib
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/backend-tidy)
+target_link_libraries(run-shader PRIVATE shim spirv)
+install(TARGETS run-shader RUNTIME DESTINATION libexec/backend-tidy)
 
 add_library(witness STATIC
   witness/Fallbacks.cpp witness/Sanitizer.cpp witness/Signals.cpp

@@ -60,12 +60,39 @@ enum class Symptom : uint8_t {
   ChangedArgument,
   DivisionTraps,
   TooManyGroups,
+  KernelFault,
 };
 
 /// Whether the layer records the call, valid or not.
 inline bool isSeenByLayer(Symptom Shows) {
   return Shows == Symptom::InvalidCall || Shows == Symptom::TooManyGroups;
 }
+
+/// What a shader is run on. Each other parameter is 1.
+struct KernelInput {
+  std::vector<std::pair<std::string, uint64_t>> Parameters;
+  /// Of the trigger's buffer.
+  uint64_t Elements = 0;
+
+  [[nodiscard]] std::string describe() const {
+    std::string Text;
+    for (const auto &[Name, Value] : Parameters)
+      Text += (Text.empty() ? "" : ", ") + Name + " = " + std::to_string(Value);
+    return Text;
+  }
+};
+
+/// The shader is the file that its origin is declared in.
+struct KernelTrigger {
+  std::vector<std::string> Defines, IncludeFolders;
+  std::map<uint32_t, uint32_t> Constants;
+  KernelInput Faulty;
+  std::optional<KernelInput> Control;
+  /// The storage buffer that is too short, if one is.
+  std::string Buffer;
+  /// The fault may lie behind a test of floating-point data.
+  bool NeedsData = false;
+};
 
 struct Trigger {
   Symptom Shows = Symptom::None;
@@ -100,6 +127,7 @@ struct Trigger {
   /// device.
   std::vector<std::string> Operators = {};
   std::optional<unsigned> Argument = {};
+  KernelTrigger Kernel = {};
   /// Why no run can show this fault, if none can.
   std::string Obstacle = {};
 };

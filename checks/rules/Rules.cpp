@@ -7,12 +7,14 @@ namespace backend_tidy {
 #define MIXED_RULE(Name, First, Second)                                        \
   void First(ASTRuleContext &);                                                \
   void Second(FlowRuleContext &);
+#define KERNEL_RULE(Name, Function) void Function(KernelRuleContext &);
 #include "checks/rules/Rules.def"
 
 constexpr std::array Table{
 #define SYNTAX_RULE(Name, Function) Rule{Name, Function, nullptr},
 #define FLOW_RULE(Name, Function) Rule{Name, nullptr, Function},
 #define MIXED_RULE(Name, First, Second) Rule{Name, First, Second},
+#define KERNEL_RULE(Name, Function) Rule{Name, nullptr, nullptr, Function},
 #include "checks/rules/Rules.def"
 };
 

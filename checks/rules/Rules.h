@@ -8,11 +8,13 @@ namespace backend_tidy {
 
 struct ASTRuleContext;
 class FlowRuleContext;
+class KernelRuleContext;
 
 struct Rule {
   llvm::StringLiteral Name;
   void (*CheckAST)(ASTRuleContext &);
   void (*CheckFlow)(FlowRuleContext &);
+  void (*CheckKernel)(KernelRuleContext &) = nullptr;
 };
 
 /// As Rules.def lists them.

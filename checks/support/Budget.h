@@ -185,4 +185,18 @@ inline constexpr int64_t MaxAxis = int64_t{1} << 24;
 /// Steps that an argument of an override is followed through.
 inline constexpr unsigned MaxOverrideDepth = 8;
 
+/// The most that any device has in a workgroup.
+inline constexpr unsigned MaxInvocations = 1024;
+/// Instructions of a shader with its calls inlined, and numbers in one type.
+inline constexpr size_t MaxKernelSize = 1'000'000;
+inline constexpr unsigned MaxKernelCallDepth = 64;
+/// For one run of a workgroup. An instruction whose values differ between
+/// invocations takes one more step for each so many.
+inline constexpr uint64_t MaxKernelSteps = 8'000'000;
+inline constexpr unsigned InvocationsInAStep = 4;
+/// Of a loop whose end a parameter or a buffer decides.
+inline constexpr unsigned MaxKernelRounds = 3;
+/// Tests of the global ID and uses of buffers that one run notes.
+inline constexpr size_t MaxKernelEvents = 4096;
+
 } // namespace backend_tidy::budget

@@ -37,4 +37,15 @@ std::string adviceFor(const Incomplete &Failure,
   }
 }
 
+std::string adviceForShader(const Incomplete &Failure) {
+  if (Failure.Kind == IncompleteReason::MissingHeader)
+    return "name its folder under 'kernels: include'";
+  if (Failure.Kind != IncompleteReason::ParseError)
+    return "to accept that, list it under 'exclude'";
+  return isSpirv(Failure.Source)
+             ? "build it again"
+             : "give it its macros under 'kernels: defines', or list it under "
+               "'exclude'";
+}
+
 } // namespace backend_tidy

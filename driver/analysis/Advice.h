@@ -10,4 +10,6 @@ namespace backend_tidy {
 std::string adviceFor(const Incomplete &Failure,
                       const std::set<std::string> &Stubs, bool IsAllowed);
 
+std::string adviceForShader(const Incomplete &Failure);
+
 } // namespace backend_tidy

@@ -2,6 +2,7 @@
 
 #include "driver/analysis/Advice.h"
 #include "driver/analysis/ProjectSearch.h"
+#include "driver/analysis/ShaderAnalysis.h"
 #include "driver/analysis/Wrappers.h"
 #include "driver/parse/Python.h"
 #include "driver/project/FileKinds.h"
@@ -29,9 +30,10 @@ namespace {
 class ProjectAnalyser : ParseOptions {
 public:
   ProjectAnalyser(const ParseOptions &Options, cache::Store *Cache,
-                  const Scope &Wanted, const PythonFiles &Python)
+                  const Scope &Wanted, const PythonFiles &Python,
+                  ArrayRef<ShaderFile> Shaders)
       : ParseOptions(Options), Kept(Cache, Config), Wanted(Wanted),
-        Python(Python) {}
+        Python(Python), Shaders(Shaders) {}
 
   void addListed(const Database &Sources) {
     add(Sources.files());
@@ -70,8 +72,9 @@ public:
     if (Wanted.Explained)
       append_range(Out.Reasons, Wrapped);
     std::vector<Finding> Quiet;
-    addPython(Whole.Findings, Quiet);
     Status.clear();
+    addShaders(Whole.Findings);
+    addPython(Whole.Findings, Quiet);
     Out.Sinks = Whole.Sinks.size();
     Out.Calls = std::move(Whole.Sinks);
     Out.Calls.merge(Whole.Others);
@@ -207,6 +210,34 @@ private:
     }
   }
 
+  void addShaders(std::vector<Finding> &Findings) {
+    const std::vector<ShaderResults> All =
+        checkShaders(Shaders, Config, Kept, Jobs);
+    for (const ShaderResults &Checked : All)
+      set_union(Out.ShaderFiles, Checked.Included);
+    for (const auto &[File, Checked] : zip_equal(Shaders, All)) {
+      // Some projects name the files that they include `.comp` too.
+      if (Checked.Failure && !File.Variant &&
+          Out.ShaderFiles.contains(File.Path))
+        continue;
+      append_range(Findings, Checked.Findings);
+      count(File.Path, !Checked.Failure, Checked.Failure && !Checked.IsInPart);
+      if (!Checked.Failure)
+        continue;
+      Incomplete &Failure = Out.Warnings.emplace_back(*Checked.Failure);
+      Failure.Source = File.Path;
+      Failure.Affected = Checked.Included;
+      if (Failure.Advice.empty())
+        Failure.Advice = adviceForShader(Failure);
+    }
+    for (const ShaderFile &File : Shaders)
+      Out.ShaderFiles.insert(File.Path);
+    for (const Finding &Found : Findings)
+      if (Found.lead().Trigger.Shows == Symptom::KernelFault)
+        Out.ShaderFiles.insert(Found.Where.File);
+    set_union(Seen, Out.ShaderFiles);
+  }
+
   std::string keyOfPython(const std::string &File) {
     return Kept.keyOf({File, Kept.stampOf(File)}, Config.Rules);
   }
@@ -241,6 +272,7 @@ private:
   FactCache Kept;
   const Scope &Wanted;
   const PythonFiles &Python;
+  ArrayRef<ShaderFile> Shaders;
   std::vector<const FactEntry *> Entries;
   DenseSet<const FactEntry *> Parts;
   StringSet<> Seen, Counted;
@@ -252,6 +284,17 @@ private:
 
 } // namespace
 
+/// The headers in a folder of shaders are taken for theirs.
+static bool holdsSources(const Scope &Wanted, const Configuration &Config) {
+  bool Holds = any_of(concat<const std::string>(Wanted.Changed, Wanted.Paths),
+                      isNativeCode);
+  for (const std::string &Path : Wanted.Paths)
+    forEachFileIn(Path, [&](const std::string &File) {
+      Holds |= (isSource(File) || isDialect(File)) && Config.Tree.holds(File);
+    });
+  return Holds;
+}
+
 Expected<ProjectAnalysis> analyseProject(const Scope &Wanted,
                                          const ParseOptions &Options,
                                          cache::Store *Cache,
@@ -260,14 +303,18 @@ Expected<ProjectAnalysis> analyseProject(const Scope &Wanted,
   const PythonFiles Python =
       findPython(Config, Wanted.CoversAllPython ? Config.Roots : Wanted.Paths,
                  Wanted.Changed);
+  const std::vector<ShaderFile> Shaders =
+      findShaders(Config, Wanted.CoversAllPython ? Config.Roots : Wanted.Paths,
+                  Wanted.Changed);
   Expected<Database> Sources =
       Python.areAllThereIs() ||
+              (!Shaders.empty() && !holdsSources(Wanted, Config)) ||
               (!Python.AreBesideNativeCode && any_of(Wanted.Changed, isPython))
           ? Database(Config)
           : Database::open(Config, Wanted.Flags, Wanted.Paths, Wanted.Changed);
   if (!Sources)
     return Sources.takeError();
-  ProjectAnalyser Whole(Options, Cache, Wanted, Python);
+  ProjectAnalyser Whole(Options, Cache, Wanted, Python, Shaders);
   Whole.addListed(*Sources);
   // A header is analysed through the files that include it, if there are any.
   std::vector<SourceFile> Headers;

@@ -32,7 +32,8 @@ struct ProjectAnalysis {
   Coverage Covered; ///< Of the paths.
   /// The files in the paths that were looked at, and the paths that have none.
   std::vector<std::string> Seen, Unseen;
-  std::vector<std::string> Read; ///< All the project's files that were.
+  std::vector<std::string> Read;     ///< All the project's files that were.
+  std::set<std::string> ShaderFiles; ///< With those that shaders include.
   /// For verification: the calls that rules looked at, and each parsed file.
   CallSites Calls;
   std::vector<verify::ParsedUnit> Units;
@@ -57,7 +58,7 @@ struct Scope {
   FlagSource Flags;
   /// Files that count even if they are in neither the paths nor the database.
   std::vector<std::string> Changed = {};
-  /// Whether Python files outside the paths count.
+  /// Whether Python files and shaders outside the paths count.
   bool CoversAllPython = false;
   std::optional<Location> Explained = {}; ///< As in SearchOptions.
   DebugOutputs Debug = {};

@@ -24,6 +24,13 @@ static std::string whyNoSink(const Location &Asked,
     return "not analysed: the configuration excludes this file";
   if (!is_contained(Whole.Seen, Asked.File))
     return "not analysed: no file of the compilation database reads this one";
+  if (Whole.ShaderFiles.contains(Asked.File)) {
+    for (const Incomplete &One : Whole.Warnings)
+      if (One.Source == Asked.File || One.Affected.contains(Asked.File))
+        return "not checked to its end: " + describe(One);
+    return "no finding: no run of this shader, on the counts that are tried, "
+           "shows a fault here";
+  }
   if (isPython(Asked.File))
     return "no finding: no test here shows a device or layout that a call "
            "fails for";

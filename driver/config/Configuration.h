@@ -13,6 +13,15 @@ namespace backend_tidy {
 inline constexpr std::array<llvm::StringLiteral, 2> ConfigurationNames{
     ".backend-tidy.yaml", ".backend-tidy.yml"};
 
+/// One way to compile some compute shaders.
+struct KernelVariant {
+  std::vector<PathPattern> Files;
+  std::vector<std::string> Defines;
+  std::vector<std::string> IncludeFolders; ///< From the first root.
+  /// Specialization constants, by their ids.
+  std::map<uint32_t, uint32_t> Constants;
+};
+
 struct Configuration {
   /// The project's code lies under these; patterns start from the first.
   std::vector<std::string> Roots;
@@ -28,6 +37,7 @@ struct Configuration {
   std::vector<std::string> AddedFlags;
   std::vector<model::NamePattern> RemovedFlags;
   std::vector<PathPattern> StubbedIncludes;
+  std::vector<KernelVariant> Kernels;
   /// For witnesses. Their paths start from the first root.
   /// @{
   std::vector<std::string> Fixtures;

@@ -241,6 +241,23 @@ static model::SinkSpec sink(const Node &Map) {
   return Read;
 }
 
+static KernelVariant kernelVariant(const Node &Map) {
+  KernelVariant Read;
+  const auto ReadConstants = [&](const Node &All) {
+    forEachEntry(All, [&](const Node &Id, const Node &Value) {
+      Read.Constants[number(Id)] = number(Value);
+    });
+  };
+  readMap(Map, {{"files", into(Read.Files)},
+                {"defines", into(Read.Defines)},
+                {"include", into(Read.IncludeFolders)},
+                {"constants", ReadConstants}});
+  if (Read.Files.empty())
+    fail(Map,
+         "name the 'files' of these kernels, as in {files: shaders/*.comp}");
+  return Read;
+}
+
 static void readDocument(const Node &Map, Configuration &Into);
 
 static void readPreset(const Node &Name, Configuration &Into) {
@@ -294,6 +311,9 @@ static void readDocument(const Node &Map, Configuration &Into) {
        {"allow-parse-errors", into(Into.MayFailToParse)},
        {"compile", ReadCompile},
        {"verify", ReadVerify},
+       {"kernels", eachItem([&](const Node &N) {
+          Into.Kernels.push_back(kernelVariant(N));
+        })},
        {"presets", eachItem([&](const Node &N) { readPreset(N, Into); })},
        {"devices", intoKinds(S.Kinds, model::TensorKind::Device)},
        {"layouts", intoKinds(S.Kinds, model::TensorKind::Layout)},

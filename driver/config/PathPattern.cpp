@@ -46,6 +46,17 @@ bool PathPattern::matches(StringRef RelativePath) const {
   return matchesFrom(0, RelativePath);
 }
 
+StringRef PathPattern::fixedPart() const {
+  StringRef Whole = StringRef(*Text).rtrim('/');
+  if (!Whole.contains('/'))
+    return "";
+  if (const size_t Special = Whole.find_first_of("*?[{");
+      Special != StringRef::npos)
+    Whole = Whole.take_front(Whole.rfind('/', Special) + 1);
+  Whole.consume_front("./");
+  return Whole.trim('/');
+}
+
 bool matchesAny(ArrayRef<PathPattern> Patterns, StringRef RelativePath) {
   return any_of(Patterns,
                 [&](const PathPattern &P) { return P.matches(RelativePath); });

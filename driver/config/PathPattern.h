@@ -14,6 +14,8 @@ class PathPattern {
 public:
   static llvm::Expected<PathPattern> create(llvm::StringRef Text);
   [[nodiscard]] bool matches(llvm::StringRef RelativePath) const;
+  /// The file or folder that holds all its matches; empty for the root.
+  [[nodiscard]] llvm::StringRef fixedPart() const;
 
 private:
   [[nodiscard]] bool matchesFrom(size_t Index, llvm::StringRef Rest) const;

@@ -4,6 +4,7 @@
 #include "driver/cache/Archive.h"
 #include "driver/catalogue/Catalogue.h"
 #include "driver/facts/FactEntry.h"
+#include "driver/facts/ShaderResults.h"
 #include "driver/parse/Python.h"
 
 using namespace llvm;
@@ -39,9 +40,12 @@ DESCRIBE(model::Requirement, Field, Label, Vuid, DescriptorTypes,
 
 DESCRIBE(InputSpec, Number, Kind, Parts);
 DESCRIBE(PlannedCall, Id, Function, Declared, Arguments);
+DESCRIBE(KernelInput, Parameters, Elements);
+DESCRIBE(KernelTrigger, Defines, IncludeFolders, Constants, Faulty, Control, Buffer,
+         NeedsData);
 DESCRIBE(Trigger, Shows, Vuid, Faulty, Control, Device, Destination, Element,
          Method, Field, Owner, Uses, Subject, Kinds, Checks, Operators,
-         Argument, Obstacle);
+         Argument, Kernel, Obstacle);
 DESCRIBE(Edit, File, Offset, Replaces, Text);
 DESCRIBE(Fix, Description, Edits, IsSafe);
 DESCRIBE(Origin, Function, Declared, Steps, Message, Input, Notes, Fingerprint,
@@ -95,6 +99,8 @@ DESCRIBE(Coverage, Functions, FunctionsSkipped, FunctionsOpaque, Sinks,
 DESCRIBE(Results, Findings, Unchecked, Covered, Sinks, Others, Functions,
          CallersOfUndefined, Reasons, Hints);
 DESCRIBE(PythonResults, Findings, Failure, Suppressed);
+DESCRIBE(ShaderResults, Findings, Failure, Included, Consulted, Stamp,
+         IsInPart);
 DESCRIBE(KernelCall, Name, Arguments, IsNative, SetsDevice);
 DESCRIBE(KernelCalls, Calls, Defined);
 DESCRIBE(flow::Cutoff, Kind, In, Where, HiddenOrigin);
@@ -149,6 +155,7 @@ KEEP(SharingPlan);
 KEEP(Results);
 KEEP(SearchCache);
 KEEP(PythonResults);
+KEEP(ShaderResults);
 KEEP(KernelCalls);
 KEEP(ProjectIndex);
 

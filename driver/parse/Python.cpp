@@ -49,7 +49,7 @@ PythonFiles findPython(const Configuration &Config, ArrayRef<std::string> Paths,
   for (const std::string &Path : Paths)
     forEachFileIn(Path, [&](const std::string &Given) {
       Found.AreBesideNativeCode |=
-          isCode(Given) && !isPython(Given) && Config.Tree.holds(Given);
+          isNativeCode(Given) && Config.Tree.holds(Given);
       Consider(Given);
     });
   for_each(Changed, Consider);

@@ -30,10 +30,14 @@ bool isHeader(StringRef Path) {
 
 bool isPython(StringRef Path) { return endsInOneOf(Path, {".py"}); }
 
+bool isShader(StringRef Path) { return endsInOneOf(Path, {".comp"}); }
+
+bool isSpirv(StringRef Path) { return endsInOneOf(Path, {".spv"}); }
+
 bool isBuildInput(StringRef Path) {
   return isCode(Path) ||
-         endsInOneOf(Path, {".cmake", ".comp", ".cuh", ".def", ".glsl", ".in",
-                            ".inc", ".inl", ".ipp", ".rsp", ".tcc"}) ||
+         endsInOneOf(Path, {".cmake", ".cuh", ".def", ".glsl", ".in", ".inc",
+                            ".inl", ".ipp", ".rsp", ".tcc"}) ||
          is_contained({".backend-tidy.yaml", ".backend-tidy.yml",
                        "CMakeLists.txt", "Makefile", "compile_commands.json",
                        "compile_flags.txt", "meson.build"},

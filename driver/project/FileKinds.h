@@ -18,8 +18,15 @@ bool isGpuSource(llvm::StringRef Path);
 bool isDialect(llvm::StringRef Path);
 bool isHeader(llvm::StringRef Path);
 bool isPython(llvm::StringRef Path);
+/// A compute shader by its name alone. The configuration may name others.
+bool isShader(llvm::StringRef Path);
+bool isSpirv(llvm::StringRef Path);
+/// What Clang reads.
+inline bool isNativeCode(llvm::StringRef Path) {
+  return isSource(Path) || isDialect(Path) || isHeader(Path);
+}
 inline bool isCode(llvm::StringRef Path) {
-  return isSource(Path) || isDialect(Path) || isHeader(Path) || isPython(Path);
+  return isNativeCode(Path) || isPython(Path) || isShader(Path);
 }
 
 /// Code, or another kind of text that a build reads, such as a shader.

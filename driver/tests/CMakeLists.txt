@@ -15,6 +15,7 @@ add_executable(tests
   GateTest.cpp
   IncompleteTest.cpp
   InitTest.cpp
+  InstrumentationTest.cpp
   IntegrationTest.cpp
   LayeringTest.cpp
   LimitsTest.cpp
@@ -22,6 +23,7 @@ add_executable(tests
   Project.cpp
   PythonTest.cpp
   ReleasedTest.cpp
+  ShaderTest.cpp
   SharingTest.cpp
   VerifyCasesTest.cpp
   VerifyTest.cpp
@@ -40,7 +42,8 @@ target_compile_definitions(tests PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(tests PRIVATE -O0)
 target_precompile_headers(tests PRIVATE <gmock/gmock.h> <llvm/Support/JSON.h>)
-target_link_libraries(tests PRIVATE commands GTest::gmock GTest::gtest_main)
+target_link_libraries(tests PRIVATE commands instrument shim SPIRV-Tools-static
+  GTest::gmock GTest::gtest_main)
 add_dependencies(tests backend-tidy BackendTidy)
 gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
   NO_PRETTY_VALUES)

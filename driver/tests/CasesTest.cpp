@@ -84,7 +84,8 @@ TEST_P(OneFileCase, InClangTidy) {
 Strings oneFileCases() {
   Strings Cases = allCases();
   erase_if(Cases, [](const fs::path &Name) {
-    return !Name.has_extension() || Name.extension() == ".py";
+    return !Name.has_extension() || Name.extension() == ".py" ||
+           Name.extension() == ".comp";
   });
   return Cases;
 }

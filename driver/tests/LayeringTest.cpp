@@ -16,32 +16,17 @@ namespace backend_tidy::tests {
 namespace {
 
 /// Each folder may include those before it.
-constexpr auto Order = std::to_array<StringLiteral>({"checks/support",
-                                                     "runtime",
-                                                     "checks/ir",
-                                                     "checks/frontend",
-                                                     "checks/symbolic",
-                                                     "checks/engine",
-                                                     "checks/models",
-                                                     "checks/rules",
-                                                     "checks/rules/lifetime",
-                                                     "checks/rules/sizes",
-                                                     "checks/rules/torch",
-                                                     "checks/rules/vulkan",
-                                                     "checks/runner",
-                                                     "driver/support",
-                                                     "driver/cache",
-                                                     "driver/config",
-                                                     "driver/project",
-                                                     "driver/catalogue",
-                                                     "driver/parse",
-                                                     "driver/facts",
-                                                     "driver/analysis",
-                                                     "driver/verify",
-                                                     "driver/gate",
-                                                     "driver/report",
-                                                     "driver/cli",
-                                                     "driver/tidy"});
+constexpr auto Order = std::to_array<StringLiteral>(
+    {"checks/support",     "checks/spirv",        "runtime",
+     "checks/kernel",      "checks/ir",           "checks/frontend",
+     "checks/symbolic",    "checks/engine",       "checks/models",
+     "checks/rules",       "checks/rules/kernel", "checks/rules/lifetime",
+     "checks/rules/sizes", "checks/rules/torch",  "checks/rules/vulkan",
+     "checks/runner",      "driver/support",      "driver/cache",
+     "driver/config",      "driver/project",      "driver/catalogue",
+     "driver/parse",       "driver/facts",        "driver/analysis",
+     "driver/verify",      "driver/gate",         "driver/report",
+     "driver/cli",         "driver/tidy"});
 
 /// What the order allows, but the design does not: by who includes, and what.
 constexpr auto Forbidden = std::to_array<std::pair<StringRef, StringRef>>(

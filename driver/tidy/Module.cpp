@@ -101,10 +101,12 @@ private:
 
 void addChecks(tidy::ClangTidyCheckFactories &Factories, Host In) {
   for (const Rule &R : AllRules)
-    Factories.registerCheckFactory(
-        R.Name, [&R, In](StringRef /*Name*/, tidy::ClangTidyContext *Context) {
-          return std::make_unique<RuleCheck>(R, In, Context);
-        });
+    if (!R.CheckKernel)
+      Factories.registerCheckFactory(
+          R.Name,
+          [&R, In](StringRef /*Name*/, tidy::ClangTidyContext *Context) {
+            return std::make_unique<RuleCheck>(R, In, Context);
+          });
 }
 
 } // namespace backend_tidy

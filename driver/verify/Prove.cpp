@@ -5,6 +5,7 @@
 #include "driver/verify/PythonWitness.h"
 #include "driver/verify/Reparse.h"
 #include "driver/verify/Reproducer.h"
+#include "driver/verify/ShaderWitness.h"
 #include "driver/verify/Stubs.h"
 
 using namespace llvm;
@@ -190,6 +191,28 @@ static Error provePython(ArrayRef<Finding *> Findings, const Options &Chosen,
   return Error::success();
 }
 
+static Error proveShaders(ArrayRef<Finding *> Findings, const Options &Chosen,
+                          Scratch &Folders, ThreadPoolInterface &Workers,
+                          Shortfalls &Lacking) {
+  std::vector<std::shared_future<ShaderResult>> Jobs;
+  for (const Finding *Found : Findings)
+    Jobs.push_back(Workers.async(
+        [&, Found] { return proveShader(*Found, Chosen, Folders); }));
+  Workers.wait();
+  for (const auto &[Found, Job] : zip_equal(Findings, Jobs)) {
+    const auto &[Result, Lacks, From, Arguments] = Job.get();
+    Evidence &Seen = Found->Verified.emplace(Result);
+    if (!Lacks.empty() && !is_contained(Lacking, Lacks))
+      Lacking.push_back(Lacks);
+    if (!Chosen.KeepFolder.empty() && From)
+      if (Error Failed = keepReproducer(Chosen.KeepFolder, *Found, *From,
+                                        shaderRunner(Chosen), Arguments)
+                             .moveInto(Seen.Reproducer))
+        return Failed;
+  }
+  return Error::success();
+}
+
 Expected<Shortfalls> proveFindings(ProjectAnalysis &Whole,
                                    const ParseOptions &Parsing,
                                    const Options &Chosen, cache::Store *Cache) {
@@ -213,8 +236,12 @@ Expected<Shortfalls> proveFindings(ProjectAnalysis &Whole,
 
   SmallVector<Finding *> Native;
   SmallVector<Finding *> Python;
+  SmallVector<Finding *> Shaders;
   for (Finding &Found : Whole.Findings)
-    (isPython(Found.Where.File) ? Python : Native).push_back(&Found);
+    (isInShader(Found)            ? Shaders
+     : isPython(Found.Where.File) ? Python
+                                  : Native)
+        .push_back(&Found);
   Units Project(std::move(Whole.Units), Config.Settings);
   // Parsing forks, and so comes before any thread.
   Reparser Again(Project, Parsing, Cache);
@@ -241,7 +268,12 @@ Expected<Shortfalls> proveFindings(ProjectAnalysis &Whole,
     continue;
   if (Error Failed = provePython(Python, Chosen, **Folders, Workers))
     return Failed;
-  return All.finish(Chosen.KeepFolder);
+  Expected<Shortfalls> Lacking = All.finish(Chosen.KeepFolder);
+  if (Lacking)
+    if (Error Failed =
+            proveShaders(Shaders, Chosen, **Folders, Workers, *Lacking))
+      return Failed;
+  return Lacking;
 }
 
 } // namespace backend_tidy::verify

@@ -126,4 +126,30 @@ Expected<std::string> keepReproducer(StringRef Folder, const Finding &Found,
                            " \"$(dirname \"$0\")/request.json\" \"$@\"\n"}});
 }
 
+Expected<std::string> keepReproducer(StringRef Folder, const Finding &Found,
+                                     const Origin &From, StringRef Runner,
+                                     const Words &Arguments) {
+  const std::string &Shader = From.Declared.File;
+  Words Compile{"glslc", "-g", "-fshader-stage=compute",
+                "--target-env=vulkan1.2"};
+  for (const std::string &One : From.Trigger.Kernel.Defines)
+    Compile.push_back("-D" + One);
+  for (const std::string &One : From.Trigger.Kernel.IncludeFolders)
+    Compile.push_back("-I" + One);
+  Compile.insert(Compile.end(), {Shader, "-o"});
+  return keep(Folder, Found,
+              {{"run", formatv(R"sh(#!/bin/sh
+# Compiles the shader as it now is, and runs it instrumented.
+# Exit status: 1 for a violation, 0 for none, 2 or more if it could not tell.
+module=$(mktemp) || exit 2
+trap 'rm -f "$module"' EXIT
+
+{0} "$module" || exit 2
+{1} "$module" {2}
+)sh",
+                               commandOf(isSpirv(Shader) ? Words{"cp", Shader}
+                                                         : Compile),
+                               quote(Runner), commandOf(Arguments))}});
+}
+
 } // namespace backend_tidy::verify

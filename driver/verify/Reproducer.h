@@ -17,4 +17,10 @@ llvm::Expected<std::string> keepReproducer(llvm::StringRef Folder,
                                            const Words &Command,
                                            llvm::StringRef Request);
 
+/// Likewise for the shader of \p From. \p Runner is given its SPIR-V, and then
+/// \p Arguments.
+llvm::Expected<std::string>
+keepReproducer(llvm::StringRef Folder, const Finding &Found, const Origin &From,
+               llvm::StringRef Runner, const Words &Arguments);
+
 } // namespace backend_tidy::verify

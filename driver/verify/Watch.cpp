@@ -3,7 +3,8 @@
 #include "driver/project/SourceText.h"
 #include "driver/support/Scratch.h"
 #include "driver/verify/Attribution.h"
-#include "driver/verify/Verify.h"
+#include "driver/verify/ShaderWitness.h"
+#include "driver/verify/WatchedShaders.h"
 #include "runtime/layer/Environment.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -34,6 +35,9 @@ static StringRef ruleOf(const TraceRecord &Violation,
       return Need.Vuid == Violation.Code;
     });
   };
+  if (StringRef(Violation.Code)
+          .starts_with("VUID-VkComputePipelineCreateInfo-layout-079"))
+    return trace::KernelBoundsCode;
   if (StringRef(Violation.Code).contains("-groupCount") &&
       StringRef(Violation.Subject).starts_with("vkCmdDispatch"))
     return "vulkan-dispatch-limit";
@@ -49,7 +53,12 @@ static Finding findingFor(const TraceRecord &Violation, StringRef Rule,
                           const Blame &Blamed, const CallSites &Known) {
   Finding Made{.Rule = Rule.str()};
   Origin From{.Message = "at run time, " + Violation.Detail};
-  if (!Blamed.Calls.empty()) {
+  if (Rule == trace::KernelBoundsCode && !Blamed.Path.empty()) {
+    Made.Where = Blamed.Path.front().Where;
+    Made.Where.Column = std::max(Made.Where.Column, 1U);
+    Made.Function = Blamed.Path.front().Function;
+    From.Message += " (" + Violation.Code + ")";
+  } else if (!Blamed.Calls.empty()) {
     Made.Where = Blamed.Calls.front();
     Made.Function = Known.at(Made.Where).Function;
     From.Message += Rule == "vulkan-dispatch-limit"
@@ -122,6 +131,8 @@ Expected<Shortfalls> watchCommand(ProjectAnalysis &Whole,
   Launch Tests{.Arguments = {"/bin/sh", "-c", *Chosen.Command},
                .Environment = layer::environment(Chosen.Prefix)};
   Tests.Environment.emplace_back(trace::TraceVariable, Traces);
+  if (any_of(Config.Rules, std::mem_fn(&Rule::CheckKernel)))
+    Tests.Environment.emplace_back(trace::InstrumentVariable, "1");
   const Ending Ended = run(Tests);
 
   Attribution Stacks(Config, Whole.Calls);
@@ -134,7 +145,7 @@ Expected<Shortfalls> watchCommand(ProjectAnalysis &Whole,
     // A probe's faults are for the test that uses it to judge.
     const bool IsViolation = Next.Kind == Event::Violation;
     if ((!IsViolation && Next.Kind != Event::Call) ||
-        !Next.Subject.starts_with("vk"))
+        !Next.Subject.starts_with("vk") || isShaderFault(Next))
       continue;
     const Blame Blamed = Stacks.blame(*Next.Where);
     SawLines |= !Blamed.Path.empty();
@@ -156,7 +167,11 @@ Expected<Shortfalls> watchCommand(ProjectAnalysis &Whole,
           .Verified = Seen;
   }
 
+  append_range(Unforeseen,
+               judgeShaders(Records, Stacks, Config, *Chosen.Command, Whole));
   for (Finding &Found : Whole.Findings) {
+    if (isInShader(Found))
+      continue;
     auto Seen = AtCall.find({Found.Where, Found.Rule});
     if (Seen == AtCall.end())
       Seen = AtCall.find({Found.Where, ""});

@@ -42,6 +42,7 @@ struct WitnessRunner::Observation {
 
 static std::string codeOf(const Trigger &Planned) {
   switch (Planned.Shows) {
+  case Symptom::KernelFault:
   case Symptom::None:
   case Symptom::InvalidCall:
   case Symptom::TooManyGroups:

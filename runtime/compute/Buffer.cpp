@@ -1,38 +1,28 @@
 #include "runtime/compute/DeviceState.h"
+#include "runtime/compute/MemoryTypes.h"
 
 #include <algorithm>
 #include <cstring>
 
 namespace backend_tidy::shim {
 
-/// Vulkan promises such a type for every buffer.
-static uint32_t mappableType(VkPhysicalDevice Physical, uint32_t Allowed) {
-  constexpr VkMemoryPropertyFlags Wanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  VkPhysicalDeviceMemoryProperties Memory;
-  vkGetPhysicalDeviceMemoryProperties(Physical, &Memory);
-  uint32_t Index = 0;
-  while ((Allowed >> Index & 1) == 0 ||
-         (Memory.memoryTypes[Index].propertyFlags & Wanted) != Wanted)
-    ++Index;
-  return Index;
-}
-
 Buffer::Buffer(Device &On, size_t Bytes) : On(On), Bytes(Bytes) {
   VkDevice Owner = On.handle();
   // An empty buffer still has a handle to bind. The kernels go by bytes().
   VkBufferCreateInfo Info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO};
   Info.size = std::max(Bytes, sizeof(float));
-  Info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-               VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-               VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  Info.usage =
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   try {
     succeed(vkCreateBuffer(Owner, &Info, nullptr, &Handle), "vkCreateBuffer");
     VkMemoryRequirements Needs;
     vkGetBufferMemoryRequirements(Owner, Handle, &Needs);
+    VkPhysicalDeviceMemoryProperties Types;
+    vkGetPhysicalDeviceMemoryProperties(On.physical(), &Types);
     const VkMemoryAllocateInfo Allocation{
         VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, Needs.size,
-        mappableType(On.physical(), Needs.memoryTypeBits)};
+        mappableType(Types, Needs.memoryTypeBits)};
     succeed(vkAllocateMemory(Owner, &Allocation, nullptr, &Memory),
             "vkAllocateMemory");
     succeed(vkBindBufferMemory(Owner, Handle, Memory, 0), "vkBindBufferMemory");

@@ -17,6 +17,26 @@ void succeed(VkResult Result, const char *Function) {
                              " failed with " + std::to_string(Result));
 }
 
+void finishCompute(VkCommandBuffer Commands, VkQueue Queue) {
+  // For the host, and for the next kernel.
+  const VkMemoryBarrier Written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_HOST_READ_BIT |
+                                                 VK_ACCESS_SHADER_READ_BIT |
+                                                 VK_ACCESS_SHADER_WRITE_BIT};
+  vkCmdPipelineBarrier(Commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                       VK_PIPELINE_STAGE_HOST_BIT |
+                           VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                       0, 1, &Written, 0, nullptr, 0, nullptr);
+  succeed(vkEndCommandBuffer(Commands), "vkEndCommandBuffer");
+
+  const VkSubmitInfo Submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &Commands};
+  succeed(vkQueueSubmit(Queue, 1, &Submit, VK_NULL_HANDLE), "vkQueueSubmit");
+  succeed(vkQueueWaitIdle(Queue), "vkQueueWaitIdle");
+}
+
 static std::optional<uint32_t> computeFamily(VkPhysicalDevice Physical) {
   uint32_t Count = 0;
   vkGetPhysicalDeviceQueueFamilyProperties(Physical, &Count, nullptr);
@@ -72,6 +92,19 @@ Device::Device() : Own(std::make_unique<State>()) {
   Queue.queueCount = 1;
   Queue.pQueuePriorities = &Priority;
   VkDeviceCreateInfo Info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
+  // A user's shader may need any feature.
+  VkPhysicalDeviceVulkan12Features Newer{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceVulkan11Features Older{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &Newer};
+  VkPhysicalDeviceFeatures2 Features{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &Older};
+  VkPhysicalDeviceProperties Properties;
+  vkGetPhysicalDeviceProperties(Own->Physical, &Properties);
+  if (Properties.apiVersion >= VK_API_VERSION_1_2) {
+    vkGetPhysicalDeviceFeatures2(Own->Physical, &Features);
+    Info.pNext = &Features;
+  }
   Info.queueCreateInfoCount = 1;
   Info.pQueueCreateInfos = &Queue;
   succeed(vkCreateDevice(Own->Physical, &Info, nullptr, &Own->Handle),

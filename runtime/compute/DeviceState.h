@@ -31,4 +31,8 @@ struct Device::State {
 [[gnu::visibility("default")]] void succeed(VkResult Result,
                                             const char *Function);
 
+/// Ends and submits \p Commands. Returns when the host can read what they
+/// wrote.
+void finishCompute(VkCommandBuffer Commands, VkQueue Queue);
+
 } // namespace backend_tidy::shim

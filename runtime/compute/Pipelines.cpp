@@ -131,23 +131,7 @@ void Pipelines::run(Kernel Which, const Bindings &Buffers,
   vkCmdBindDescriptorSets(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Layout, 0,
                           1, &Set, 0, nullptr);
   vkCmdDispatch(Commands, Workgroups, 1, 1);
-  // For the host, and for the next kernel.
-  const VkMemoryBarrier Written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-                                .dstAccessMask = VK_ACCESS_HOST_READ_BIT |
-                                                 VK_ACCESS_SHADER_READ_BIT |
-                                                 VK_ACCESS_SHADER_WRITE_BIT};
-  vkCmdPipelineBarrier(Commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                       VK_PIPELINE_STAGE_HOST_BIT |
-                           VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                       0, 1, &Written, 0, nullptr, 0, nullptr);
-  succeed(vkEndCommandBuffer(Commands), "vkEndCommandBuffer");
-
-  const VkSubmitInfo Submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                            .commandBufferCount = 1,
-                            .pCommandBuffers = &Commands};
-  succeed(vkQueueSubmit(Queue, 1, &Submit, VK_NULL_HANDLE), "vkQueueSubmit");
-  succeed(vkQueueWaitIdle(Queue), "vkQueueWaitIdle");
+  finishCompute(Commands, Queue);
 }
 
 } // namespace backend_tidy::shim

@@ -1,6 +1,7 @@
 // The layer's side of the interface to Vulkan's loader.
 #include "runtime/layer/DeadMemory.h"
 #include "runtime/layer/Inspection.h"
+#include "runtime/layer/ShaderWatch.h"
 #include "runtime/layer/StructureTypes.h"
 
 #include <vulkan/vk_layer.h>
@@ -49,6 +50,11 @@ struct Next {
   VkDevice Device = VK_NULL_HANDLE;
   std::array<PFN_vkVoidFunction, CommandCount> Commands = {};
   std::array<uint32_t, 3> MaxGroups = {};
+
+  /// Shaders are watched after all other checks.
+  [[nodiscard]] PFN_vkVoidFunction lookUp(const char *Name) const {
+    return withShaderWatch(Device, Name, DeviceLookup(Device, Name));
+  }
 };
 
 /// An object shares the loader's table, its first word, with its instance or
@@ -243,7 +249,7 @@ static bool checkStructures(std::string_view Command,
 static PFN_vkVoidFunction afterPointers(void *Handle, const char *Name) {
   const Next &Below = Chains::below(Handle);
   const PFN_vkVoidFunction Own = hookFor(Name);
-  return Own ? Own : Below.DeviceLookup(Below.Device, Name);
+  return Own ? Own : Below.lookUp(Name);
 }
 
 /// \p Name is a lambda that gives the command's.
@@ -337,13 +343,19 @@ static VkResult VKAPI_CALL createDevice(VkPhysicalDevice Physical,
             ->nullDescriptor)
       HasNullDescriptors = true;
   Next Below{.DeviceLookup = Link.pfnNextGetDeviceProcAddr, .Device = *Made};
-  for (size_t Id = 0; Id < CommandCount; ++Id)
-    Below.Commands[Id] = Below.DeviceLookup(*Made, CommandNames[Id]);
   const Next &Above = Chains::below(Physical);
   VkPhysicalDeviceProperties Properties;
   reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(Above.InstanceLookup(
       Above.Instance, "vkGetPhysicalDeviceProperties"))(Physical, &Properties);
   Below.MaxGroups = std::to_array(Properties.limits.maxComputeWorkGroupCount);
+  VkPhysicalDeviceMemoryProperties Types;
+  reinterpret_cast<PFN_vkGetPhysicalDeviceMemoryProperties>(
+      Above.InstanceLookup(Above.Instance,
+                           "vkGetPhysicalDeviceMemoryProperties"))(Physical,
+                                                                   &Types);
+  watchShaders(*Made, Below.DeviceLookup, Properties.limits, Types);
+  for (size_t Id = 0; Id < CommandCount; ++Id)
+    Below.Commands[Id] = Below.lookUp(CommandNames[Id]);
   Chains::set(*Made, Below);
   return Result;
 }
@@ -353,8 +365,7 @@ static PFN_vkVoidFunction VKAPI_CALL lookUpInDevice(VkDevice Device,
   if (std::string_view(Name) == "vkGetDeviceProcAddr")
     return erase(&lookUpInDevice);
   // What the driver lacks must stay missing.
-  const PFN_vkVoidFunction Below =
-      Chains::below(Device).DeviceLookup(Device, Name);
+  const PFN_vkVoidFunction Below = Chains::below(Device).lookUp(Name);
   PFN_vkVoidFunction Own =
       isSanitized() || replacesRefusedCalls() ? pointerHookFor(Name) : nullptr;
   if (!Own)

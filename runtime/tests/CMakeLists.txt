@@ -13,3 +13,9 @@ gtest_discover_tests(runtime-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
 add_executable(allocation-loop AllocationLoop.cpp)
 target_compile_options(allocation-loop PRIVATE -O0)
 target_link_libraries(allocation-loop PRIVATE shim)
+
+add_custom_command(OUTPUT sum.inc DEPENDS sum.comp VERBATIM
+  COMMAND Vulkan::glslc -Werror -mfmt=num ${CMAKE_CURRENT_SOURCE_DIR}/sum.comp -o sum.inc)
+add_executable(shader-loop ShaderLoop.cpp sum.inc)
+target_include_directories(shader-loop PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(shader-loop PRIVATE shim)

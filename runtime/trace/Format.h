@@ -15,6 +15,8 @@
 namespace backend_tidy::trace {
 
 inline constexpr const char *TraceVariable = "BACKEND_TIDY_TRACE";
+/// At 1, the layer instruments compute shaders.
+inline constexpr const char *InstrumentVariable = "BACKEND_TIDY_INSTRUMENT";
 /// Addresses in a witness's program, as its file counts them.
 inline constexpr const char *LineVariable = "BACKEND_TIDY_LINE";
 
@@ -35,7 +37,11 @@ enum class Event : char {
   Crash = 'x',
   Null = '0',   ///< A factory has given no object.
   Needed = 'e', ///< Its subject is missing, and nothing may stand in for it.
-  Line = 'l',   ///< One of the addresses in LineVariable was executed.
+  /// One of the addresses in LineVariable was executed, or the line of a shader
+  /// that its subject gives as FILE:LINE.
+  Line = 'l',
+  /// A shader has run without instrumentation, for the reason in its detail.
+  Unwatched = 'w',
 };
 
 inline constexpr const char *NoStorageCode = "no-storage";
@@ -50,6 +56,12 @@ inline constexpr const char *StructureTypeCode = "structure-type";
 /// A tensor or a result is not what another run, or the input, has shown.
 inline constexpr const char *DifferenceCode = "difference";
 inline constexpr const char *DivisionCode = "division";
+/// Their subject is a shader's FILE:LINE.
+/// @{
+inline constexpr const char *KernelBarrierCode = "vulkan-kernel-barrier";
+inline constexpr const char *KernelBoundsCode = "vulkan-kernel-bounds";
+inline constexpr const char *KernelRaceCode = "vulkan-kernel-race";
+/// @}
 /// Of a crash.
 inline constexpr const char *AbortCode = "abort";
 /// For a configured sink without a VUID.

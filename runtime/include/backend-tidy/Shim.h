@@ -105,5 +105,33 @@ KernelTrace copy(const View &Target, const View &Source);
 KernelTrace update(const View &Target, float Scale, float Addend);
 /// @}
 
+/// One dispatch of a compute shader of your own.
+struct Dispatch {
+  struct Bound {
+    uint32_t Set, Binding;
+    const Buffer *To;
+  };
+
+  std::vector<uint32_t> Code; ///< SPIR-V. With `glslc -g`, faults have lines.
+  uint32_t Groups[3] = {1, 1, 1};
+  /// Each image that the shader uses is a small blank one.
+  std::vector<Bound> Buffers = {};
+  std::vector<uint8_t> PushConstants = {};
+  /// Specialization constants, each after its id.
+  std::vector<std::pair<uint32_t, uint32_t>> Constants = {};
+  /// Each fault is then a violation, whose function is the shader's FILE:LINE
+  /// and whose code is the name of a rule.
+  bool IsInstrumented = true;
+};
+
+/// Returns when the device is done. It throws a std::exception for a malformed
+/// module, and for a resource that is missing.
+void run(Device &On, const Dispatch &What);
+
+/// Whether the layer instruments the compute pipelines of each VkDevice that is
+/// created from now on, likewise. Off at first, unless BACKEND_TIDY_INSTRUMENT
+/// is 1. A submission then waits for the device.
+void instrumentShaders(bool Instrument);
+
 } // namespace backend_tidy::shim
 #pragma GCC visibility pop
