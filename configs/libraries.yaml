@@ -192,6 +192,7 @@ traits:
   makes-tuple: [std::make_pair, std::make_tuple, std::pair::pair, std::tuple::tuple]
   makes-reference: [std::cref, std::ref]
   records: [PFN_vkCmd*, "vk::*CommandBuffer::*", vkCmd*]
+  creates-image: ["vk::*Device::createImage", "vk::*Device::createImageUnique", vkCreateImage, vmaCreateImage]
   dispatches:
     ["vk::*CommandBuffer::dispatch", "vk::*CommandBuffer::dispatchBase*", vkCmdDispatch,
      vkCmdDispatchBase*]
@@ -256,6 +257,7 @@ traits:
   gives-strides: ["*stride", "*strides", suggest_memory_format]
   gives-offset: ["*storage_offset"]
   compares-tensors: [is_alias_of, is_same, is_set_to]
+  element-type: [float, long, int, double, unsigned char, bool, c10::Half]
   count-name: ["*cols", "*columns", "*elements", "*rows", len, n, n_*, ne, "ne[0-9]*", num*, total*]
   output-name: ["*_out", "*_output", dst, out, out_*, output*, result*]
 

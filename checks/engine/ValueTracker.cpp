@@ -44,12 +44,12 @@ constexpr StringLiteral AnyElement = "[]";
 
 /// A step for each of the first elements, which often have roles of their own.
 static StringRef stepToElement(const Instruction &Index) {
-  static constexpr auto Steps = std::to_array<StringLiteral>(
-      {"[0]", "[1]", "[2]", "[3]", "[4]", "[5]", "[6]", "[7]"});
+  constexpr StringLiteral Steps = "[0][1][2][3][4][5][6][7]";
+  constexpr size_t Width = 3;
   return Index.Code == Opcode::Constant &&
-                 static_cast<uint64_t>(Index.Immediate) < Steps.size()
-             ? Steps[Index.Immediate]
-             : AnyElement;
+                 static_cast<uint64_t>(Index.Immediate) < Steps.size() / Width
+             ? Steps.substr(Index.Immediate * Width, Width)
+             : StringRef(AnyElement);
 }
 
 /// The instruction that gives \p V, before any conversion.

@@ -9,10 +9,6 @@ using backend_tidy::spirv::word;
 
 namespace backend_tidy::kernel {
 
-/// What is assumed for a workgroup of one axis, and for each of several.
-constexpr uint32_t LineLength = 64;
-constexpr uint32_t SideLength = 4;
-
 /// The axes along which the shader tells a workgroup's invocations apart.
 static std::array<bool, 3> usedAxes(const Module &Of) {
   const Id Local = Of.builtIn(spv::BuiltIn::LocalInvocationId);
@@ -42,7 +38,8 @@ static uint32_t largestDefault(const Module &Of, uint32_t SpecId) {
   return Largest;
 }
 
-void chooseLocalSize(const Module &Of, Program &Into, bool AsLine) {
+void chooseLocalSize(const Module &Of, Program &Into,
+                     std::optional<uint32_t> Line) {
   std::span<const Id> Axes;
   for (const spirv::Instruction &I : Of.Code)
     if (I.Code == Op::OpExecutionMode &&
@@ -55,7 +52,7 @@ void chooseLocalSize(const Module &Of, Program &Into, bool AsLine) {
     Axes = Of.definition(Size).Operands;
 
   std::array<bool, 3> Used = usedAxes(Of);
-  if (AsLine)
+  if (Line)
     std::fill(std::ranges::find(Used, true) + 1, Used.end(), false);
   const bool IsLine = std::ranges::count(Used, true) == 1;
   for (size_t Axis = 0; Axis < Axes.size(); ++Axis) {
@@ -65,8 +62,8 @@ void chooseLocalSize(const Module &Of, Program &Into, bool AsLine) {
       const uint32_t Default = largestDefault(Of, *SpecId);
       Into.IsSizeAssumed = true;
       Into.Constants[*SpecId] = Default > 1 || !Used.at(Axis) ? Default
-                                : IsLine                      ? LineLength
-                                                              : SideLength;
+                                : IsLine ? Line.value_or(LineLength)
+                                         : SideLength;
     }
     Into.LocalSize.at(Axis) =
         SpecId ? Into.Constants[*SpecId] : Of.constant(Axes[Axis]);

@@ -54,10 +54,11 @@ static void visitInPostOrder(const spirv::Module &Of, Id Label,
 }
 
 static Program lowerAs(const spirv::Module &Of,
-                       std::map<uint32_t, uint32_t> Constants, bool AsLine) {
+                       std::map<uint32_t, uint32_t> Constants,
+                       std::optional<uint32_t> Line) {
   Program Out(Of);
   Out.Constants = std::move(Constants);
-  chooseLocalSize(Of, Out, AsLine);
+  chooseLocalSize(Of, Out, Line);
   if (is_contained(Out.LocalSize, 0) ||
       *max_element(Out.LocalSize) > budget::MaxInvocations ||
       Out.invocations() > budget::MaxInvocations)
@@ -69,17 +70,23 @@ static Program lowerAs(const spirv::Module &Of,
   return Out;
 }
 
+static bool overrunsSharedMemory(const Program &Code) {
+  return Code.has(Opcode::StoreShared) &&
+         simulate(Code, {std::vector<uint64_t>(Code.Takes.Parameters.size(),
+                                               Code.invocations())})
+             .Overrun;
+}
+
 Program lower(const spirv::Module &Of,
               const std::map<uint32_t, uint32_t> &Constants) {
-  Program Out = lowerAs(Of, Constants, /*AsLine=*/false);
-  // A shader may be written for several axes, and have room for only one.
-  if (Out.IsSizeAssumed && count(Out.LocalSize, 1) < 2 &&
-      Out.has(Opcode::StoreShared) &&
-      simulate(Out, {std::vector<uint64_t>(Out.Takes.Parameters.size(),
-                                           Out.invocations())})
-          .Overrun)
-    return lowerAs(Of, Constants, /*AsLine=*/true);
-  return Out;
+  Program Usual = lowerAs(Of, Constants, /*Line=*/std::nullopt);
+  // The room in shared memory says how large the host makes a workgroup.
+  if (Usual.IsSizeAssumed && overrunsSharedMemory(Usual))
+    for (uint32_t Line = LineLength; Line >= SideLength; Line /= 2)
+      if (Program Other = lowerAs(Of, Constants, Line);
+          !overrunsSharedMemory(Other))
+        return Other;
+  return Usual;
 }
 
 void Lowering::run() {

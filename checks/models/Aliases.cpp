@@ -43,6 +43,9 @@ static Term hasUsualFormat(Invocation &I) {
   for (unsigned Index = 1; Index < I.size(); ++Index)
     if (I.type(Index).Name == "c10::MemoryFormat")
       return T.equal(I.value(Index), T.False);
+    else if (I.type(Index).Name == "c10::TensorOptions" &&
+             T.select(I.value(Index), key::HasFormat)->isTrue())
+      return T.False;
     else if (I.type(Index).Element == "c10::MemoryFormat")
       return T.equal(T.select(I.value(Index), key::Engaged), T.False);
   return T.True;

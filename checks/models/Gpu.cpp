@@ -12,8 +12,8 @@ static bool modelExtents(Invocation &I) {
   if (I.size() != 4)
     return false;
   Term Extents = I.T.False;
-  for (const auto [Index, Axis] : enumerate(ArrayRef<StringRef>{"x", "y", "z"}))
-    Extents = I.T.update(Extents, Axis, I.value(Index + 1));
+  for (const auto &[Index, Axis] : enumerate(StringRef("xyz")))
+    Extents = I.T.update(Extents, StringRef(&Axis, 1), I.value(Index + 1));
   return I.yield(Extents);
 }
 

@@ -111,6 +111,8 @@ inline constexpr llvm::StringLiteral Identity = "(identity)";
 inline constexpr llvm::StringLiteral Memory = "(memory)";
 /// Of a copy that was made for the strides alone: the original's Memory.
 inline constexpr llvm::StringLiteral Original = "(original)";
+/// Of TensorOptions: whether they name a memory format.
+inline constexpr llvm::StringLiteral HasFormat = "(has_format)";
 /// What Memory points to has this, as a CopyState.
 inline constexpr llvm::StringLiteral Copy = "(copy)";
 /// For a witness: the tensor that shows the fault, and a type of elements.

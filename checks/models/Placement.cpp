@@ -82,6 +82,10 @@ static bool modelOptions(Invocation &I, StringRef Name) {
        isContainer(I.type(First)) || I.type(First).Name == "c10::Backend"))
     Options = setAxis(T, Options, TensorKind::Device, T.True,
                       T.unknown(UnknownKind::Derived));
+  if (I.size() > First &&
+      is_contained({I.type(First).Name, I.type(First).Element},
+                   "c10::MemoryFormat"))
+    Options = T.update(Options, key::HasFormat, T.True);
   return I.yield(place(I, Options, First));
 }
 

@@ -18,6 +18,7 @@ constexpr auto Spellings = std::to_array<StringLiteral>({
 
 struct NameSet {
   StringSet<> Plain;
+  SmallVector<StringRef> InOrder; ///< The plain ones.
   std::vector<GlobPattern> Globs;
 };
 
@@ -55,8 +56,8 @@ private:
     NameSet &Names = ByTrait[Found - Spellings.begin()];
     if (Name.contains('*'))
       Names.Globs.push_back(cantFail(GlobPattern::create(Name)));
-    else
-      Names.Plain.insert(Name);
+    else if (Names.Plain.insert(Name).second)
+      Names.InOrder.push_back(Name);
   }
 
   /// The globs and values point into it.
@@ -75,10 +76,8 @@ bool hasTrait(StringRef Name, Trait Wanted) {
                 [&](const GlobPattern &Glob) { return Glob.match(Name); });
 }
 
-SmallVector<StringRef> namesWith(Trait Wanted) {
-  auto Names = to_vector_of<StringRef>(TraitTable::get()[Wanted].Plain.keys());
-  sort(Names);
-  return Names;
+ArrayRef<StringRef> namesWith(Trait Wanted) {
+  return TraitTable::get()[Wanted].InOrder;
 }
 
 bool hasWord(StringRef Name, Trait Wanted) {

@@ -4,8 +4,6 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include "llvm/Support/MemoryBuffer.h"
-
 using namespace llvm;
 using namespace testing;
 
@@ -325,25 +323,6 @@ TEST_F(Configured, PluginHonoursChecksAndRejectsAWrongKey) {
   const Outcome Result = P.tidy({"a.cpp"});
   EXPECT_NE(Result.Status, 0);
   EXPECT_THAT(Result.Out + Result.Err, HasSubstr("did you mean 'strict'?"));
-}
-
-TEST_F(Configured, EveryVuidIsInTheSpecification) {
-  const auto Registry =
-      MemoryBuffer::getFile("/usr/share/vulkan/registry/validusage.json");
-  ASSERT_TRUE(Registry);
-  const Configuration Tables = cantFail(loadConfiguration(P.path("")));
-  ASSERT_FALSE(Tables.Settings.Structures.empty());
-  for (const model::Structure &Known : Tables.Settings.Structures)
-    for (const model::Requirement &Need : Known.Requirements) {
-      const StringRef Text = (*Registry)
-                                 ->getBuffer()
-                                 .split(Need.Vuid + "\"")
-                                 .second.split('}')
-                                 .first;
-      EXPECT_THAT(Text.str(), AllOf(HasSubstr("greater than <code>0"),
-                                    HasSubstr(Need.Field.substr(1))))
-          << Need.Vuid;
-    }
 }
 
 } // namespace

@@ -2,6 +2,6 @@
 
 #include "backend-tidy/Reals.h"
 
-GPU_REALS(half, __half, __half2, __half_raw, __half2_raw)
+__STAND_IN_REALS(half, __half, __half2, __half_raw, __half2_raw)
 typedef __half half;
 typedef __half2 half2;

@@ -8,20 +8,20 @@ typedef unsigned short __nv_fp8x2_storage_t;
 enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE };
 enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
 
-#define GPU_FP8(Name)                                                          \
+#define __STAND_IN_FP8(Name)                                                   \
   struct Name {                                                                \
     Name() = default;                                                          \
     template <class T> explicit Name(T);                                       \
     template <class T> explicit operator T() const;                            \
     __nv_fp8_storage_t __x;                                                    \
   };
-GPU_FP8(__nv_fp8_e4m3)
-GPU_FP8(__nv_fp8_e5m2)
-GPU_FP8(__nv_fp8x2_e4m3)
-GPU_FP8(__nv_fp8x2_e5m2)
-GPU_FP8(__nv_fp8x4_e4m3)
-GPU_FP8(__nv_fp8x4_e5m2)
-#undef GPU_FP8
+__STAND_IN_FP8(__nv_fp8_e4m3)
+__STAND_IN_FP8(__nv_fp8_e5m2)
+__STAND_IN_FP8(__nv_fp8x2_e4m3)
+__STAND_IN_FP8(__nv_fp8x2_e5m2)
+__STAND_IN_FP8(__nv_fp8x4_e4m3)
+__STAND_IN_FP8(__nv_fp8x4_e5m2)
+#undef __STAND_IN_FP8
 
 __nv_fp8_storage_t __nv_cvt_float_to_fp8(float, __nv_saturation_t,
                                          __nv_fp8_interpretation_t);

@@ -5,10 +5,10 @@
 #define CUDART_VERSION 12040
 #define CUDART_CB
 
-#define GPU(Name) cuda##Name
-#define GPU_STREAM CUstream_st
-#define GPU_EVENT CUevent_st
-#define GPU_PUSH_CONFIGURATION __cudaPushCallConfiguration
+#define __STAND_IN(Name) cuda##Name
+#define __STAND_IN_STREAM CUstream_st
+#define __STAND_IN_EVENT CUevent_st
+#define __STAND_IN_PUSH_CONFIGURATION __cudaPushCallConfiguration
 #include "backend-tidy/Runtime.h"
 
 #define cudaStreamLegacy ((cudaStream_t)0x1)

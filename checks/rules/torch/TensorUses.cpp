@@ -12,15 +12,12 @@ using backend_tidy::model::Trait;
 
 namespace backend_tidy {
 
-/// The likeliest first, of the several that an AT_DISPATCH offers.
-constexpr auto Elements = std::to_array<StringLiteral>(
-    {"float", "long", "int", "double", "unsigned char", "bool", "c10::Half"});
-
 TensorUses::TensorUses(const Program &Code)
     : ValueTracker(Code, ~(Read | Written | Indexed | Lent)) {}
 
 StringRef TensorUses::elementFor(Uses Found) {
-  for (const auto [Index, Name] : enumerate(Elements))
+  for (const auto [Index, Name] :
+       enumerate(model::namesWith(Trait::ElementType)))
     if ((Found & (FirstElement << Index)) != 0)
       return Name;
   return "";
@@ -124,6 +121,7 @@ TensorUses::Uses TensorUses::ofTensor(const Signature &Callee, unsigned Index,
   }
   Gives = true;
   const bool IsPointer = Result.Kind == Type::Pointer;
+  const ArrayRef<StringRef> Elements = model::namesWith(Trait::ElementType);
   const auto *Element =
       find(Elements, IsPointer ? Result.Name : Result.Element);
   return (!IsPointer || Result.IsMutable ? Lent : 0) |

@@ -10,7 +10,7 @@ using namespace backend_tidy::flow;
 namespace backend_tidy {
 namespace {
 
-constexpr std::array<StringLiteral, 3> Axes{"x", "y", "z"};
+constexpr StringLiteral Axes = "xyz";
 
 class GridChecker final : public EmptyTensorChecker {
 public:
@@ -20,16 +20,17 @@ public:
     SmallVector<Term, 4> Values;
     for (const auto &[P, Extents] :
          zip(AtSink.Made->Callee->Parameters, AtSink.Arguments))
-      for (const StringRef Axis : Axes)
+      for (const char &Axis : Axes)
         if (P.Type.Name == "dim3")
-          Values.push_back(T.convert(T.select(Extents, Axis), Int64Type));
+          Values.push_back(
+              T.convert(T.select(Extents, StringRef(&Axis, 1)), Int64Type));
     return Values;
   }
 
 private:
   [[nodiscard]] std::string labelOf(size_t Index) const override {
     return ((Index < Axes.size() ? "the grid's " : "the block's ") +
-            Axes[Index % Axes.size()])
+            Axes.substr(Index % Axes.size(), 1))
         .str();
   }
   [[nodiscard]] StringRef consequence() const override {

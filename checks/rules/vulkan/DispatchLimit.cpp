@@ -22,21 +22,26 @@ namespace backend_tidy {
 namespace {
 
 struct Axis {
-  StringLiteral Name, Vuid;
+  StringLiteral Name;
   /// A divisor that is not known is taken for a workgroup's size, at the most
   /// that is usual.
   int64_t LocalSize;
+  StringLiteral Vuid;
 };
 
 constexpr std::array<Axis, 3> Axes{
-    {{"groupCountX", "VUID-vkCmdDispatch-groupCountX-00386", 1024},
-     {"groupCountY", "VUID-vkCmdDispatch-groupCountY-00387", 128},
-     {"groupCountZ", "VUID-vkCmdDispatch-groupCountZ-00388", 64}}};
+    {{"groupCountX", 1024, "VUID-vkCmdDispatch-groupCountX-00386"},
+     {"groupCountY", 128, "VUID-vkCmdDispatch-groupCountY-00387"},
+     {"groupCountZ", 64, "VUID-vkCmdDispatch-groupCountZ-00388"}}};
+
+using Functions = DenseSet<const Function *>;
 
 class GroupCountChecker final : public SinkChecker {
 public:
-  GroupCountChecker(QueryContext &Context, unsigned First)
-      : Context(Context), T(Context.Ctx.T), First(First) {}
+  GroupCountChecker(QueryContext &Context, unsigned First,
+                    std::shared_ptr<const Functions> MakeImages)
+      : Context(Context), T(Context.Ctx.T), First(First),
+        MakeImages(std::move(MakeImages)) {}
 
   SmallVector<Term, 4> observe(const Site &AtSink) override {
     SmallVector<Term, 4> Counts;
@@ -102,6 +107,8 @@ public:
 
   Truth conclude(const SinkPath &Path) override {
     Truth Result = Truth::No;
+    if (MakeImages->contains(Path.origin().In))
+      return Result;
     for (const auto [Observed, On] : zip_equal(Path.Values, Axes)) {
       const SmallVector<Term> Sizes = sizesIn(Observed);
       Term Count = withAssumed(Observed, On, [&](Term Operand) {
@@ -124,7 +131,10 @@ public:
     return Result;
   }
 
-  std::string whyHarmless(const SinkPath & /*Path*/) override {
+  std::string whyHarmless(const SinkPath &Path) override {
+    if (MakeImages->contains(Path.origin().In))
+      return "no evidence: '" + Path.origin().In->name() +
+             "' makes images, whose own limit keeps its sizes small";
     return "no evidence: no size of an input is shown to take a count past "
            "65,535; if one does, list it under 'extents' in the configuration";
   }
@@ -332,6 +342,7 @@ private:
   QueryContext &Context;
   Terms &T;
   unsigned First; ///< The argument that is groupCountX.
+  std::shared_ptr<const Functions> MakeImages;
 };
 
 } // namespace
@@ -349,12 +360,31 @@ firstCountOf(const Program &Code, const Call &Made, const Function &In) {
          (Callee.Parameters.back().Type.Kind == Type::Integer ? 0 : 1);
 }
 
+/// Those that create one, and all that call them.
+static Functions imageMakersIn(const Program &Code) {
+  SetVector<const Function *> All;
+  for (const Function &F : Code.functions())
+    if (any_of(F.Calls, [&](const Call &Made) {
+          return model::hasTrait(Code.calleeName(Made, F),
+                                 model::Trait::CreatesImage);
+        }))
+      All.insert(&F);
+  for (size_t Next = 0; Next < All.size(); ++Next)
+    All.set_union(Code.callers(*All[Next]));
+  return {All.begin(), All.end()};
+}
+
 void checkDispatchLimit(FlowRuleContext &Context) {
+  std::shared_ptr<const Functions> MakeImages;
   Context.watch(
       [&](const Call &Made, const Function &In) -> CheckerFactory {
         const std::optional<unsigned> First =
             firstCountOf(Context.Code, Made, In);
-        return First ? checkerFactory<GroupCountChecker>(*First) : nullptr;
+        if (!First)
+          return nullptr;
+        if (!MakeImages)
+          MakeImages = std::make_shared<Functions>(imageMakersIn(Context.Code));
+        return checkerFactory<GroupCountChecker>(*First, MakeImages);
       },
       /*FollowsPath=*/true);
 }

@@ -6,12 +6,12 @@
 
 #include <cuda_runtime_api.h>
 
-#define GPU_ON_DEVICE(Name)                                                    \
+#define __STAND_IN_ON_DEVICE(Name)                                             \
   template <class... Options, class... Arguments>                              \
   static cudaError_t Name(Arguments &&...);
-#define GPU_IN_GROUP(Result, Name)                                             \
+#define __STAND_IN_IN_GROUP(Result, Name)                                      \
   template <class... Arguments> Result Name(Arguments &&...);
-#define GPU_GROUP(Name)                                                        \
+#define __STAND_IN_GROUP(Name)                                                 \
   struct TempStorage {};                                                       \
   Name();                                                                      \
   explicit Name(TempStorage &);
@@ -46,55 +46,55 @@ struct ArgMin : BinaryOperator {};
 struct ArgMax : BinaryOperator {};
 
 template <class T, auto...> struct BlockReduce {
-  GPU_GROUP(BlockReduce)
-  GPU_IN_GROUP(T, Reduce)
-  GPU_IN_GROUP(T, Sum)
+  __STAND_IN_GROUP(BlockReduce)
+  __STAND_IN_IN_GROUP(T, Reduce)
+  __STAND_IN_IN_GROUP(T, Sum)
 };
 template <class T, auto...> struct WarpReduce {
-  GPU_GROUP(WarpReduce)
-  GPU_IN_GROUP(T, Reduce)
-  GPU_IN_GROUP(T, Sum)
+  __STAND_IN_GROUP(WarpReduce)
+  __STAND_IN_IN_GROUP(T, Reduce)
+  __STAND_IN_IN_GROUP(T, Sum)
 };
 template <class T, auto...> struct BlockScan {
-  GPU_GROUP(BlockScan)
-  GPU_IN_GROUP(void, ExclusiveScan)
-  GPU_IN_GROUP(void, ExclusiveSum)
-  GPU_IN_GROUP(void, InclusiveScan)
-  GPU_IN_GROUP(void, InclusiveSum)
+  __STAND_IN_GROUP(BlockScan)
+  __STAND_IN_IN_GROUP(void, ExclusiveScan)
+  __STAND_IN_IN_GROUP(void, ExclusiveSum)
+  __STAND_IN_IN_GROUP(void, InclusiveScan)
+  __STAND_IN_IN_GROUP(void, InclusiveSum)
 };
 
 struct DeviceScan {
-  GPU_ON_DEVICE(ExclusiveScan)
-  GPU_ON_DEVICE(ExclusiveSum)
-  GPU_ON_DEVICE(InclusiveScan)
-  GPU_ON_DEVICE(InclusiveSum)
+  __STAND_IN_ON_DEVICE(ExclusiveScan)
+  __STAND_IN_ON_DEVICE(ExclusiveSum)
+  __STAND_IN_ON_DEVICE(InclusiveScan)
+  __STAND_IN_ON_DEVICE(InclusiveSum)
 };
 struct DeviceRadixSort {
-  GPU_ON_DEVICE(SortKeys)
-  GPU_ON_DEVICE(SortKeysDescending)
-  GPU_ON_DEVICE(SortPairs)
-  GPU_ON_DEVICE(SortPairsDescending)
+  __STAND_IN_ON_DEVICE(SortKeys)
+  __STAND_IN_ON_DEVICE(SortKeysDescending)
+  __STAND_IN_ON_DEVICE(SortPairs)
+  __STAND_IN_ON_DEVICE(SortPairsDescending)
 };
 struct DeviceSegmentedRadixSort : DeviceRadixSort {};
 struct DeviceReduce {
-  GPU_ON_DEVICE(Max)
-  GPU_ON_DEVICE(Min)
-  GPU_ON_DEVICE(Reduce)
-  GPU_ON_DEVICE(ReduceByKey)
-  GPU_ON_DEVICE(Sum)
+  __STAND_IN_ON_DEVICE(Max)
+  __STAND_IN_ON_DEVICE(Min)
+  __STAND_IN_ON_DEVICE(Reduce)
+  __STAND_IN_ON_DEVICE(ReduceByKey)
+  __STAND_IN_ON_DEVICE(Sum)
 };
 struct DeviceSegmentedReduce : DeviceReduce {};
 struct DeviceSelect {
-  GPU_ON_DEVICE(Flagged)
-  GPU_ON_DEVICE(If)
-  GPU_ON_DEVICE(Unique)
+  __STAND_IN_ON_DEVICE(Flagged)
+  __STAND_IN_ON_DEVICE(If)
+  __STAND_IN_ON_DEVICE(Unique)
 };
 struct DeviceRunLengthEncode {
-  GPU_ON_DEVICE(Encode)
+  __STAND_IN_ON_DEVICE(Encode)
 };
 
 } // namespace cub
 
-#undef GPU_GROUP
-#undef GPU_IN_GROUP
-#undef GPU_ON_DEVICE
+#undef __STAND_IN_GROUP
+#undef __STAND_IN_IN_GROUP
+#undef __STAND_IN_ON_DEVICE

@@ -40,33 +40,33 @@ int __any_sync(unsigned, int);
 int __all(int);
 int __any(int);
 template <class T> unsigned __match_any_sync(unsigned, T);
-#define GPU_SHUFFLE(Name)                                                      \
+#define __STAND_IN_SHUFFLE(Name)                                               \
   template <class T, class Lane> T Name(T, Lane, int = 32);                    \
   template <class Mask, class T, class Lane>                                   \
   T Name##_sync(Mask, T, Lane, int = 32);
-GPU_SHUFFLE(__shfl)
-GPU_SHUFFLE(__shfl_up)
-GPU_SHUFFLE(__shfl_down)
-GPU_SHUFFLE(__shfl_xor)
-#undef GPU_SHUFFLE
+__STAND_IN_SHUFFLE(__shfl)
+__STAND_IN_SHUFFLE(__shfl_up)
+__STAND_IN_SHUFFLE(__shfl_down)
+__STAND_IN_SHUFFLE(__shfl_xor)
+#undef __STAND_IN_SHUFFLE
 
 // A project's own overloads, for older devices, come before these.
-#define GPU_ATOMIC(Name)                                                       \
+#define __STAND_IN_ATOMIC(Name)                                                \
   template <class T, class... Operands> T Name(T *, Operands...);
-GPU_ATOMIC(atomicAdd)
-GPU_ATOMIC(atomicAdd_block)
-GPU_ATOMIC(atomicAdd_system)
-GPU_ATOMIC(atomicSub)
-GPU_ATOMIC(atomicExch)
-GPU_ATOMIC(atomicMin)
-GPU_ATOMIC(atomicMax)
-GPU_ATOMIC(atomicInc)
-GPU_ATOMIC(atomicDec)
-GPU_ATOMIC(atomicAnd)
-GPU_ATOMIC(atomicOr)
-GPU_ATOMIC(atomicXor)
-GPU_ATOMIC(atomicCAS)
-#undef GPU_ATOMIC
+__STAND_IN_ATOMIC(atomicAdd)
+__STAND_IN_ATOMIC(atomicAdd_block)
+__STAND_IN_ATOMIC(atomicAdd_system)
+__STAND_IN_ATOMIC(atomicSub)
+__STAND_IN_ATOMIC(atomicExch)
+__STAND_IN_ATOMIC(atomicMin)
+__STAND_IN_ATOMIC(atomicMax)
+__STAND_IN_ATOMIC(atomicInc)
+__STAND_IN_ATOMIC(atomicDec)
+__STAND_IN_ATOMIC(atomicAnd)
+__STAND_IN_ATOMIC(atomicOr)
+__STAND_IN_ATOMIC(atomicXor)
+__STAND_IN_ATOMIC(atomicCAS)
+#undef __STAND_IN_ATOMIC
 
 template <class T> T __ldg(const T *);
 template <class T> T __ldca(const T *);
@@ -76,20 +76,20 @@ template <class T> void __stcg(T *, T);
 template <class T> void __stcs(T *, T);
 size_t __cvta_generic_to_shared(const void *);
 
-#define GPU_EXTREMA(Result, Left, Right)                                       \
+#define __STAND_IN_EXTREMA(Result, Left, Right)                                \
   Result min(Left, Right);                                                     \
   Result max(Left, Right);
-#define GPU_MIXED_EXTREMA(Wide, Narrow)                                        \
-  GPU_EXTREMA(Wide, Wide, Wide)                                                \
-  GPU_EXTREMA(Wide, Wide, Narrow)                                              \
-  GPU_EXTREMA(Wide, Narrow, Wide)                                              \
-  GPU_EXTREMA(Narrow, Narrow, Narrow)
-GPU_MIXED_EXTREMA(unsigned, int)
-GPU_MIXED_EXTREMA(unsigned long, long)
-GPU_MIXED_EXTREMA(unsigned long long, long long)
-GPU_MIXED_EXTREMA(double, float)
-#undef GPU_MIXED_EXTREMA
-#undef GPU_EXTREMA
+#define __STAND_IN_MIXED_EXTREMA(Wide, Narrow)                                 \
+  __STAND_IN_EXTREMA(Wide, Wide, Wide)                                         \
+  __STAND_IN_EXTREMA(Wide, Wide, Narrow)                                       \
+  __STAND_IN_EXTREMA(Wide, Narrow, Wide)                                       \
+  __STAND_IN_EXTREMA(Narrow, Narrow, Narrow)
+__STAND_IN_MIXED_EXTREMA(unsigned, int)
+__STAND_IN_MIXED_EXTREMA(unsigned long, long)
+__STAND_IN_MIXED_EXTREMA(unsigned long long, long long)
+__STAND_IN_MIXED_EXTREMA(double, float)
+#undef __STAND_IN_MIXED_EXTREMA
+#undef __STAND_IN_EXTREMA
 
 int __clz(int), __clzll(long long), __ffs(int), __ffsll(long long);
 int __popc(unsigned), __popcll(unsigned long long);
@@ -106,25 +106,25 @@ float __int_as_float(int), __uint_as_float(unsigned);
 long long __double_as_longlong(double);
 double __longlong_as_double(long long), __hiloint2double(int, int);
 
-#define GPU_ROUNDED(Result, Name, ...)                                         \
+#define __STAND_IN_ROUNDED(Result, Name, ...)                                  \
   Result Name##_rn(__VA_ARGS__), Name##_rz(__VA_ARGS__),                       \
       Name##_ru(__VA_ARGS__), Name##_rd(__VA_ARGS__);
-GPU_ROUNDED(int, __float2int, float)
-GPU_ROUNDED(unsigned, __float2uint, float)
-GPU_ROUNDED(long long, __float2ll, float)
-GPU_ROUNDED(int, __double2int, double)
-GPU_ROUNDED(float, __double2float, double)
-GPU_ROUNDED(float, __int2float, int)
-GPU_ROUNDED(float, __uint2float, unsigned)
-GPU_ROUNDED(float, __frcp, float)
-GPU_ROUNDED(float, __fsqrt, float)
-GPU_ROUNDED(float, __frsqrt, float)
-GPU_ROUNDED(float, __fadd, float, float)
-GPU_ROUNDED(float, __fsub, float, float)
-GPU_ROUNDED(float, __fmul, float, float)
-GPU_ROUNDED(float, __fdiv, float, float)
-GPU_ROUNDED(float, __fmaf, float, float, float)
-#undef GPU_ROUNDED
+__STAND_IN_ROUNDED(int, __float2int, float)
+__STAND_IN_ROUNDED(unsigned, __float2uint, float)
+__STAND_IN_ROUNDED(long long, __float2ll, float)
+__STAND_IN_ROUNDED(int, __double2int, double)
+__STAND_IN_ROUNDED(float, __double2float, double)
+__STAND_IN_ROUNDED(float, __int2float, int)
+__STAND_IN_ROUNDED(float, __uint2float, unsigned)
+__STAND_IN_ROUNDED(float, __frcp, float)
+__STAND_IN_ROUNDED(float, __fsqrt, float)
+__STAND_IN_ROUNDED(float, __frsqrt, float)
+__STAND_IN_ROUNDED(float, __fadd, float, float)
+__STAND_IN_ROUNDED(float, __fsub, float, float)
+__STAND_IN_ROUNDED(float, __fmul, float, float)
+__STAND_IN_ROUNDED(float, __fdiv, float, float)
+__STAND_IN_ROUNDED(float, __fmaf, float, float, float)
+#undef __STAND_IN_ROUNDED
 
 // The C library declares __expf and its like already.
 float __fdividef(float, float), fdividef(float, float), __saturatef(float);

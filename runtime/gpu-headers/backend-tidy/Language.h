@@ -34,19 +34,19 @@
 #define __align__(Bytes) __attribute__((aligned(Bytes)))
 #define __builtin_align__(Bytes) __align__(Bytes)
 
-#define GPU_VECTOR(Name, Bytes, Fields, ...)                                   \
+#define __STAND_IN_VECTOR(Name, Bytes, Fields, ...)                            \
   typedef struct __align__(Bytes > 16 ? 16 : Bytes) Name Fields Name;          \
   Name make_##Name(__VA_ARGS__);
-#define GPU_VECTORS(Name, T)                                                   \
-  GPU_VECTOR(Name##1, sizeof(T), { T x; }, T)                                  \
-  GPU_VECTOR(                                                                  \
+#define __STAND_IN_VECTORS(Name, T)                                            \
+  __STAND_IN_VECTOR(Name##1, sizeof(T), { T x; }, T)                           \
+  __STAND_IN_VECTOR(                                                           \
       Name##2, 2 * sizeof(T),                                                  \
       {                                                                        \
         T x;                                                                   \
         T y;                                                                   \
       },                                                                       \
       T, T)                                                                    \
-  GPU_VECTOR(                                                                  \
+  __STAND_IN_VECTOR(                                                           \
       Name##3, sizeof(T),                                                      \
       {                                                                        \
         T x;                                                                   \
@@ -54,7 +54,7 @@
         T z;                                                                   \
       },                                                                       \
       T, T, T)                                                                 \
-  GPU_VECTOR(                                                                  \
+  __STAND_IN_VECTOR(                                                           \
       Name##4, 4 * sizeof(T),                                                  \
       {                                                                        \
         T x;                                                                   \
@@ -63,20 +63,20 @@
         T w;                                                                   \
       },                                                                       \
       T, T, T, T)
-GPU_VECTORS(char, signed char)
-GPU_VECTORS(uchar, unsigned char)
-GPU_VECTORS(short, short)
-GPU_VECTORS(ushort, unsigned short)
-GPU_VECTORS(int, int)
-GPU_VECTORS(uint, unsigned)
-GPU_VECTORS(long, long)
-GPU_VECTORS(ulong, unsigned long)
-GPU_VECTORS(longlong, long long)
-GPU_VECTORS(ulonglong, unsigned long long)
-GPU_VECTORS(float, float)
-GPU_VECTORS(double, double)
-#undef GPU_VECTORS
-#undef GPU_VECTOR
+__STAND_IN_VECTORS(char, signed char)
+__STAND_IN_VECTORS(uchar, unsigned char)
+__STAND_IN_VECTORS(short, short)
+__STAND_IN_VECTORS(ushort, unsigned short)
+__STAND_IN_VECTORS(int, int)
+__STAND_IN_VECTORS(uint, unsigned)
+__STAND_IN_VECTORS(long, long)
+__STAND_IN_VECTORS(ulong, unsigned long)
+__STAND_IN_VECTORS(longlong, long long)
+__STAND_IN_VECTORS(ulonglong, unsigned long long)
+__STAND_IN_VECTORS(float, float)
+__STAND_IN_VECTORS(double, double)
+#undef __STAND_IN_VECTORS
+#undef __STAND_IN_VECTOR
 
 typedef struct dim3 {
   unsigned x, y, z;

@@ -3,7 +3,7 @@
 
 #include "Language.h"
 
-#define GPU_ARITHMETIC(T, Suffix)                                              \
+#define __STAND_IN_ARITHMETIC(T, Suffix)                                       \
   T __hadd##Suffix(T, T), __hsub##Suffix(T, T), __hmul##Suffix(T, T),          \
       __hmax##Suffix(T, T), __hmin##Suffix(T, T), __hneg##Suffix(T),           \
       __habs##Suffix(T), __hfma##Suffix(T, T, T), __hadd##Suffix##_rn(T, T),   \
@@ -11,7 +11,7 @@
 
 // PyTorch's builds turn the operators of these types off, so each expression
 // here goes through float.
-#define GPU_REALS(Name, One, Pair, OneRaw, PairRaw)                            \
+#define __STAND_IN_REALS(Name, One, Pair, OneRaw, PairRaw)                     \
   struct OneRaw {                                                              \
     unsigned short x;                                                          \
   };                                                                           \
@@ -36,8 +36,8 @@
     Pair &operator+=(const Pair &), &operator*=(const Pair &);                 \
     One x, y;                                                                  \
   };                                                                           \
-  GPU_ARITHMETIC(One, )                                                        \
-  GPU_ARITHMETIC(Pair, 2)                                                      \
+  __STAND_IN_ARITHMETIC(One, )                                                 \
+  __STAND_IN_ARITHMETIC(Pair, 2)                                               \
   One __hdiv(One, One), hexp(One), hlog(One), hsqrt(One), hrsqrt(One);         \
   Pair __h2div(Pair, Pair), h2exp(Pair);                                       \
   bool __heq(One, One), __hne(One, One), __hlt(One, One), __hle(One, One),     \

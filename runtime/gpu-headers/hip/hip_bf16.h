@@ -2,5 +2,5 @@
 
 #include "../backend-tidy/Reals.h"
 
-GPU_REALS(bfloat16, __hip_bfloat16, __hip_bfloat162, __hip_bfloat16_raw,
-          __hip_bfloat162_raw)
+__STAND_IN_REALS(bfloat16, __hip_bfloat16, __hip_bfloat162, __hip_bfloat16_raw,
+                 __hip_bfloat162_raw)

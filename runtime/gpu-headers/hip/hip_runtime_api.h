@@ -1,10 +1,10 @@
 // Stands in for the header of HIP's SDK, as each of the files beside it does.
 #pragma once
 
-#define GPU(Name) hip##Name
-#define GPU_STREAM ihipStream_t
-#define GPU_EVENT ihipEvent_t
-#define GPU_PUSH_CONFIGURATION __hipPushCallConfiguration
+#define __STAND_IN(Name) hip##Name
+#define __STAND_IN_STREAM ihipStream_t
+#define __STAND_IN_EVENT ihipEvent_t
+#define __STAND_IN_PUSH_CONFIGURATION __hipPushCallConfiguration
 #include "../backend-tidy/Runtime.h"
 
 typedef enum hipDeviceAttribute_t {

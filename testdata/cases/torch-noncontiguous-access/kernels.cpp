@@ -94,7 +94,13 @@ double of_a_new_tensor(const at::Tensor& t) {
   return total(ones.data_ptr<float>(), ones.numel());
 }
 
+double of_a_dense_likeness(const at::Tensor& t) {
+  const at::Tensor ones = at::ones_like(t, at::MemoryFormat::Contiguous);
+  return total(ones.data_ptr<float>(), ones.numel());
+}
+
 TORCH_LIBRARY(dense, m) {
+  m.def("of_a_dense_likeness", of_a_dense_likeness);
   m.def("through_a_dispatch", through_a_dispatch);
   m.def("through_a_struct", through_a_struct);
   m.def("in_parallel(Tensor(a!) t) -> ()", in_parallel);

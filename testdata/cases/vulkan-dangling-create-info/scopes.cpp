@@ -133,6 +133,7 @@ void cleared_each_round(VkDevice device, const VkBuffer* buffers) {
     const VkDescriptorBufferInfo info{buffers[i], 0, VK_WHOLE_SIZE};
     writes.clear();
     writes.emplace_back().pBufferInfo = &info;
+    writes[0].sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
     vkUpdateDescriptorSets(device, 1, writes.data(), 0, nullptr);
   }
 }

@@ -49,3 +49,9 @@ void by_the_windows_size(VkCommandBuffer commands, VkExtent2D window) {
 }
 
 void of_no_groups(VkCommandBuffer commands) { vkCmdDispatch(commands, 0, 0, 0); }
+
+static void make_image(VkDevice device, const VkImageCreateInfo& info, VkImage* out) { vkCreateImage(device, &info, nullptr, out); }
+void over_an_image(VkDevice device, VkCommandBuffer commands, const VkImageCreateInfo& info, const Floats& row, VkImage* out) {
+  make_image(device, info, out);
+  vkCmdDispatch(commands, row.size(), 1, 1);
+}

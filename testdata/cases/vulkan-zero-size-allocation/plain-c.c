@@ -8,7 +8,7 @@ struct device {
 };
 
 static VkResult create(struct device* d, VkDeviceSize bytes, VkBuffer* out) {
-  return d->create_buffer(d->handle, &(VkBufferCreateInfo){.size = bytes}, NULL, out);  // expect: vulkan-zero-size-allocation
+  return d->create_buffer(d->handle, &(VkBufferCreateInfo){VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes}, NULL, out);  // expect: vulkan-zero-size-allocation
 }
 
 void counted(struct device* d, const int* visible, int n, VkBuffer* out) {

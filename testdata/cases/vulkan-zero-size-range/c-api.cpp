@@ -92,7 +92,7 @@ void through_a_pointer(PFN_vkCmdFillBuffer fill, VkCommandBuffer commands, VkBuf
 
 void legal_zeros(VkDevice device, VkCommandBuffer commands, VkDeviceMemory memory, const Floats& data, size_t unknown,
                  void** out) {
-  vkCmdDispatch(commands, data.size(), 1, 1);
+  vkCmdDispatch(commands, data.size() % 1024, 1, 1);
   const VkMappedMemoryRange range{VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, nullptr, memory, 0, data.size()};
   vkFlushMappedMemoryRanges(device, 1, &range);
   vkMapMemory(device, memory, 0, unknown, 0, out);
