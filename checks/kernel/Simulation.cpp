@@ -12,7 +12,6 @@
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
-using backend_tidy::spirv::Op;
 using spv::BuiltIn;
 
 namespace backend_tidy::kernel {

@@ -56,6 +56,7 @@ static ShaderResults check(const ShaderFile &File,
                            const Configuration &Config) {
   const KernelVariant Variant = File.Variant ? *File.Variant : KernelVariant();
   std::vector<std::string> Folders;
+  Folders.reserve(Variant.IncludeFolders.size());
   for (const std::string &Given : Variant.IncludeFolders)
     Folders.push_back(canonicalPath(Given, Config.Roots.front()));
   CompiledShader Compiled =

@@ -15,16 +15,27 @@ layout(local_size_x = 8) in;
 layout(binding = 0) buffer Data { float values[]; };
 layout(push_constant) uniform Job { uint count; };
 )";
-/// Its barrier is on line 7.
-const std::string Faulty = Head.str() + R"(void main() {
-  if (gl_GlobalInvocationID.x >= count) return;
-  barrier();
-})";
-const std::string Sound = Head.str() + "void main() { barrier(); }";
-
 class Shader : public Test {
 protected:
   void SetUp() override { P.remove("compile_flags.txt"); }
+
+  /// Builds host.cpp on the shim after \p Compile, and verifies a run of it.
+  Outcome watch(const std::string &Compile) {
+    P.write("compile_flags.txt", "-I" BUILD_FOLDER "/include");
+    P.prepare(Compile +
+              "\ng++ -g -I'" BUILD_FOLDER "/include' host.cpp -o host "
+              "-L'" BUILD_FOLDER "/lib' -Wl,-rpath,'" BUILD_FOLDER "/lib' "
+              "-lBackendTidyShim -lvulkan");
+    return P.run({"verify", "--run", "./host"});
+  }
+
+  /// Its barrier is on line 7.
+  const std::string Faulty = Head.str() + R"(void main() {
+  if (gl_GlobalInvocationID.x >= count) return;
+  barrier();
+})";
+  const std::string Sound = Head.str() + "void main() { barrier(); }";
+
   Project P;
 };
 
@@ -137,7 +148,7 @@ TEST_F(Shader, HasEachCaseConfirmed) {
 TEST_F(Shader, IsWatchedInTheUsersOwnTests) {
   P.write("a.comp", Faulty);
   P.write("b.comp", Head + "void main() {\n values[count] = 1; }");
-  P.write("tests/host.cpp", R"(#include <backend-tidy/Shim.h>
+  P.write("host.cpp", R"(#include <backend-tidy/Shim.h>
 using namespace backend_tidy::shim;
 int main() {
   const Buffer Data(Device::shared(), 16);
@@ -148,19 +159,41 @@ int main() {
        })
     run(Device::shared(), {Code, {1, 1, 1}, {{0, 0, &Data}}, {4, 0, 0, 0}, {}, false});
 })");
-  P.configure("exclude: [tests/*.inc]");
-  P.write("compile_flags.txt", "-I" BUILD_FOLDER "/include");
-  P.prepare("for s in a b; do glslc -g -mfmt=c $s.comp -o tests/$s.inc; done\n"
-            "g++ -g -I'" BUILD_FOLDER "/include' tests/host.cpp -o host "
-            "-L'" BUILD_FOLDER "/lib' -Wl,-rpath,'" BUILD_FOLDER "/lib' "
-            "-lBackendTidyShim");
-  const Outcome Result = P.run({"verify", "--run", "./host"});
+  const Outcome Result =
+      watch("for s in a b; do glslc -g -mfmt=c $s.comp -o $s.inc; done");
   EXPECT_EQ(Result.Status, 1) << Result.Err;
   EXPECT_THAT(Result.Out,
               AllOf(HasSubstr("a.comp:7:3: note: confirmed: 4 of the 8"),
                     ContainsRegex("b.comp:6:1: warning: at run time, .* used "
                                   "element 4 of 'values', which has 4"),
                     ContainsRegex("host.cpp:10:.* dispatched from 'main'")));
+}
+
+TEST_F(Shader, HasItsPushConstantsHeldAgainstTheHostsLayout) {
+  P.write("a.comp", R"(#version 450
+layout(push_constant) uniform Job { uint count, blocks; };
+shared uint sum;
+void main() { sum = count + blocks; })");
+  P.write("host.cpp", R"(#include <backend-tidy/Shim.h>
+int main() {
+  VkDevice Device = backend_tidy::shim::Device::shared().handle();
+  const uint32_t Code[] =
+#include "a.inc"
+  ;
+  const VkPushConstantRange OnlyTheCount{VK_SHADER_STAGE_COMPUTE_BIT, 0, 4};
+  const VkPipelineLayoutCreateInfo Layout{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &OnlyTheCount};
+  const VkShaderModuleCreateInfo Module{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, sizeof Code, Code};
+  VkComputePipelineCreateInfo Info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO};
+  Info.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, VK_SHADER_STAGE_COMPUTE_BIT, nullptr, "main"};
+  vkCreatePipelineLayout(Device, &Layout, nullptr, &Info.layout);
+  vkCreateShaderModule(Device, &Module, nullptr, &Info.stage.module);
+  VkPipeline Made;
+  vkCreateComputePipelines(Device, nullptr, 1, &Info, nullptr, &Made);
+})");
+  EXPECT_THAT(
+      watch("glslc -mfmt=c a.comp -o a.inc").Out,
+      ContainsRegex("host.cpp:15:.* warning: at run time, the shader "
+                    "reads 8 bytes of push constants, and its layout has 4"));
 }
 
 } // namespace

@@ -47,6 +47,11 @@ TEST_F(Wrappers, GuardAKernelOnlyIfEachCallDoes) {
               ElementsAre(Pointer, Launch));
 }
 
+TEST_F(Wrappers, MayPassAnythingToAKernelInAVariable) {
+  EXPECT_THAT(placesWith("def clear(t):\n    run = _C.clear_\n    run(t)"),
+              ElementsAre(Launch));
+}
+
 TEST_F(Wrappers, GiveAnAutogradFunctionWhatItsApplyGets) {
   const std::string Function = R"(class Clear(torch.autograd.Function):
     @staticmethod

@@ -143,6 +143,7 @@ std::vector<Fault> findFaults(std::span<const Site> Sites,
     Group = End;
   }
   std::vector<Fault> Found;
+  Found.reserve(Each.Faults.size());
   for (auto &[At, One] : Each.Faults)
     Found.push_back(std::move(One));
   return Found;

@@ -24,6 +24,7 @@ namespace {
   COMMAND(vkCmdDispatch)                                                       \
   COMMAND(vkCmdDispatchBase) COMMAND(vkCmdDispatchBaseKHR)
 
+// NOLINTNEXTLINE(performance-enum-size): newer headers have more commands.
 enum Command : uint16_t {
 #define COMMAND(Name) Id_##Name,
   DISPATCHES

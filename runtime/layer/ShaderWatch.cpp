@@ -96,8 +96,9 @@ void watchShaders(VkDevice Device, PFN_vkGetDeviceProcAddr Lookup,
   Devices::of(Device) = nullptr;
   if (!isOn())
     return;
-  std::unique_ptr<Watched> Made(
-      new Watched{{Device, Lookup, Memory}, Limits.maxBoundDescriptorSets});
+  auto Made = std::make_unique<Watched>();
+  static_cast<Driver &>(*Made) = {Device, Lookup, Memory};
+  Made->MaxSets = Limits.maxBoundDescriptorSets;
   const VkDescriptorSetLayoutBinding Slot{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                           1, VK_SHADER_STAGE_COMPUTE_BIT};
   const VkDescriptorSetLayoutCreateInfo Info{
@@ -128,9 +129,9 @@ static VkResult VKAPI_CALL createModule(VkDevice Device,
   const auto &[On, Lock] = Held(Device);
   const VkResult Result =
       NEXT(vkCreateShaderModule)(Device, Info, Memory, Made);
+  const std::span Words(Info->pCode, Info->codeSize / sizeof(uint32_t));
   if (Result == VK_SUCCESS)
-    On.Modules[*Made].assign(Info->pCode,
-                             Info->pCode + Info->codeSize / sizeof(uint32_t));
+    On.Modules[*Made].assign(Words.begin(), Words.end());
   return Result;
 }
 

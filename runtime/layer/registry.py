@@ -33,7 +33,7 @@ def tags_in(registry: Element) -> Iterator[tuple[str, int]]:
         yield one.get("name", ""), int(one.get("value", ""))
     for part in [*registry.iterfind("feature"), *registry.iterfind("extensions/extension")]:
         for one in part.iterfind("require/enum[@extends='VkStructureType'][@offset]"):
-            number = int(one.get("extnumber") or part.get("number", ""))
+            number = int(one.get("extnumber", part.get("number", "")))
             yield one.get("name", ""), 10**9 + (number - 1) * 1000 + int(one.get("offset", ""))
 
 

@@ -59,7 +59,7 @@ static void dispatch(shim::Device &On, const std::string &Path,
             std::streamsize(std::span(What.Code).size_bytes()));
   const spirv::Module Of(What.Code);
   const spirv::Interface Takes(Of);
-  What.PushConstants.resize((Takes.PushedBytes + 3) / 4 * 4);
+  What.PushConstants.resize((size_t{Takes.PushedBytes} + 3) / 4 * 4);
   writeParameters(Takes, Takes.PushConstants, Given, What.PushConstants);
   for (const auto &[Key, Value] : Given)
     if (constexpr std::string_view Prefix = "constant:";

@@ -132,6 +132,12 @@ def describe(tree: ast.AST, kernels: set[str]) -> dict[str, Any]:
                              for one in site.call.args)
             calls.append({"name": name, "native": bool(NATIVE.fullmatch(owner)),
                           "arguments": states.partition("*")[0], "guarded": site.guarded})
+    # A kernel that is kept in a variable is called with arguments that are not seen.
+    called = {site.call.func for site in sites}
+    calls += [{"name": node.attr, "native": True, "arguments": "", "guarded": False}
+              for node in ast.walk(tree)
+              if isinstance(node, ast.Attribute) and node.attr in kernels and node not in called
+              and NATIVE.fullmatch(dotted(node.value)) and ".ops." not in dotted(node)]
     return {"calls": calls,
             "defines": [node.name for node in ast.walk(tree)
                         if isinstance(node, FUNCTIONS) and node.name in kernels]}
