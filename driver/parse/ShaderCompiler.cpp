@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -76,6 +77,11 @@ static Incomplete failureIn(StringRef Log, const std::string &Path) {
     Failure.Where.File = Parts[1];
     to_integer(Parts[2], Failure.Where.Line);
     Failure.Message = Parts[3].trim();
+  }
+  // It quotes the first byte of such a character alone.
+  if (!json::isUTF8(Failure.Message)) {
+    Failure.Message = "it has a character that is not ASCII here";
+    Failure.Advice = "remove that; it may be a no-break space";
   }
   if (StringRef(Failure.Message).starts_with("'#include' : Could not"))
     Failure.Kind = IncompleteReason::MissingHeader;

@@ -86,6 +86,8 @@ TEST_F(Shader, IsListedIfItDoesNotCompileAndByDefaultOnlyWarns) {
   EXPECT_THAT(Result.incomplete(),
               ElementsAre("a.comp:5 parse-error", "c.comp:5 missing-header"));
   EXPECT_EQ(P.check({"--fail-on-incomplete"}).Status, 2);
+  P.write("a.comp", Head + "void\xC2\xA0main() {}");
+  EXPECT_THAT(P.check().Err, HasSubstr("it may be a no-break space"));
 }
 
 TEST_F(Shader, IsListedIfItOverrunsSharedMemory) {
