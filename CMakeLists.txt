@@ -3,6 +3,7 @@ project(backend-tidy VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BACKEND_TIDY_WERROR "Treat compiler warnings as errors" OFF)
 option(BACKEND_TIDY_SANITIZE "Build with ASan and UBSan, and the fuzzers" OFF)
+option(BACKEND_TIDY_PORTABLE "Rely on no header or C++ library of the user's machine" OFF)
 set(BACKEND_TIDY_LLVM 22 CACHE STRING "The major version of LLVM: 19 or 22")
 include(CTest)
 
@@ -24,7 +25,11 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
 find_package(LLVM ${BACKEND_TIDY_LLVM}.1 REQUIRED CONFIG HINTS /usr/lib/llvm-${BACKEND_TIDY_LLVM})
-set(clang_resource_folder ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+# A conda package shares its prefix with LLVM, and both move together.
+set(llvm_prefix ${LLVM_INSTALL_PREFIX})
+if(LLVM_INSTALL_PREFIX PATH_EQUAL CMAKE_INSTALL_PREFIX)
+  set(llvm_prefix .)
+endif()
 find_library(CLANG_CPP_LIBRARY clang-cpp REQUIRED
   PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED
@@ -32,7 +37,11 @@ find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED
 find_library(Z3_LIBRARY z3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(Threads REQUIRED)
+# Before glibc 2.34 this is a flag, on which a precompiled header must agree.
+link_libraries(Threads::Threads)
 find_package(SPIRV-Tools REQUIRED)
+# Debian builds it as a static library, and conda-forge as a shared one.
+set(spirv_tools $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang REQUIRED)
 
@@ -59,4 +68,7 @@ if(BACKEND_TIDY_SANITIZE)
 endif()
 add_subdirectory(checks)
 add_subdirectory(driver)
-include(scripts/Package.cmake)
+include(scripts/packaging/Package.cmake)
+if(BACKEND_TIDY_PORTABLE)
+  include(scripts/packaging/SpareHeaders.cmake)
+endif()

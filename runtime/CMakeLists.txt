@@ -64,12 +64,17 @@ target_include_directories(shim
   PRIVATE ${PROJECT_SOURCE_DIR} ${generated})
 # The loader unloads a layer with each instance, but the record must stay.
 target_link_options(shim PRIVATE LINKER:-z,nodelete)
+if(BACKEND_TIDY_PORTABLE)
+  # It is loaded beside the machine's libstdc++, which may be older or newer.
+  target_link_options(shim PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
+endif()
 target_link_libraries(shim PUBLIC Vulkan::Vulkan PRIVATE instrument ${CMAKE_DL_LIBS})
 
 add_executable(run-shader witness/RunShader.cpp)
 set_target_properties(run-shader PROPERTIES INSTALL_RPATH $ORIGIN/../../lib
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/backend-tidy)
 target_link_libraries(run-shader PRIVATE shim spirv)
+target_link_options(run-shader PRIVATE $<$<BOOL:${BACKEND_TIDY_PORTABLE}>:-static-libstdc++>)
 install(TARGETS run-shader RUNTIME DESTINATION libexec/backend-tidy)
 
 add_library(witness STATIC

@@ -13,18 +13,19 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    container: debian:12
     steps:
-      - run: apt-get update && apt-get install -y cmake g++ git libvulkan-dev
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - run: cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+      - run: pip install torch # With 'compile: torch'.
+      - run: cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON # With a compilation database.
       - uses: OWNER/backend-tidy@v0.1.0
         with:
+          package: https://github.com/OWNER/backend-tidy/releases/download/v0.1.0/backend-tidy-0.1.0-linux-x86_64.tar.xz
           # A pull request is checked out as a merge, whose first parent is the base's tip.
           since: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
           fail-on-incomplete: true
+          html-file: backend-tidy.html
           sarif-file: backend-tidy.sarif
       - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() && hashFiles('backend-tidy.sarif') != '' }}

@@ -1,5 +1,5 @@
 backend-tidy:
-  image: debian:12
+  image: python:3.12
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     # GitLab shows a report only where the target branch has one too.
@@ -11,10 +11,10 @@ backend-tidy:
     paths: [.cache/backend-tidy]
     when: always
   before_script:
-    - apt-get update && apt-get install -y cmake g++ git curl libvulkan-dev
-    # A CI/CD variable of yours, which says where you keep the package.
-    - curl -fsSLo /tmp/backend-tidy.deb "$BACKEND_TIDY_DEB" && apt-get install -y /tmp/backend-tidy.deb
-    - cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    # A CI/CD variable of yours, which says where you keep the wheel.
+    - pip install "$BACKEND_TIDY_WHEEL"
+    - pip install torch # With 'compile: torch'.
+    - pip install cmake && cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON # With a compilation database.
   script:
     # The first is set where the pipeline runs on a merge with the target branch.
     - >-

@@ -81,6 +81,7 @@ public:
     for (const auto &[File, Covered] : Whole.Covered)
       if (Wanted.holds(File))
         Out.Covered += Covered;
+    Out.CoveredByFile = std::move(Whole.Covered);
     append_range(Out.Warnings, Whole.Unchecked);
     addUnread();
     for (Incomplete &One : concat<Incomplete>(Out.Errors, Out.Warnings))

@@ -30,6 +30,7 @@ struct ProjectAnalysis {
   /// their stubs would declare, and comments that misfire.
   std::vector<Note> Remarks;
   Coverage Covered; ///< Of the paths.
+  CoverageByFile CoveredByFile;
   /// The files in the paths that were looked at, and the paths that have none.
   std::vector<std::string> Seen, Unseen;
   std::vector<std::string> Read;     ///< All the project's files that were.

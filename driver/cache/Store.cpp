@@ -31,10 +31,6 @@ std::string usualFolder() {
                                            : "";
 }
 
-std::string ownProgram() {
-  return sys::fs::getMainExecutable(nullptr, nullptr);
-}
-
 std::string compilerEnvironment() {
   std::string All;
   for (const char *Variable :

@@ -13,8 +13,6 @@ inline constexpr unsigned UsualMegabytes = 2048;
 
 /// In the user's cache folder; empty if there is none.
 std::string usualFolder();
-/// The path of this program, after which entries are named.
-std::string ownProgram();
 
 /// An entry appears in one step, so several runs can share the folder. All of
 /// it may be called from several threads at once.

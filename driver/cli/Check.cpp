@@ -46,13 +46,11 @@ static Expected<Configuration> configure(const CheckOptions &Options,
   return Config;
 }
 
-/// A cache only saves time, so the run goes on without one.
-static std::unique_ptr<cache::Store> openCache(const CheckOptions &Options) {
+std::unique_ptr<cache::Store> openCache(const std::string &Folder,
+                                        unsigned Megabytes) {
   std::unique_ptr<cache::Store> Cache;
-  if (!Options.CacheFolder.empty())
-    if (Error Failed =
-            cache::Store::open(Options.CacheFolder, Options.CacheMegabytes)
-                .moveInto(Cache))
+  if (!Folder.empty())
+    if (Error Failed = cache::Store::open(Folder, Megabytes).moveInto(Cache))
       errs() << "backend-tidy: warning: " << toString(std::move(Failed))
              << '\n';
   return Cache;
@@ -237,7 +235,8 @@ Expected<ExitStatus> check(const CheckOptions &Options) {
 
   const unsigned Jobs =
       hardware_concurrency(Options.Jobs).compute_thread_count();
-  const std::unique_ptr<cache::Store> Cache = openCache(Options);
+  const std::unique_ptr<cache::Store> Cache =
+      openCache(Options.CacheFolder, Options.CacheMegabytes);
   const ParseOptions Parsing{Config, Jobs, Options.Verifies.has_value(),
                              !Options.ParsesEveryBody};
   if (Options.Share)

@@ -43,6 +43,10 @@ struct CheckOptions {
   std::optional<verify::Options> Verifies = {};
 };
 
+/// A cache only saves time, so this warns and returns null if it fails.
+std::unique_ptr<cache::Store> openCache(const std::string &Folder,
+                                        unsigned Megabytes);
+
 llvm::Expected<ExitStatus> check(const CheckOptions &Options);
 
 } // namespace backend_tidy

@@ -3,6 +3,7 @@
 #include "driver/config/Spelling.h"
 #include "driver/project/FileKinds.h"
 #include "driver/support/Files.h"
+#include "driver/support/Installation.h"
 #include "driver/support/Version.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -55,14 +56,13 @@ static Expected<verify::Options> verifyOptions(const CommandLine &Given) {
     return createStringError(
         "--time-limit and --memory-limit must be greater than 0");
 
-  const std::string Own = cache::ownProgram();
-  verify::Options Chosen{
-      .Command =
-          Watches ? std::optional(Given.Command.getValue()) : std::nullopt,
-      .KeepFolder = Given.Keep,
-      .Within = {Given.Seconds, Given.Megabytes},
-      .FailsOnlyIfConfirmed = Given.OnlyConfirmed,
-      .Prefix = sys::path::parent_path(sys::path::parent_path(Own)).str()};
+  verify::Options Chosen{.Command =
+                             Watches ? std::optional(Given.Command.getValue())
+                                     : std::nullopt,
+                         .KeepFolder = Given.Keep,
+                         .Within = {Given.Seconds, Given.Megabytes},
+                         .FailsOnlyIfConfirmed = Given.OnlyConfirmed,
+                         .Prefix = installedPath()};
   if (!sys::fs::exists(Chosen.Prefix + "/lib/libBackendTidyShim.so"))
     return createStringError("verify needs lib/libBackendTidyShim.so in '" +
                              Chosen.Prefix +
@@ -148,15 +148,15 @@ Expected<std::optional<CheckOptions>> CommandLine::checkOptions() const {
   if (Error Invalid = requireConsistency(*this))
     return Invalid;
   constexpr std::array Writers{writeText,   writeJson,   writeSarif,
-                               writeGitHub, writeGitLab, writeLintrunner};
+                               writeGitHub, writeGitLab, writeLintrunner,
+                               writeHtml};
   CheckOptions Options{
       .Paths = {Paths.begin(), Paths.end()},
       .Flags = {BuildFolder, Trailing},
       .Checks = Checks,
       .ConfigurationFile = Config,
       .OutputFile = Output,
-      .CacheFolder = NoCache || !CacheFolder.empty() ? CacheFolder.getValue()
-                                                     : cache::usualFolder(),
+      .CacheFolder = cacheFolder(),
       .CacheMegabytes = CacheSize,
       .ParsesEveryBody = NoCache,
       .Gating = {Since.empty() ? std::nullopt : std::optional(Since.getValue()),

@@ -10,7 +10,7 @@ namespace backend_tidy {
 namespace cl = llvm::cl;
 
 struct CommandLine {
-  enum Style : uint8_t { Text, Json, Sarif, GitHub, GitLab, Lintrunner };
+  enum Style : uint8_t { Text, Json, Sarif, GitHub, GitLab, Lintrunner, Html };
   /// LLVM's own says that it "cannot find option" for a wrong value.
   struct StyleParser : cl::parser<Style> {
     using parser::parser;
@@ -62,6 +62,7 @@ struct CommandLine {
       "j",
       cl::Prefix,
       cl::sub(Both),
+      cl::sub(Init),
       cl::sub(Explain),
       cl::cat(Category),
       cl::value_desc("N"),
@@ -72,6 +73,7 @@ struct CommandLine {
       cl::values(
           clEnumValN(Text, "text", "As Clang does (default)"),
           clEnumValN(Json, "json", "For programs"),
+          clEnumValN(Html, "html", "One page, with the source of each path"),
           clEnumValN(Sarif, "sarif", "For code scanning"),
           clEnumValN(GitHub, "github", "Annotations and a job summary"),
           clEnumValN(GitLab, "gitlab", "A Code Quality report"),
@@ -82,6 +84,7 @@ struct CommandLine {
   cl::opt<std::string> CacheFolder{
       "cache-dir",
       cl::sub(Both),
+      cl::sub(Init),
       cl::sub(Explain),
       cl::cat(Category),
       cl::value_desc("folder"),
@@ -149,6 +152,10 @@ struct CommandLine {
       cl::init(Limits().Megabytes),
       cl::desc("For one run of a witness (default: 4096)")};
 
+  cl::opt<bool> WritesGates{
+      "gate", cl::sub(Init), cl::cat(Category),
+      cl::desc("Set up the check in the CI that the project uses")};
+
   cl::opt<bool> DumpIR{
       "dump-ir", cl::sub(Explain), cl::cat(Category),
       cl::desc("Also print the IR of the function around the line")};
@@ -168,6 +175,11 @@ struct CommandLine {
   bool parse(llvm::ArrayRef<const char *> Arguments);
   [[nodiscard]] bool namesLine() const {
     return Explain && llvm::StringRef(Subject).contains(':');
+  }
+  /// Empty for none.
+  [[nodiscard]] std::string cacheFolder() const {
+    return NoCache || !CacheFolder.empty() ? CacheFolder.getValue()
+                                           : cache::usualFolder();
   }
   /// For the commands that analyse. Nothing if lintrunner names no file with
   /// code.

@@ -1,16 +1,19 @@
 #include "driver/cli/Init.h"
 
-#include "driver/config/Embedded.h"
-#include "driver/parse/Scanner.h"
+#include "driver/cli/Check.h"
+#include "driver/init/Clangd.h"
+#include "driver/init/Gates.h"
+#include "driver/init/MissingHeaders.h"
+#include "driver/init/NewFile.h"
+#include "driver/init/SettingsText.h"
+#include "driver/init/Unbuilt.h"
 #include "driver/report/Report.h"
-#include "driver/support/Files.h"
-#include "driver/support/Progress.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
@@ -35,39 +38,6 @@ static std::string findDatabaseBelow(StringRef Root) {
   return Found.empty() ? "" : Found.begin()->second;
 }
 
-/// Returns whether it was written.
-static Expected<bool> writeIfAbsent(const std::string &Path, StringRef Text) {
-  if (sys::fs::exists(Path) || sys::fs::is_symlink_file(Path)) {
-    outs() << "Kept " << displayPath(Path) << " as it is.\n";
-    return false;
-  }
-  if (Error Failed = writeFile(Path, Text))
-    return createStringError("cannot write to '" + displayPath(Path) +
-                             "': " + toString(std::move(Failed)));
-  outs() << "Wrote " << displayPath(Path) << ".\n";
-  return true;
-}
-
-static Error setUpClangd(StringRef Root, StringRef Database) {
-  std::string Text =
-      "# For backend-tidy-clangd. Other builds of clangd lack these checks.\n"
-      "Diagnostics:\n"
-      "  ClangTidy:\n"
-      "    Add: [torch-*, vulkan-*]\n"
-      "    FastCheckFilter: Loose\n";
-  if (!Database.empty())
-    Text += formatv("CompileFlags:\n  CompilationDatabase: {0}\n",
-                    json::Value(json::fixUTF8(
-                        relativePath(sys::path::parent_path(Database), Root))));
-  const std::string Path = joinPath(Root, ".clangd");
-  Expected<bool> Written = writeIfAbsent(Path, Text);
-  if (Written && !*Written &&
-      !StringRef(readFile(Path).value_or("")).contains("vulkan-*"))
-    outs() << "For findings in the editor, add this to its end:\n\n---\n"
-           << Text << '\n';
-  return Written.takeError();
-}
-
 static void explainDatabases(StringRef Root) {
   const auto Has = [&](StringRef Name) {
     return sys::fs::exists(joinPath(Root, Name));
@@ -90,19 +60,10 @@ static void explainDatabases(StringRef Root) {
 
 static void nameMissingHeaders(const Configuration &Config,
                                ArrayRef<SourceFile> Files) {
-  const Progress Status;
-  std::map<std::string, Scanner> Scanners;
-  std::map<std::string, std::vector<StringRef>> Users;
-  for (const SourceFile &File : Files) {
-    Status.show("looking for the headers of " + displayPath(File.Path));
-    Scanner &Reader =
-        Scanners.try_emplace(File.Directory, Config, File.Directory)
-            .first->second;
-    for (const std::string &Name : Reader.missingHeaders(File))
-      if (!matchesAny(Config.StubbedIncludes, Name))
-        Users[Name].emplace_back(File.Path);
-  }
-  Status.clear();
+  init::MissingHeaders Users = init::findMissingHeaders(Config, Files);
+  std::erase_if(Users, [&](const auto &Missing) {
+    return matchesAny(Config.StubbedIncludes, Missing.first);
+  });
   if (Users.empty())
     return;
   outs()
@@ -136,10 +97,26 @@ static Error describeDatabase(const Configuration &Config, StringRef File,
   outs() << "\nTo see all findings, and to let the editor see across files:\n  "
          << Check << "\nTo see only what a change introduces:\n  " << Check
          << " --staged\n  " << Check << " --since origin/main\n";
+  init::offerGates(Config);
   return Error::success();
 }
 
-Error initProject(StringRef BuildFolder) {
+/// Whether its settings can be worked out. Says why not, where that can be
+/// mended.
+static bool canSetUp(const init::Layout &Project, const Configuration &Config) {
+  if (Project.Sources.empty() || !(Project.UsesTorch || Project.UsesVulkan))
+    return false;
+  if (!Project.UsesTorch)
+    return true;
+  Error Missing = findTorch(InstalledTorch, Config.Roots.front()).takeError();
+  if (!Missing)
+    return true;
+  outs() << toString(std::move(Missing))
+         << ".\nThen run 'backend-tidy init' again, which needs no build.\n\n";
+  return false;
+}
+
+Error initProject(const InitOptions &Options) {
   Expected<Configuration> Config = loadConfiguration(".");
   if (!Config)
     return Config.takeError();
@@ -147,18 +124,29 @@ Error initProject(StringRef BuildFolder) {
   const std::string Usual =
       expectedToOptional(findDatabase(Root, "")).value_or("");
   std::string Database = Usual.empty() ? findDatabaseBelow(Root) : Usual;
-  if (!BuildFolder.empty())
-    if (Error Missing = findDatabase(Root, BuildFolder).moveInto(Database))
+  if (!Options.BuildFolder.empty())
+    if (Error Missing =
+            findDatabase(Root, Options.BuildFolder).moveInto(Database))
       return Missing;
+  if (Options.WritesGates)
+    return init::writeGates(*Config, Config->SourceFiles.empty());
 
+  if (Database.empty())
+    if (init::Layout Project(*Config);
+        !Config->SourceFiles.empty() || canSetUp(Project, *Config)) {
+      if (Error Failed = init::setUpUnbuilt(
+              *Config, Project,
+              hardware_concurrency(Options.Jobs).compute_thread_count(),
+              openCache(Options.CacheFolder, cache::UsualMegabytes).get()))
+        return Failed;
+      init::offerGates(*Config);
+      return Error::success();
+    }
   if (Error Failed =
-          writeIfAbsent(Config->File.empty()
-                            ? joinPath(Root, ConfigurationNames.front())
-                            : Config->File,
-                        embeddedText("configs/init/backend-tidy.yaml"))
+          init::writeIfAbsent(Config->settingsPath(), init::settingsTemplate())
               .takeError())
     return Failed;
-  if (Error Failed = setUpClangd(Root, Database))
+  if (Error Failed = init::setUpClangd(Root, Database))
     return Failed;
   if (!Database.empty())
     return describeDatabase(*Config, Database, Database == Usual);

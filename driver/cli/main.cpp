@@ -37,7 +37,8 @@ static Expected<ExitStatus> run(const CommandLine &Given) {
   if (Given.Explain && !Given.namesLine())
     return explainRule(Given.Subject);
   if (Given.Init) {
-    if (Error Failed = initProject(Given.BuildFolder))
+    if (Error Failed = initProject({Given.BuildFolder, Given.cacheFolder(),
+                                    Given.Jobs, Given.WritesGates}))
       return Failed;
     return Clean;
   }

@@ -44,7 +44,7 @@ void Configuration::include(StringRef Path) {
 }
 
 /// An editor asks after each keystroke.
-static const Configuration &builtIn() {
+const Configuration &builtInConfiguration() {
   static const Configuration Tables = [] {
     Configuration Read;
     Read.Rules = allRules();
@@ -59,7 +59,7 @@ static const Configuration &builtIn() {
 
 Expected<Configuration> loadConfiguration(StringRef Start, StringRef File,
                                           Overlay Tree) {
-  Configuration Loaded = builtIn();
+  Configuration Loaded = builtInConfiguration();
   Loaded.Tree = std::move(Tree);
   const std::string From = canonicalPath(Start);
   SmallVector<std::string, 2> Found;
@@ -87,8 +87,7 @@ Expected<Configuration> loadConfiguration(StringRef Start, StringRef File,
   if (!Text)
     return createStringError("cannot read the configuration '" + Path +
                              "': " + Text.getError().message());
-  Loaded.Text = (*Text)->getBuffer();
-  if (Error Invalid = readConfiguration(Path, Loaded.Text, Loaded))
+  if (Error Invalid = readConfiguration(Path, (*Text)->getBuffer(), Loaded))
     return Invalid;
   return Loaded;
 }

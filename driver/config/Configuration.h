@@ -28,12 +28,17 @@ struct Configuration {
   /// The version of the project's files that is analysed.
   Overlay Tree;
   std::string File; ///< The user's; empty if there is none.
-  std::string Text; ///< Of that file.
+  /// What of that file bears on a parse or a search, in a fixed form.
+  std::string Text;
   bool FailsOnIncomplete = false;
   std::vector<const Rule *> Rules;
   model::Settings Settings;
   std::vector<PathPattern> Excluded;
   std::vector<PathPattern> MayFailToParse;
+  /// What to parse if the first root has no compilation database.
+  std::vector<PathPattern> SourceFiles;
+  /// The PyTorch whose headers each command gets: `installed`, or a folder.
+  std::string Torch;
   std::vector<std::string> AddedFlags;
   std::vector<model::NamePattern> RemovedFlags;
   std::vector<PathPattern> StubbedIncludes;
@@ -44,6 +49,11 @@ struct Configuration {
   std::vector<std::string> LinkFlags;
   /// @}
 
+  /// The user's file, or else where it would be.
+  [[nodiscard]] std::string settingsPath() const {
+    return File.empty() ? joinPath(Roots.front(), ConfigurationNames.front())
+                        : File;
+  }
   [[nodiscard]] bool enables(llvm::StringRef RuleName) const;
   /// These take canonical paths.
   /// @{
@@ -54,6 +64,8 @@ struct Configuration {
   /// @}
 };
 
+/// The built-in tables alone, with no root.
+const Configuration &builtInConfiguration();
 /// Reads \p File, or else the configuration in or above \p Start, if any.
 llvm::Expected<Configuration> loadConfiguration(llvm::StringRef Start,
                                                 llvm::StringRef File = "",

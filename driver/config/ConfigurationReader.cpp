@@ -293,7 +293,9 @@ static void readDocument(const Node &Map, Configuration &Into) {
     Into.Rules = require(Value, selectRules(Globs, Into.Rules));
   };
   const auto ReadCompile = [&](const Node &Value) {
-    readMap(Value, {{"add", into(Into.AddedFlags)},
+    readMap(Value, {{"files", into(Into.SourceFiles)},
+                    {"torch", into(Into.Torch)},
+                    {"add", into(Into.AddedFlags)},
                     {"remove", into(Into.RemovedFlags)},
                     {"stub-includes", into(Into.StubbedIncludes)}});
   };
@@ -373,10 +375,16 @@ Error readConfiguration(StringRef Path, StringRef Text, Configuration &Into) {
         "a configuration may have 1 MiB at most; is this the right file?");
   try {
     unsigned Count = 0;
-    for (const Node &Document : YAML::LoadAll(plainText(Text))) {
+    Into.Text.clear();
+    for (Node &Document : YAML::LoadAll(plainText(Text))) {
       requireLimits(Document, 0, Count);
-      if (!Document.IsNull())
-        readDocument(Document, Into);
+      if (Document.IsNull())
+        continue;
+      readDocument(Document, Into);
+      // These only decide the exit status, and so leave the cache valid.
+      Document.remove("fail-on-incomplete");
+      Document.remove("allow-parse-errors");
+      Into.Text += YAML::Dump(Document) + "\n";
     }
     return Error::success();
   } catch (const YAML::Exception &Fault) {

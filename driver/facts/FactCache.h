@@ -4,6 +4,7 @@
 #include "driver/cache/Store.h"
 #include "driver/facts/Encoding.h"
 #include "driver/facts/FactEntry.h"
+#include "driver/support/Installation.h"
 
 #include <list>
 
@@ -19,8 +20,7 @@ public:
             llvm::StringRef Program);
   /// For backend-tidy itself.
   FactCache(cache::Store *Cache, const Configuration &Config)
-      : FactCache(Cache, Config,
-                  Cache ? Cache->stamp(cache::ownProgram()) : "") {}
+      : FactCache(Cache, Config, Cache ? Cache->stamp(ownProgram()) : "") {}
 
   [[nodiscard]] bool isLasting() const { return Cache != nullptr; }
   [[nodiscard]] llvm::StringRef root() const { return Root; }

@@ -1,7 +1,9 @@
 #include "driver/parse/Compilation.h"
 
 #include "checks/frontend/Recovery.h"
+#include "driver/parse/SpareHeaders.h"
 #include "driver/parse/WatchedDisk.h"
+#include "driver/support/Installation.h"
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/DiagnosticFrontend.h"
@@ -94,6 +96,7 @@ public:
                      DiagnosticConsumer *Errors) override {
     // The build's own is for another compiler, and its header is included too.
     Invocation->getPreprocessorOpts().ImplicitPCHInclude.clear();
+    addSpareHeaders(*Invocation, Files->getVirtualFileSystem());
     Adjust(*Invocation);
     return FrontendActionFactory::runInvocation(std::move(Invocation), Files,
                                                 std::move(Containers), Errors);
@@ -138,7 +141,7 @@ static const Overlay &borrowedHeaders() {
   static const Overlay Borrowed = [] {
     Overlay Made;
     const std::string Own =
-        canonicalPath(CLANG_RESOURCE_FOLDER "/include/omp.h");
+        canonicalPath(clangResourceFolder() + "/include/omp.h");
     glob_t Found{};
     if (!Made.holds(Own) &&
         glob("/usr/lib/gcc/*/*/include/omp.h", 0, nullptr, &Found) == 0)
@@ -192,7 +195,8 @@ Compilation::run(const SourceFile &File,
       {"-Wno-everything", "-fno-caret-diagnostics", "-fno-spell-checking",
        "-ferror-limit=0",
        // In that omp.h, the attribute has an argument.
-       "-D__malloc__(...)=__malloc__", "-resource-dir=" CLANG_RESOURCE_FOLDER},
+       "-D__malloc__(...)=__malloc__",
+       "-resource-dir=" + clangResourceFolder()},
       tooling::ArgumentInsertPosition::END)(withoutOutputs(File), File.Path);
   while (true) {
     ErrorCollector Errors(File);

@@ -5,6 +5,7 @@
 
 #include "clang/Tooling/Tooling.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -240,6 +241,19 @@ std::vector<std::string> commandForClang(const CompileCommand &Entry) {
   clang::tooling::addTargetAndModeForProgramName(Command,
                                                  std::string(Command.front()));
   return Command;
+}
+
+unsigned standardOf(ArrayRef<std::string> Flags) {
+  for (StringRef Flag : reverse(Flags))
+    if (Flag.consume_front("-std=c++") || Flag.consume_front("-std=gnu++"))
+      return StringSwitch<unsigned>(Flag)
+          .Case("17", 17)
+          .Case("1z", 17)
+          .Case("20", 20)
+          .Case("2a", 20)
+          .StartsWith("2", 23)
+          .Default(14);
+  return 0;
 }
 
 static std::set<StringRef> macrosIn(ArrayRef<std::string> Command) {

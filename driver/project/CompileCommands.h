@@ -19,6 +19,9 @@ std::vector<std::string> splitFlags(llvm::StringRef Line,
 std::vector<std::string>
 commandForClang(const clang::tooling::CompileCommand &Entry);
 
+/// The year of the last C++ standard that \p Flags name, from 14 to 23; else 0.
+unsigned standardOf(llvm::ArrayRef<std::string> Flags);
+
 /// The macros that one command sets or clears, and the other does not alike.
 std::vector<std::string> differingMacros(llvm::ArrayRef<std::string> First,
                                          llvm::ArrayRef<std::string> Second);

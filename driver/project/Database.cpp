@@ -49,7 +49,12 @@ Expected<std::string> findDatabase(StringRef Start, StringRef BuildFolder) {
       "no compile_commands.json or compile_flags.txt in " + Searched +
       "; configure CMake with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON and name the "
       "build folder with -p, or give the compiler's flags after '--'; "
-      "'backend-tidy init' says more");
+      "'backend-tidy init' writes settings that need neither");
+}
+
+bool usesConfiguredSources(const Configuration &Config) {
+  return !Config.SourceFiles.empty() &&
+         databaseIn(Config.Roots.front()).empty();
 }
 
 Error Database::load(StringRef File, StringRef Start) {
@@ -128,6 +133,24 @@ void Database::addSourcesUnder(StringRef Path) {
     });
 }
 
+void Database::addConfiguredSources() {
+  const std::string &Root = Config->Roots.front();
+  // PyTorch's BuildExtension and its CMake package both set these.
+  Commands = std::make_unique<FixedCompilationDatabase>(
+      Root, Torch
+                ? std::vector<std::string>{"-D__CUDA_NO_HALF_OPERATORS__",
+                                           "-D__CUDA_NO_HALF_CONVERSIONS__",
+                                           "-D__CUDA_NO_BFLOAT16_CONVERSIONS__",
+                                           "-D__CUDA_NO_HALF2_OPERATORS__"}
+                : std::vector<std::string>());
+  forEachFileIn(Root, [&](const std::string &Found) {
+    if ((isSource(Found) || isGpuSource(Found)) &&
+        Config->isProjectFile(Found) &&
+        matchesAny(Config->SourceFiles, relativePath(Found, Root)))
+      add(Commands->getCompileCommands(Found).front());
+  });
+}
+
 SourceFile Database::adjust(const CompileCommand &Entry) const {
   const std::vector<std::string> Command = commandForClang(Entry);
   SourceFile File{canonicalPath(Entry.Filename, Entry.Directory),
@@ -136,9 +159,18 @@ SourceFile Database::adjust(const CompileCommand &Entry) const {
   copy_if(
       drop_begin(Command), std::back_inserter(File.Command),
       [&](StringRef Flag) { return !matchesAny(Config->RemovedFlags, Flag); });
-  for (const std::string &Item : Config->AddedFlags) {
-    const std::vector<std::string> Flags = splitFlags(Item, Entry.Directory);
-    File.Command.insert(find(File.Command, "--"), Flags.begin(), Flags.end());
+  const bool IsC = File.Path.ends_with(".c");
+  const auto Add = [&](ArrayRef<std::string> Flags) {
+    for (const std::string &Flag : Flags)
+      if (!IsC || standardOf(Flag) == 0)
+        File.Command.insert(find(File.Command, "--"), Flag);
+  };
+  for (const std::string &Item : Config->AddedFlags)
+    Add(splitFlags(Item, Entry.Directory));
+  if (Torch) {
+    Add(Torch->flags());
+    if (standardOf(File.Command) < Torch->Standard)
+      Add("-std=c++" + utostr(Torch->Standard));
   }
   const GpuLanguage Language = languageOf(File);
   if (Language != GpuLanguage::None)
@@ -237,11 +269,17 @@ Expected<Database> Database::open(const Configuration &Config,
                                   ArrayRef<std::string> Paths,
                                   ArrayRef<std::string> Changed) {
   Database Opened(Config);
+  if (!Config.Torch.empty())
+    if (Error Missing = findTorch(Config.Torch, Config.Roots.front())
+                            .moveInto(Opened.Torch))
+      return Missing;
   if (From.Flags) {
     Opened.Commands = std::make_unique<FixedCompilationDatabase>(
         canonicalPath("."), *From.Flags);
     for (const std::string &Path : Paths)
       Opened.addSourcesUnder(Path);
+  } else if (From.BuildFolder.empty() && usesConfiguredSources(Config)) {
+    Opened.addConfiguredSources();
   } else {
     Expected<std::string> File = findDatabase(Paths.front(), From.BuildFolder);
     if (Error Failed =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/config/Configuration.h"
+#include "driver/project/Torch.h"
 
 #include "clang/Tooling/CompilationDatabase.h"
 
@@ -30,6 +31,9 @@ struct FlagSource {
 /// The database in \p BuildFolder, or else in or above \p Start.
 llvm::Expected<std::string> findDatabase(llvm::StringRef Start,
                                          llvm::StringRef BuildFolder);
+
+/// Whether `compile: files` stands in for a database that the project lacks.
+bool usesConfiguredSources(const Configuration &Config);
 
 class Database {
 public:
@@ -61,6 +65,7 @@ public:
 private:
   llvm::Error load(llvm::StringRef File, llvm::StringRef Start);
   void addSourcesUnder(llvm::StringRef Path);
+  void addConfiguredSources();
   void add(const clang::tooling::CompileCommand &Entry);
   void addUnlisted(const std::string &Path, llvm::StringRef Doubt);
   void dropRepeats();
@@ -71,6 +76,7 @@ private:
 
   const Configuration *Config;
   std::unique_ptr<clang::tooling::CompilationDatabase> Commands;
+  std::optional<TorchInstallation> Torch;
   std::vector<SourceFile> Files;
   size_t Listed = 0;
   unsigned Skipped = 0;

@@ -1,6 +1,6 @@
 #include "driver/project/GpuFlags.h"
 
-#include "driver/cache/Store.h"
+#include "driver/support/Installation.h"
 #include "driver/support/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -34,8 +34,7 @@ GpuLanguage languageOf(const SourceFile &File) {
   return Name == "hip" ? GpuLanguage::Hip : GpuLanguage::None;
 }
 
-/// Looks where Clang does. A folder that the command names is the only one.
-static bool hasSdk(const SourceFile &File, GpuLanguage Language) {
+bool hasSdk(const SourceFile &File, GpuLanguage Language) {
   const bool IsCuda = Language == GpuLanguage::Cuda;
   std::vector<std::string> Folders;
   for (const StringRef Given :
@@ -53,10 +52,8 @@ static bool hasSdk(const SourceFile &File, GpuLanguage Language) {
   });
 }
 
-static const std::string &standInFolder() {
-  static const std::string Folder = canonicalPath(
-      "../../share/backend-tidy/gpu-headers", cache::ownProgram());
-  return Folder;
+static std::string standInFolder() {
+  return installedPath("share/backend-tidy/gpu-headers");
 }
 
 static void addFlags(SourceFile &File,

@@ -8,6 +8,8 @@ namespace backend_tidy {
 enum class GpuLanguage : uint8_t { None, Cuda, Hip };
 
 GpuLanguage languageOf(const SourceFile &File);
+/// Looks where Clang does. A folder that the command names is the only one.
+bool hasSdk(const SourceFile &File, GpuLanguage Language);
 
 /// Leaves only the host's side of a CUDA or HIP file. Without an SDK, gives it
 /// the stand-in headers. Returns whether it has.

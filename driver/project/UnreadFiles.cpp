@@ -1,5 +1,6 @@
 #include "driver/project/UnreadFiles.h"
 
+#include "driver/project/Database.h"
 #include "driver/project/FileKinds.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -59,11 +60,15 @@ std::vector<Incomplete> findUnreadFiles(ArrayRef<std::string> Paths,
                        "this folder cannot be read",
                        "change its permissions, or list it under 'exclude'"});
     } else if ((isSource(Path) || isDialect(Path)) && Config.Tree.holds(Path)) {
-      Unread.insert({{Path},
-                     IncompleteReason::NoEntry,
-                     "this file has no command in the compilation database",
-                     "generate the database again, or list the file under "
-                     "'exclude'"});
+      const bool HasDatabase = !usesConfiguredSources(Config);
+      Unread.insert(
+          {{Path},
+           IncompleteReason::NoEntry,
+           HasDatabase ? "this file has no command in the compilation database"
+                       : "this file is not among 'compile: files'",
+           HasDatabase ? "generate the database again, or list the file under "
+                         "'exclude'"
+                       : "list it there, or under 'exclude'"});
     }
   };
   for (const std::string &Path : Paths)

@@ -108,8 +108,7 @@ json::Value toJSON(const Coverage &Covered) {
                       {"sinks_unfinished", Covered.SinksUnfinished}};
 }
 
-void writeJson(raw_ostream &Out, const Report &Whole) {
-  json::OStream Json(Out, /*IndentSize=*/2);
+void writeJsonValue(json::OStream &Json, const Report &Whole) {
   Json.object([&] {
     Json.attribute("version", 1);
     Json.attribute("coverage", toJSON(Whole.Covered));
@@ -118,6 +117,11 @@ void writeJson(raw_ostream &Out, const Report &Whole) {
                  writeEntry);
     writeObjects(Json, "findings", Whole.Findings, writeFinding);
   });
+}
+
+void writeJson(raw_ostream &Out, const Report &Whole) {
+  json::OStream Json(Out, /*IndentSize=*/2);
+  writeJsonValue(Json, Whole);
   Out << '\n';
 }
 

@@ -8,6 +8,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 namespace llvm::json {
+class OStream;
 class Value;
 } // namespace llvm::json
 
@@ -33,6 +34,9 @@ struct Report {
 using Format = void (*)(llvm::raw_ostream &, const Report &);
 void writeText(llvm::raw_ostream &Out, const Report &Whole);
 void writeJson(llvm::raw_ostream &Out, const Report &Whole);
+/// As one value of a larger document.
+void writeJsonValue(llvm::json::OStream &Json, const Report &Whole);
+void writeHtml(llvm::raw_ostream &Out, const Report &Whole);
 void writeSarif(llvm::raw_ostream &Out, const Report &Whole);
 /// Also adds to the job's summary, if the environment names one.
 void writeGitHub(llvm::raw_ostream &Out, const Report &Whole);

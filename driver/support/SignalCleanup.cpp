@@ -5,10 +5,16 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace backend_tidy {
+
+/// fork() takes locks, and _Fork() needs glibc 2.34.
+static pid_t forkInHandler() {
+  return static_cast<pid_t>(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0));
+}
 
 // A signal handler can take no lock, so these have a fixed size.
 static std::array<std::atomic<pid_t>, 1024> Groups;
@@ -48,7 +54,7 @@ static void clearRemains(int Signal) {
       if (Group != 0)
         kill(-Group, SIGKILL);
     for (const char *Folder : Folders) {
-      const pid_t Remover = Folder ? _Fork() : -1;
+      const pid_t Remover = Folder ? forkInHandler() : -1;
       if (Remover == 0) {
         execl("/bin/rm", "rm", "-rf", "--", Folder, nullptr);
         _exit(EXIT_FAILURE);

@@ -42,7 +42,7 @@ target_compile_definitions(tests PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(tests PRIVATE -O0)
 target_precompile_headers(tests PRIVATE <gmock/gmock.h> <llvm/Support/JSON.h>)
-target_link_libraries(tests PRIVATE commands instrument shim SPIRV-Tools-static
+target_link_libraries(tests PRIVATE commands instrument shim ${spirv_tools}
   GTest::gmock GTest::gtest_main)
 add_dependencies(tests backend-tidy BackendTidy)
 gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120

@@ -26,7 +26,7 @@ constexpr auto Order = std::to_array<StringLiteral>(
      "driver/config",      "driver/project",      "driver/catalogue",
      "driver/parse",       "driver/facts",        "driver/analysis",
      "driver/verify",      "driver/gate",         "driver/report",
-     "driver/cli",         "driver/tidy"});
+     "driver/init",        "driver/cli",          "driver/tidy"});
 
 /// What the order allows, but the design does not: by who includes, and what.
 constexpr auto Forbidden = std::to_array<std::pair<StringRef, StringRef>>(

@@ -1,5 +1,5 @@
 add_library(tidy-module STATIC LastResultCache.cpp FileAnalysis.cpp Module.cpp Workspace.cpp)
-target_link_libraries(tidy-module PUBLIC driver-core)
+target_link_libraries(tidy-module PUBLIC driver-core PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(BackendTidy MODULE Plugin.cpp)
 target_link_libraries(BackendTidy PRIVATE tidy-module)
@@ -40,8 +40,6 @@ set(refactorings ${LLVM_LIBRARY_DIR}/libclangDaemonTweaks.a)
 list(REMOVE_ITEM clangd_libraries ${refactorings})
 
 add_executable(backend-tidy-clangd Clangd.cpp)
-target_compile_definitions(backend-tidy-clangd PRIVATE
-  CLANG_RESOURCE_FOLDER="${clang_resource_folder}")
 target_link_options(backend-tidy-clangd PRIVATE LINKER:--as-needed)
 target_link_libraries(backend-tidy-clangd PRIVATE tidy-module
   -Wl,--whole-archive ${refactorings} -Wl,--no-whole-archive

@@ -1,4 +1,5 @@
 // clangd with the rules linked in, as it loads no plugins.
+#include "driver/support/Installation.h"
 #include "driver/tidy/Module.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,7 +13,7 @@ int main(int Count, char **Arguments) {
   const backend_tidy::Registration<backend_tidy::Host::Clangd> Rules;
   std::vector<char *> All(Arguments, Arguments + Count);
   // clangd would look for Clang's own headers beside this program.
-  std::string Headers = "--resource-dir=" CLANG_RESOURCE_FOLDER;
+  std::string Headers = "--resource-dir=" + backend_tidy::clangResourceFolder();
   if (llvm::none_of(
           All, [](llvm::StringRef A) { return A.contains("-resource-dir"); }))
     All.insert(All.begin() + 1, Headers.data());

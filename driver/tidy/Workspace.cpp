@@ -3,6 +3,7 @@
 #include "checks/support/Digest.h"
 #include "driver/analysis/ProjectSearch.h"
 #include "driver/support/Files.h"
+#include "driver/support/Installation.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -28,7 +29,7 @@ static std::string commandLineProgram() {
   dladdr(reinterpret_cast<void *>(&commandLineProgram), &Holder);
   const std::string Own = StringRef(Holder.dli_fname).ends_with(".so")
                               ? canonicalPath(Holder.dli_fname)
-                              : cache::ownProgram();
+                              : ownProgram();
   return joinPath(sys::path::parent_path(Own), "../bin/backend-tidy");
 }
 

@@ -1,5 +1,7 @@
 #include "driver/verify/Toolchain.h"
 
+#include "driver/support/Installation.h"
+
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -15,6 +17,8 @@ namespace backend_tidy::verify {
 /// With any optimisation, a tail call would blame its caller's line. Sections
 /// let the linker drop what a witness does not reach, and so need less.
 static void appendOwnFlags(Words &Flags, bool IsCxx, std::string Source) {
+  if (const std::string Spare = spareHeaders("vulkan"); !Spare.empty())
+    append_values(Flags, "-idirafter", Spare);
   append_values(Flags, "-O0", "-g1", "-w", "-fPIC", "-ffunction-sections",
                 "-fdata-sections", "-c", "-x", IsCxx ? "c++" : "c",
                 std::move(Source));
@@ -93,11 +97,21 @@ void Toolchain::addLibraries(ArrayRef<std::string> Libraries, StringRef Base) {
     }
 }
 
+/// For flags that come without a compiler. They are Clang's, but a package
+/// brings none, and GCC takes most of them.
+static std::string usualCompiler() {
+  if (std::string Own = llvmPath("bin/clang++"); sys::fs::can_execute(Own))
+    return Own;
+  for (const char *Name : {"clang++", "g++"})
+    if (sys::findProgramByName(Name))
+      return Name;
+  return "c++";
+}
+
 Expected<std::string> Toolchain::compilerOf(const ParsedUnit &Of) {
   std::string Name = Of.File.Command.front();
-  // Flags that come without a compiler are Clang's.
   if (sys::path::filename(Name) == "clang-tool")
-    Name = LLVM_TOOLS_FOLDER "/clang++";
+    Name = usualCompiler();
   SmallString<128> Path(Name);
   if (const ErrorOr<std::string> Found = sys::findProgramByName(Name))
     Path = *Found;
@@ -292,7 +306,7 @@ Expected<Words> Toolchain::linkFlags(ArrayRef<const ParsedUnit *> Linked,
                                      bool IsSanitized) const {
   // LLD wraps a function even in the object that defines it. Its warnings name
   // all the symbols that are undefined.
-  Words Flags{"-B" LLVM_TOOLS_FOLDER, "-fuse-ld=lld",
+  Words Flags{"-B" + llvmPath("bin"), "-fuse-ld=lld",
               "-Wl,--gc-sections,--no-as-needed,--allow-shlib-undefined",
               "-Wl,--warn-unresolved-symbols,--no-demangle,-z,lazy"};
   if (IsSanitized)
@@ -324,7 +338,9 @@ Expected<Words> Toolchain::linkFlags(ArrayRef<const ParsedUnit *> Linked,
     for (const std::string &Flag : One->File.Command)
       if (StringRef(Flag).starts_with("-fopenmp") && !is_contained(Flags, Flag))
         Flags.push_back(Flag);
-  append_values(Flags, "-l:libvulkan.so.1", "-lstdc++", "-lm", "-pthread");
+  // A package brings Vulkan's loader.
+  append_values(Flags, "-L" + Prefix + "/lib", "-l:libvulkan.so.1", "-lstdc++",
+                "-lm", "-ldl", "-pthread");
   return Flags;
 }
 

@@ -29,8 +29,12 @@ environment(const std::string &Prefix) {
   // Where the first of these is set, the loader ignores the second.
   const char *SearchPath =
       std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
+  // conda-forge's lavapipe keeps its memory in a file there, and crashes
+  // without one. Containers do not set it.
+  const char *Runtime = std::getenv("XDG_RUNTIME_DIR");
   return {Prepend(SearchPath, Prefix + ManifestFolder),
-          Prepend("VK_INSTANCE_LAYERS", Name)};
+          Prepend("VK_INSTANCE_LAYERS", Name),
+          {"XDG_RUNTIME_DIR", Runtime ? Runtime : "/tmp"}};
 }
 
 } // namespace backend_tidy::layer

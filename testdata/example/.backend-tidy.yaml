@@ -1,3 +1,4 @@
 version: 1
 devices:
   PrivateUse1: {storage: none, strides: false}
+compile: {torch: installed}

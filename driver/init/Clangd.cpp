@@ -1,0 +1,38 @@
+#include "driver/init/Clangd.h"
+
+#include "driver/init/NewFile.h"
+#include "driver/init/SettingsText.h"
+#include "driver/support/Files.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace backend_tidy::init {
+
+Error setUpClangd(StringRef Root, StringRef Database,
+                  ArrayRef<std::string> Flags) {
+  std::string Text =
+      "# For backend-tidy-clangd. Other builds of clangd lack these checks.\n"
+      "Diagnostics:\n"
+      "  ClangTidy:\n"
+      "    Add: [torch-*, vulkan-*]\n"
+      "    FastCheckFilter: Loose\n";
+  if (!Database.empty())
+    Text += "CompileFlags:\n  CompilationDatabase: " +
+            scalar(relativePath(sys::path::parent_path(Database), Root)) + "\n";
+  else if (!Flags.empty())
+    Text += "# These paths are this machine's, so do not commit them.\n"
+            "CompileFlags:\n  Add:\n";
+  for (const std::string &Flag : Flags)
+    Text += "    - " + scalar(Flag) + "\n";
+  const std::string Path = joinPath(Root, ".clangd");
+  Expected<bool> Written = writeIfAbsent(Path, Text);
+  if (Written && !*Written &&
+      !StringRef(readFile(Path).value_or("")).contains("vulkan-*"))
+    outs() << "For findings in the editor, add this to its end:\n\n---\n"
+           << Text << '\n';
+  return Written.takeError();
+}
+
+} // namespace backend_tidy::init
