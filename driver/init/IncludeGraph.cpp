@@ -3,14 +3,12 @@
 #include "driver/support/Files.h"
 #include "driver/support/Paths.h"
 
-#include "clang/Basic/TokenKinds.h"
-#include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-namespace scan = clang::dependency_directives_scan;
 
 namespace backend_tidy::init {
 
@@ -79,37 +77,39 @@ IncludeGraph::includesOf(const std::string &File) {
     return Entry->second;
   const std::string Text =
       plainText(readFile(joinPath(Root, File)).value_or(""));
-  SmallVector<scan::Token, 0> Tokens;
-  SmallVector<scan::Directive, 0> Directives;
-  // The parse will report a file that cannot be scanned.
-  if (clang::scanSourceForDependencyDirectives(Text, Tokens, Directives))
-    return Entry->second;
-  for (const scan::Directive &One : Directives)
-    for (const scan::Token &Word : One.Tokens) {
-      const StringRef Spelt = StringRef(Text).substr(Word.Offset, Word.Length);
-      if (One.Kind == scan::pp_include && Word.is(clang::tok::header_name)) {
-        const StringRef Name = Spelt.drop_front().drop_back();
-        Entry->second.push_back(
-            {Name.str(), resolve(Name, Spelt.starts_with("\""), File)});
-      } else if (is_contained({scan::pp_if, scan::pp_ifdef, scan::pp_ifndef,
-                               scan::pp_elif},
-                              One.Kind)) {
-        TestedMacros.emplace(Spelt);
-      }
+  const auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
+  for (StringRef Line : split(Text, '\n')) {
+    if (Line = Line.ltrim(); !Line.consume_front("#"))
+      continue;
+    if (Line = Line.ltrim(); Line.consume_front("include")) {
+      Line = Line.ltrim();
+      const bool IsQuoted = Line.starts_with("\"");
+      if (const StringRef Name =
+              Line.substr(1).split(IsQuoted ? '"' : '>').first;
+          IsQuoted || Line.starts_with("<"))
+        Entry->second.push_back({Name.str(), resolve(Name, IsQuoted, File)});
+    } else if (Line.starts_with("if") || Line.starts_with("elif")) {
+      for (; !(Line = Line.drop_until(IsInName)).empty();
+           Line = Line.drop_while(IsInName))
+        TestedMacros.emplace(Line.take_while(IsInName));
     }
+  }
   return Entry->second;
 }
 
-void IncludeGraph::follow(const std::string &Source,
-                          function_ref<void(StringRef)> Visit) {
+std::vector<std::string>
+IncludeGraph::follow(const std::string &Source,
+                     function_ref<void(StringRef)> Visit) {
   SetVector<StringRef> Reached;
   Reached.insert(Source);
   for (size_t At = 0; At < Reached.size(); ++At)
     for (const auto &[Name, Target] : includesOf(Reached[At].str())) {
-      Visit(Name);
+      if (Visit)
+        Visit(Name);
       if (!Target.empty() && Reached.insert(Target))
         Included.insert(Target);
     }
+  return {Reached.begin(), Reached.end()};
 }
 
 } // namespace backend_tidy::init

@@ -24,9 +24,11 @@ public:
   IncludeGraph(std::string Root, const Paths &Files);
 
   /// Visits each name that \p Source includes, also through headers of the
-  /// project's, whose folders it adds. Conditions are not evaluated.
-  void follow(const std::string &Source,
-              llvm::function_ref<void(llvm::StringRef Name)> Visit);
+  /// project's, whose folders it adds. Conditions are not evaluated. Returns
+  /// the files that it has read.
+  std::vector<std::string>
+  follow(const std::string &Source,
+         llvm::function_ref<void(llvm::StringRef Name)> Visit = {});
   /// Adds the folder that holds \p Name and is nearest to \p User. Returns
   /// whether there is one that is new.
   bool addFolderFor(llvm::StringRef Name, llvm::StringRef User);

@@ -83,10 +83,9 @@ static bool isCompiled(StringRef File) {
 }
 
 Layout::Layout(const Configuration &Config)
-    : Files(filesOf(Config)),
-      Includes(Config.Roots.front(),
-               includableIn(Files, Config.Roots.front())) {
-  sortOutSources(Config.Roots.front());
+    : Root(Config.Roots.front()), Files(filesOf(Config)),
+      Includes(Root, includableIn(Files, Root)) {
+  sortOutSources();
   static const Regex Torch("^(torch|ATen|c10)/");
   static const Regex Vulkan("^vulkan/|^volk\\.h$");
   static const Regex Framework("^(gtest|gmock|catch2|doctest|benchmark)/");
@@ -106,10 +105,10 @@ Layout::Layout(const Configuration &Config)
   if (UsesTorch && !UsesVulkan)
     leaveOutUnrelated(Related);
   set_subtract(Sources, Includes.included());
-  chooseFlags(Config.Roots.front());
+  chooseFlags();
 }
 
-void Layout::sortOutSources(StringRef Root) {
+void Layout::sortOutSources() {
   static const Regex Jinja("(^|\n)[ \t]*[{]%");
   // A build takes either CUDA or HIP, and they define the same functions.
   const bool HasCuda = any_of(Files, [&](StringRef File) {
@@ -151,7 +150,7 @@ void Layout::leaveOutUnrelated(const Paths &Related) {
     LeftOut[Unrelated] = std::move(Gone);
 }
 
-void Layout::chooseFlags(StringRef Root) {
+void Layout::chooseFlags() {
   static const Regex Standard(
       "(std=(c|gnu)\\+\\+|CXX_STANDARD[ \t]+|cxx_std_)(2[03])");
   std::string Newest;

@@ -11,6 +11,7 @@ struct Layout {
   /// \p Config says what the user has excluded already.
   explicit Layout(const Configuration &Config);
 
+  std::string Root;
   Paths Files;   ///< All that the project holds.
   Paths Sources; ///< Those to compile.
   /// Files and folders that hold no operator, by the reason.
@@ -22,9 +23,9 @@ struct Layout {
   bool UsesVulkan = false;
 
 private:
-  void sortOutSources(llvm::StringRef Root);
+  void sortOutSources();
   void leaveOutUnrelated(const Paths &Related);
-  void chooseFlags(llvm::StringRef Root);
+  void chooseFlags();
 };
 
 /// The fewest files and folders that hold all of \p Wanted and none of \p

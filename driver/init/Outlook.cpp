@@ -15,14 +15,14 @@ namespace {
 
 struct Remedy {
   std::string Action;
-  Coverage Stake = {}; ///< Of the sources that it would help.
+  Coverage Stake = {}; ///< Of the files that it may help.
   size_t Files = 0;
 };
 
 } // namespace
 
 static std::vector<Remedy> remediesFor(const ProjectAnalysis &Whole,
-                                       const Layout &Project,
+                                       Layout &Project,
                                        const MissingHeaders &Missing,
                                        ArrayRef<SourceFile> Files) {
   std::map<std::string, std::vector<std::string>> Helped;
@@ -38,7 +38,12 @@ static std::vector<Remedy> remediesFor(const ProjectAnalysis &Whole,
   std::vector<Remedy> All;
   for (const auto &[Action, Users] : Helped) {
     Remedy One{Action};
-    for (const std::string &File : Users)
+    std::set<std::string> Read;
+    for (const std::string &User : Users)
+      for (const std::string &File :
+           Project.Includes.follow(relativePath(User, Project.Root)))
+        Read.insert(joinPath(Project.Root, File));
+    for (const std::string &File : Read)
       if (const auto Found = Whole.CoveredByFile.find(File);
           Found != Whole.CoveredByFile.end() &&
           Found->second.FunctionsSkipped + Found->second.FunctionsOpaque != 0) {
@@ -55,7 +60,7 @@ static std::vector<Remedy> remediesFor(const ProjectAnalysis &Whole,
 }
 
 void writeOutlook(raw_ostream &Out, const ProjectAnalysis &Whole,
-                  const Layout &Project, const MissingHeaders &Missing,
+                  Layout &Project, const MissingHeaders &Missing,
                   ArrayRef<SourceFile> Files) {
   const Coverage &Covered = Whole.Covered;
   const size_t Checked = Covered.Functions - Covered.FunctionsSkipped;

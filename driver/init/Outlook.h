@@ -8,7 +8,7 @@ namespace backend_tidy::init {
 
 /// \p Missing is by patterns.
 void writeOutlook(llvm::raw_ostream &Out, const ProjectAnalysis &Whole,
-                  const Layout &Project, const MissingHeaders &Missing,
+                  Layout &Project, const MissingHeaders &Missing,
                   llvm::ArrayRef<SourceFile> Files);
 
 } // namespace backend_tidy::init

@@ -42,7 +42,8 @@ static Configuration configurationOf(StringRef Text, StringRef Root) {
 }
 
 /// A header that a new include folder brings may need another.
-static Expected<Draft> findIncludeFolders(Layout &Project, StringRef Root) {
+static Expected<Draft> findIncludeFolders(Layout &Project) {
+  const std::string &Root = Project.Root;
   while (true) {
     Expected<Draft> Tried =
         tryOut(configurationOf(settingsFor(Project, {}), Root));
@@ -91,7 +92,7 @@ static void describeSources(const Draft &Tried, const Layout &Project) {
 
 /// clangd counts a relative path from each file's own folder.
 static std::vector<std::string>
-flagsForEditor(const Layout &Project, StringRef Root,
+flagsForEditor(const Layout &Project,
                const std::optional<TorchInstallation> &Torch) {
   std::vector<std::string> Flags;
   if (Torch) {
@@ -100,7 +101,7 @@ flagsForEditor(const Layout &Project, StringRef Root,
   }
   append_range(Flags, Project.Flags);
   for (const std::string &Folder : Project.Includes.folders())
-    Flags.push_back("-I" + joinPath(Root, Folder));
+    Flags.push_back("-I" + joinPath(Project.Root, Folder));
   return Flags;
 }
 
@@ -139,8 +140,7 @@ Error setUpUnbuilt(const Configuration &Given, Layout &Project, unsigned Jobs,
                    cache::Store *Cache) {
   const std::string &Root = Given.Roots.front();
   const bool IsSetUp = !Given.SourceFiles.empty();
-  Expected<Draft> Tried =
-      IsSetUp ? tryOut(Given) : findIncludeFolders(Project, Root);
+  Expected<Draft> Tried = IsSetUp ? tryOut(Given) : findIncludeFolders(Project);
   if (!Tried)
     return Tried.takeError();
   Tried->Missing = groupByLibrary(Tried->Missing, Project);
@@ -162,12 +162,12 @@ Error setUpUnbuilt(const Configuration &Given, Layout &Project, unsigned Jobs,
                            Whole->AnalysedInPart != 0 || Whole->Failed != 0;
   if (Error Failed = writeSettings(Given, settingsFor(Project, Allowed)))
     return Failed;
-  if (Error Failed = setUpClangd(Root, /*Database=*/"",
-                                 flagsForEditor(Project, Root, Torch)))
+  if (Error Failed =
+          setUpClangd(Root, /*Database=*/"", flagsForEditor(Project, Torch)))
     return Failed;
   writeOutlook(outs(), *Whole, Project, Tried->Missing, Tried->Files);
-  outs() << "\nTo see the findings, of which there are "
-         << Whole->Findings.size() << ":\n  backend-tidy check\n";
+  outs() << "\nThe analysis has " << countOf(Whole->Findings.size(), "finding")
+         << ". For the report:\n  backend-tidy check\n";
   return Error::success();
 }
 

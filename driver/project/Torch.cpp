@@ -123,6 +123,8 @@ Expected<TorchInstallation> findTorch(StringRef Setting, StringRef Root) {
               "environment that has it, or name a libtorch under 'compile: "
               "torch'");
   readBuildSettings(Torch);
+  if (!IsNamed && Torch.Headers == canonicalPath("include", Python.Prefix))
+    Torch.MoreHeaders = holderOf("libshm.h", placesOf("torch", Python));
   Torch.PythonHeaders =
       holderOf("Python.h", {Python.Headers, spareHeaders("python")});
   Words Places = placesOf("pybind11", Python);
@@ -134,8 +136,8 @@ Expected<TorchInstallation> findTorch(StringRef Setting, StringRef Root) {
 Words TorchInstallation::flags() const {
   Words Flags = Defines;
   for (const std::string &Folder :
-       {Headers, Headers + "/torch/csrc/api/include", PythonHeaders,
-        PybindHeaders})
+       {Headers, Headers + "/torch/csrc/api/include", MoreHeaders,
+        PythonHeaders, PybindHeaders})
     // The C++ library's headers must come before the system's folder.
     if (!is_contained({"", "/usr/include"}, Folder) &&
         !is_contained(Flags, "-isystem" + Folder))

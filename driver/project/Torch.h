@@ -18,6 +18,8 @@ struct TorchInstallation {
   /// The year of the oldest C++ that it takes, such as 17.
   unsigned Standard = 17;
   std::vector<std::string> Defines;
+  /// conda leaves the headers of PyTorch's own dependencies in the package.
+  std::string MoreHeaders;
 
   [[nodiscard]] std::vector<std::string> flags() const;
 };

@@ -23,8 +23,10 @@ add_executable(tests
   Project.cpp
   PythonTest.cpp
   ReleasedTest.cpp
+  SetupTest.cpp
   ShaderTest.cpp
   SharingTest.cpp
+  UnbuiltTest.cpp
   VerifyCasesTest.cpp
   VerifyTest.cpp
   VulkanTableTest.cpp
@@ -48,8 +50,12 @@ add_dependencies(tests backend-tidy BackendTidy)
 gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
   NO_PRETTY_VALUES)
 
+find_program(PYTHON python3 REQUIRED HINTS /usr/bin)
+add_test(NAME Page COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/page_test.py ${PROJECT_BINARY_DIR})
+# Without Chromium and its driver.
+set_tests_properties(Page PROPERTIES SKIP_RETURN_CODE 77)
+
 if(BACKEND_TIDY_CLANGD)
-  find_program(PYTHON python3 REQUIRED HINTS /usr/bin)
   add_test(NAME Editor
     COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/editor_test.py ${PROJECT_BINARY_DIR})
   set_tests_properties(Editor PROPERTIES TIMEOUT 600)

@@ -61,7 +61,7 @@ pre-commit install -t pre-commit -t commit-msg; git add -A)");
             0);
 }
 
-TEST_F(Integration, TheExampleWorkflowPassesActionlint) {
+TEST_F(Integration, TheWorkflowsPassActionlint) {
   if (!std::filesystem::exists(BUILD_FOLDER "/actionlint"))
     GTEST_SKIP() << ".ci/run installs actionlint";
   // It checks the inputs only of an action that it can read.
@@ -69,7 +69,8 @@ TEST_F(Integration, TheExampleWorkflowPassesActionlint) {
             "sed 's#OWNER/backend-tidy@.*#./tool#' "
             "$SOURCE/docs/examples/github.yml >.github/workflows/a.yml");
   const std::string Lint = "$BUILD/actionlint/bin/actionlint ";
-  P.prepare(Lint + "; " + Lint + "$SOURCE/docs/examples/github.yml");
+  P.prepare(Lint + "; " + Lint +
+            "$SOURCE/docs/examples/github.yml $SOURCE/.github/workflows/*");
   P.edit(".github/workflows/a.yml", "sarif-file", "sarif");
   EXPECT_EQ(P.shell(Lint).Status, 1);
 }
@@ -82,7 +83,8 @@ import os, re, subprocess, sys, yaml
 action = yaml.safe_load(open(os.environ["SOURCE"] + "/action.yml"))
 inputs = {name: about["default"] for name, about in action["inputs"].items()}
 inputs |= {"since": os.environ.get("BASE", "main"), "sarif-file": "$(touch hacked) x.sarif",
-           "fail-on-incomplete": "true"}
+           "fail-on-incomplete": "true", "html-file": "page.html",
+           "package": os.environ.get("PACKAGE", "")}
 context = {"inputs." + name: value for name, value in inputs.items()}
 context |= {f"github.event.pull_request.{side}.sha": os.environ.get(side.upper(), "")
             for side in ("base", "head")}
@@ -106,6 +108,43 @@ TEST_F(Integration, TheActionsStepsGateAPullRequest) {
   EXPECT_EQ(Result.Status, 1);
   EXPECT_THAT(Result.Out, StartsWith("::warning file=gpu/pool.cpp,line=2,"));
   EXPECT_THAT(P.read("../summary"), HasSubstr("in 'safe'"));
+  EXPECT_THAT(P.read("page.html"),
+              AllOf(HasSubstr("in 'safe'"), Not(HasSubstr("in 'old'"))));
+}
+
+/// Both kinds of package, with a program that only says how it was called.
+constexpr const char *MakePackages =
+    R"(mkdir -p ../backend_tidy/{bin,libexec}; cd ..
+printf '#!/bin/sh\necho packaged "$@"\n' >backend_tidy/bin/backend-tidy
+chmod +x backend_tidy/bin/*; touch backend_tidy/libexec/file
+tar -cJf 'a b.tar.xz' backend_tidy; python3 -m zipfile -c a.whl backend_tidy; echo >bad.whl)";
+
+TEST_F(Integration, TheActionAndTheHookTakeThePackageThatIsGiven) {
+  P.prepare(MakePackages);
+  for (const StringRef Package : {"'../a b.tar.xz'", "../a.whl"}) {
+    EXPECT_THAT(P.prepare("export RUNNER_TEMP=$PWD/../temp PACKAGE=" + Package +
+                          "\n" + Runner),
+                StartsWith("packaged check . "));
+    EXPECT_EQ(P.prepare("BACKEND_TIDY_PACKAGE=" + Package +
+                        " $SOURCE/scripts/pre-commit-hook -j1"),
+              "packaged check -j1\n");
+  }
+  EXPECT_THAT(P.read("../outputs"), Not(HasSubstr("builds")));
+  for (const StringRef Package :
+       {"../bad.whl", "../absent.whl", "ops/old.cpp"}) {
+    const Outcome Refused = P.shell("BACKEND_TIDY_PACKAGE=" + Package +
+                                    " $SOURCE/scripts/pre-commit-hook");
+    EXPECT_EQ(Refused.Status, 2);
+    EXPECT_THAT(Refused.Err, HasSubstr("'" + Package.str() + "'"));
+  }
+}
+
+TEST(Release, EachPackageAndExampleNamesThisVersion) {
+  const Project P;
+  EXPECT_EQ(P.prepare(R"(cd $SOURCE
+grep -ohE '(v|tidy-|version: )[0-9]+[.][0-9]+[.][0-9]+' docs/examples/* scripts/packaging/recipe.yaml |
+  grep -oE '[0-9.]+$' | sort -u)"),
+            P.prepare("backend-tidy --version | cut -d' ' -f2"));
 }
 
 TEST_F(Integration, TheActionBlamesNoPullRequestForItsBase) {

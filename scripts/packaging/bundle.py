@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 OLDEST_GLIBC = (2, 28)
 GLIBC = re.compile(r"lib(c|m|dl|rt|pthread)\.so|ld-linux")
@@ -21,6 +22,7 @@ LOADER = "libvulkan.so.1"
 # These packages' headers or static libraries are in the installation already.
 BUILT_IN = ["clangdev", "clang-tools", "kernel-headers_linux-64", "libstdcxx-devel_linux-64",
             "libvulkan-headers", "python", "spirv-headers", "sysroot_linux-64"]
+SAME_LICENCE = {"libstdcxx-devel_linux-64": "libstdcxx"}
 
 
 def output_of(*command: str | Path) -> str:
@@ -78,26 +80,35 @@ class Bundle:
             if prefix in content:
                 binary.write_bytes(content.replace(prefix, b"/dev/null".ljust(len(prefix), b"/")))
 
+    def licences_of(self, package: dict[str, Any]) -> list[Path]:
+        texts = [*Path(package["extracted_package_dir"], "info/licenses").rglob("*"),
+                 *(self.environment / file for file in package["files"] if "share/licenses" in file)]
+        if not any(map(Path.is_file, texts)):
+            sys.exit(f"backend-tidy: conda's cache has no licence of {package['name']}; "
+                     f"remove {self.environment}, and run this again")
+        return [text for text in texts if text.is_file()]
+
     def add_licences(self) -> None:
         folder = self.prefix / "share/doc/backend-tidy/licenses"
         folder.mkdir()
         shutil.copy(folder.parent / "LICENSE", folder)
         index = ["These conda-forge packages come with backend-tidy, or are built into it.",
                  "Each one's recipe at conda-forge names its source.", ""]
-        for record in sorted(self.environment.glob("conda-meta/*.json")):
-            package = json.loads(record.read_text())
-            files = [self.environment / name for name in package["files"]]
-            if package["name"] not in BUILT_IN and self.taken.isdisjoint(files):
+        records = map(Path.read_text, sorted(self.environment.glob("conda-meta/*.json")))
+        packages = {package["name"]: package for package in map(json.loads, records)}
+        for name, package in packages.items():
+            files = [self.environment / file for file in package["files"]]
+            if name not in BUILT_IN and self.taken.isdisjoint(files):
                 continue
-            index.append(f"{package['name']} {package['version']}: {package['license']}")
-            texts = [*Path(package["extracted_package_dir"], "info/licenses").rglob("*"),
-                     *(file for file in files if "share/licenses" in str(file))]
-            if not texts:
-                sys.exit(f"backend-tidy: conda's cache has no licence of {package['name']}; "
-                         f"remove {self.environment}, and run this again")
-            (folder / package["name"]).mkdir()
-            for text in filter(Path.is_file, texts):
-                shutil.copy(text, folder / package["name"])
+            index.append(f"{name} {package['version']}: {package['license']}")
+            texts = self.licences_of(packages[SAME_LICENCE.get(name, name)])
+            # GCC's packages hold only the exception, and not the licence that it amends.
+            if "GCC-exception" in package["license"]:
+                texts += [text for text in self.licences_of(packages["ld_impl_linux-64"])
+                          if text.name == "COPYING3"]
+            (folder / name).mkdir()
+            for text in texts:
+                shutil.copyfile(text, folder / name / text.name)
         (folder / "README").write_text("\n".join(index) + "\n")
 
     def require_old_glibc(self) -> None:

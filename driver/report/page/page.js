@@ -102,7 +102,7 @@ let chosen = null;
 function withMark(text, column) {
   const bytes = new TextEncoder().encode(text).slice(0, Math.max(column - 1, 0));
   const start = new TextDecoder().decode(bytes).length;
-  const word = /^(\w+|.?)/u.exec(text.slice(start))[0];
+  const word = /^(\w+(::\w+)*|.?)/u.exec(text.slice(start))[0];
   return [text.slice(0, start), make("mark", {}, word), text.slice(start + word.length)];
 }
 
@@ -254,7 +254,7 @@ const keysInList = {
   PageUp: () => moveEntry(-10),
   Home: () => moveEntry(-Infinity),
   End: () => moveEntry(Infinity),
-  Enter: keysAnywhere.n,
+  Enter: () => moveStep(-Infinity),
 };
 const keysInField = { Enter: () => byId("list").focus(), Escape: () => byId("list").focus() };
 
