@@ -4,6 +4,7 @@
 #include "driver/report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -21,33 +22,40 @@ struct Remedy {
 
 } // namespace
 
-static std::vector<Remedy> remediesFor(const ProjectAnalysis &Whole,
-                                       Layout &Project,
-                                       const MissingHeaders &Missing,
-                                       ArrayRef<SourceFile> Files) {
-  std::map<std::string, std::vector<std::string>> Helped;
+/// The sources that each action would help.
+static std::map<std::string, std::set<std::string>>
+actionsFor(const Layout &Project, const MissingHeaders &Missing,
+           ArrayRef<SourceFile> Files) {
+  std::map<std::string, std::set<std::string>> Helped;
   for (const auto &[Pattern, Users] : Missing)
-    Helped[isGenerated(Pattern, Project) ? "generate " + Pattern
-                                         : "provide " + Pattern] = Users;
+    Helped[(isGenerated(Pattern, Project) ? "generate " : "provide ") + Pattern]
+        .insert(Users.begin(), Users.end());
   for (const SourceFile &File : Files)
     if (const GpuLanguage Language = languageOf(File);
         Language != GpuLanguage::None && !hasSdk(File, Language))
       Helped[Language == GpuLanguage::Cuda ? "install the CUDA SDK"
                                            : "install ROCm"]
-          .push_back(File.Path);
+          .insert(File.Path);
+  return Helped;
+}
+
+static std::vector<Remedy> remediesFor(const ProjectAnalysis &Whole,
+                                       Layout &Project,
+                                       const MissingHeaders &Missing,
+                                       ArrayRef<SourceFile> Files) {
+  std::map<std::string, std::set<std::string>> Readers;
+  for (const SourceFile &Source : Files)
+    for (const std::string &File :
+         Project.Includes.follow(relativePath(Source.Path, Project.Root)))
+      Readers[joinPath(Project.Root, File)].insert(Source.Path);
   std::vector<Remedy> All;
-  for (const auto &[Action, Users] : Helped) {
+  for (const auto &[Action, Helped] : actionsFor(Project, Missing, Files)) {
     Remedy One{Action};
-    std::set<std::string> Read;
-    for (const std::string &User : Users)
-      for (const std::string &File :
-           Project.Includes.follow(relativePath(User, Project.Root)))
-        Read.insert(joinPath(Project.Root, File));
-    for (const std::string &File : Read)
-      if (const auto Found = Whole.CoveredByFile.find(File);
-          Found != Whole.CoveredByFile.end() &&
-          Found->second.FunctionsSkipped + Found->second.FunctionsOpaque != 0) {
-        One.Stake += Found->second;
+    // What one of a header's readers lacks is not what the header lacks.
+    for (const auto &[File, Covered] : Whole.CoveredByFile)
+      if (Covered.FunctionsSkipped + Covered.FunctionsOpaque != 0 &&
+          Readers.contains(File) && set_is_subset(Readers[File], Helped)) {
+        One.Stake += Covered;
         ++One.Files;
       }
     if (One.Files != 0)

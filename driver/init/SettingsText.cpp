@@ -62,17 +62,38 @@ static Paths codeOutside(const Paths &Some, const Layout &Project,
   return Others;
 }
 
+/// \p Some are files and folders. Files that lie among other code are named by
+/// their extension where that tells them apart.
+static Paths patternsFor(const Paths &Some, const Layout &Project) {
+  // A header that no source includes is not read in any case.
+  const Paths Others = codeOutside(Some, Project, [&](StringRef File) {
+    return (isCode(File) && !isHeader(File)) ||
+           Project.Includes.included().contains(File.str());
+  });
+  Paths Patterns;
+  std::map<std::string, Paths> ByExtension;
+  for (const std::string &Path : cover(Some, Others))
+    if (Project.Files.contains(Path))
+      ByExtension[sys::path::extension(Path).str()].insert(Path);
+    else
+      Patterns.insert(patternFor(Path));
+  for (const auto &[Extension, Files] : ByExtension) {
+    Paths Alike = Others;
+    std::erase_if(Alike,
+                  [&](StringRef File) { return !File.ends_with(Extension); });
+    for (const std::string &Path : cover(Files, Alike))
+      Patterns.insert(Files.contains(Path) ? patternFor(Path)
+                      : Path.empty()
+                          ? "*" + Extension
+                          : literalPattern(Path) + "/**/*" + Extension);
+  }
+  return Patterns;
+}
+
 static std::string exclusionsOf(const Layout &Project) {
   std::string Text;
-  for (const auto &[Reason, Some] : Project.LeftOut) {
-    // A header that no source includes is not read in any case.
-    const Paths Others = codeOutside(Some, Project, [&](StringRef File) {
-      return (isCode(File) && !isHeader(File)) ||
-             Project.Includes.included().contains(File.str());
-    });
-    Text += "  # " + Reason + "\n" +
-            listOf(map_range(cover(Some, Others), patternFor), "  ");
-  }
+  for (const auto &[Reason, Some] : Project.LeftOut)
+    Text += "  # " + Reason + "\n" + listOf(patternsFor(Some, Project), "  ");
   return Text;
 }
 

@@ -94,7 +94,7 @@ TEST_F(Unbuilt, StubsWhatIsMissingAndSaysWhatWouldHelp) {
 
 TEST_F(Unbuilt, LeavesOutWhatHoldsNoOperator) {
   for (const char *File : {"tests/a.cpp", "Third-Party/lib/lib.cpp",
-                           "pkg/csrc/rocm/a.hip", "cpu/gemm.cpp"})
+                           "pkg/csrc/a.hip", "pkg/csrc/ops/b.hip", "cpu/gemm.cpp"})
     P.write(File, "#error not an operator\n");
   P.write("pkg/csrc/pool_test.cpp", "#include <gtest/gtest.h>\n");
   P.write("pkg/csrc/kernel.cpp", "{% for t in types %}\n");
@@ -113,6 +113,7 @@ TEST_F(Unbuilt, LeavesOutWhatHoldsNoOperator) {
   EXPECT_EQ(Checked.Status, 1) << Checked.Err << settings();
   EXPECT_THAT(Checked.incomplete(), IsEmpty());
   EXPECT_EQ(Checked.coverage("functions"), 4);
+  EXPECT_THAT(settings(), HasSubstr("\n  - pkg/csrc/**/*.hip\n"));
 }
 
 TEST_F(Unbuilt, NoNewFileGoesUnnoticed) {
