@@ -36,6 +36,9 @@ find_library(CLANG_TIDY_LIBRARY clangTidy REQUIRED
   PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 find_library(Z3_LIBRARY z3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp) # Its name from 0.8 on.
+  add_library(yaml-cpp ALIAS yaml-cpp::yaml-cpp)
+endif()
 find_package(Threads REQUIRED)
 # Before glibc 2.34 this is a flag, on which a precompiled header must agree.
 link_libraries(Threads::Threads)

@@ -54,6 +54,8 @@ Origin QueryContext::originOf(const flow::SinkPath &Path, std::string Message,
       From.Notes.push_back({Step->where(), shortName(*Step->In) + " calls " +
                                                shortName(*Step->Rest->In)});
   }
+  // A macro such as AT_DISPATCH nests several lambdas at one place.
+  From.Notes.erase(unique(From.Notes), From.Notes.end());
   return From;
 }
 

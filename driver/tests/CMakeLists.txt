@@ -1,3 +1,7 @@
+# The one that has the packages which scripts/setup installs.
+find_program(PYTHON python3 REQUIRED HINTS /usr/bin)
+cmake_path(GET VULKAN_REGISTRY PARENT_PATH registry_folder)
+
 add_executable(tests
   BaselineTest.cpp
   BuildsTest.cpp
@@ -41,6 +45,8 @@ target_compile_definitions(tests PRIVATE
   BUILD_FOLDER="${PROJECT_BINARY_DIR}"
   CMAKE_PROGRAM="${CMAKE_COMMAND}"
   LLVM_TOOLS_FOLDER="${LLVM_TOOLS_BINARY_DIR}"
+  PYTHON_PROGRAM="${PYTHON}"
+  REGISTRY_FOLDER="${registry_folder}"
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(tests PRIVATE -O0)
 target_precompile_headers(tests PRIVATE <gmock/gmock.h> <llvm/Support/JSON.h>)
@@ -50,7 +56,6 @@ add_dependencies(tests backend-tidy BackendTidy)
 gtest_discover_tests(tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
   NO_PRETTY_VALUES)
 
-find_program(PYTHON python3 REQUIRED HINTS /usr/bin)
 add_test(NAME Page COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/page_test.py ${PROJECT_BINARY_DIR})
 # Without Chromium and its driver.
 set_tests_properties(Page PROPERTIES SKIP_RETURN_CODE 77)

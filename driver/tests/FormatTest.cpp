@@ -201,7 +201,7 @@ TEST_F(Formats, LintrunnerRunsTheDocumentedCommandAndGetsOnePatch) {
   addFixable();
   P.write("the list", P.path("src/copy.cpp") + "\r\n\r\n" +
                           P.path(".backend-tidy.yaml") + "\n");
-  const std::string Run = R"(/usr/bin/python3 -c '
+  const std::string Run = R"($PYTHON -c '
 import subprocess, sys, tomllib
 linter = tomllib.load(open(sys.argv[1], "rb"))["linter"][0]
 subprocess.run([a.replace("{{PATHSFILE}}", "the list") for a in linter["command"]], check=True)

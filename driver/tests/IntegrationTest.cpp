@@ -78,7 +78,7 @@ TEST_F(Integration, TheWorkflowsPassActionlint) {
 /// Runs the steps that are scripts, as a runner does.
 constexpr const char *Runner =
     R"(export GITHUB_ACTION_PATH=$SOURCE GITHUB_OUTPUT=../outputs
-export GITHUB_STEP_SUMMARY=../summary; /usr/bin/python3 - <<'END'
+export GITHUB_STEP_SUMMARY=../summary; $PYTHON - <<'END'
 import os, re, subprocess, sys, yaml
 action = yaml.safe_load(open(os.environ["SOURCE"] + "/action.yml"))
 inputs = {name: about["default"] for name, about in action["inputs"].items()}
@@ -164,7 +164,7 @@ TEST_F(Integration, TheActionCanFailForWhatIsNotChecked) {
 }
 
 constexpr const char *GitLabScript = R"sh(
-eval "$(/usr/bin/python3 -c 'import sys, yaml
+eval "$($PYTHON -c 'import sys, yaml
 print(*yaml.safe_load(sys.stdin)["backend-tidy"]["script"], sep="\n")' <$SOURCE/docs/examples/gitlab.yml)")sh";
 
 TEST_F(Integration, TheGitLabJobBlamesNoMergeRequestForItsTarget) {
@@ -232,6 +232,8 @@ mount -t tmpfs none "$BUILD"; mount -t tmpfs none "$SOURCE"
 
 TEST(Package, WorksInstalledAndMovedWithoutTheCheckout) {
   const Project P;
+  if (std::filesystem::exists(BUILD_FOLDER "/tools/conda-meta"))
+    GTEST_SKIP() << "the Debian package is built from Debian's";
   if (inIsolation(P, "true").Status != 0)
     GTEST_SKIP() << "a private /usr needs root";
   P.copy(SOURCE_FOLDER "/testdata/example");

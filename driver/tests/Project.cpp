@@ -182,8 +182,8 @@ Outcome Project::shell(const Twine &Script) const {
                   "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
                   "GIT_COMMITTER_NAME=Test",
                   "GIT_COMMITTER_EMAIL=test@example.com", "BUILD=" BUILD_FOLDER,
-                  "SOURCE=" SOURCE_FOLDER, "bash", "-ec",
-                  ("PATH=$BUILD/bin:$PATH\n" + Script).str()});
+                  "SOURCE=" SOURCE_FOLDER, "PYTHON=" PYTHON_PROGRAM, "bash",
+                  "-ec", ("PATH=$BUILD/bin:$PATH\n" + Script).str()});
 }
 
 std::string Project::prepare(const Twine &Script) const {

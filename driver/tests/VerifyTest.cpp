@@ -299,8 +299,9 @@ inline Tensor *tensor(VkDevice device) {
 TEST_F(Verify, RunsPythonUnderTheUsersTorch) {
   const auto WithBody = [&](const std::string &Body) {
     P.write("ops.py", "import torch\n" + Body);
-    // Debian's python3 has the torch that scripts/setup installs.
-    return verifyWith("PATH=/usr/bin:/bin", {"--keep", "kept"});
+    const StringRef Folder = StringRef(PYTHON_PROGRAM).rsplit('/').first;
+    return verifyWith(("PATH=" + Folder + ":/usr/bin:/bin").str(),
+                      {"--keep", "kept"});
   };
   const Outcome Sparse = WithBody("def size(t):\n  if t.is_sparse:\n"
                                   "    return t.storage().size()\n");

@@ -25,10 +25,10 @@ void collectRules(const json::Value &Part, StringMap<std::string> &Texts) {
 
 TEST(VulkanTable, EachVuidForbidsWhatItsEntryDoes) {
   StringMap<std::string> Texts;
-  collectRules(cantFail(json::parse(
-                   readFile("/usr/share/vulkan/registry/validusage.json")
-                       .value_or("{}"))),
-               Texts);
+  collectRules(
+      cantFail(json::parse(
+          readFile(REGISTRY_FOLDER "/validusage.json").value_or("{}"))),
+      Texts);
   ASSERT_FALSE(Texts.empty()) << "libvulkan-dev has the list";
   size_t Compared = 0;
   const auto Expect = [&](ArrayRef<model::Requirement> Needs,
@@ -63,7 +63,7 @@ TEST(VulkanTable, EachVuidForbidsWhatItsEntryDoes) {
 TEST(VulkanTable, IsWrittenFromTheRegistry) {
   const Project P;
   P.prepare("python3 '" SOURCE_FOLDER "/scripts/update-vulkan-table' "
-            "/usr/share/vulkan/registry table.def");
+            "'" REGISTRY_FOLDER "' table.def");
   const std::string Kept =
       readFile(SOURCE_FOLDER "/configs/vulkan-registry.def").value_or("");
   for (const std::string &Table : {P.read("table.def"), Kept}) {

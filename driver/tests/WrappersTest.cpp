@@ -11,7 +11,7 @@ namespace {
 class Wrappers : public testing::Test {
 protected:
   void SetUp() override {
-    P.prepare("ls -d /usr/include/python3* | sed s/^/-isystem/ "
+    P.prepare("ls -d ${PYTHON%/bin/*}/include/python3* | sed s/^/-isystem/ "
               "> compile_flags.txt");
     P.write("module.cu", R"(#include <ATen/core/Tensor.h>
 #include <pybind11/pybind11.h>

@@ -6,7 +6,7 @@ target_compile_options(runtime-tests PRIVATE -O0 -g1)
 # libtorch 1.13 is older than C++20.
 set_target_properties(runtime-tests PROPERTIES CXX_STANDARD 17)
 target_link_libraries(runtime-tests PRIVATE
-  probe torch_cpu c10 glog gflags yaml-cpp GTest::gmock GTest::gtest_main)
+  probe torch_cpu c10 "$<$<NOT:$<BOOL:${BACKEND_TIDY_PORTABLE}>>:glog;gflags>" yaml-cpp GTest::gmock GTest::gtest_main)
 gtest_discover_tests(runtime-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
   NO_PRETTY_VALUES)
 

@@ -8,7 +8,8 @@ conda_packages() {
   echo {clangxx,clangdev,llvmdev,lld}"=$llvm" sysroot_linux-64=2.28 lib{stdcxx,gcc}-devel_linux-64=12 \
     cmake ninja patchelf python=3.12 wheel libz3 yaml-cpp glslang spirv-tools spirv-headers shaderc \
     libvulkan-headers libvulkan-loader 'libtorch=*=cpu_generic*'
-  ! wants test lint || echo gtest gmock git pre-commit pyyaml
+  ! wants test lint || echo gtest gmock gxx=12 git pre-commit pyyaml pybind11 \
+    'pytorch=*=cpu_generic*' vulkan-validation-layers
 }
 
 find_conda() {
@@ -48,6 +49,12 @@ use_conda() {
   cat >"$build/activate" <<END
 export PATH=\$PATH:$(printf %q "$tools/bin")
 export VK_ADD_DRIVER_FILES=\${VK_ADD_DRIVER_FILES:+\$VK_ADD_DRIVER_FILES:}$(printf %q "$driver/share/vulkan/icd.d")
+END
+  # The tests expect their tools and libraries where a system has its own.
+  cat >"$build/activate-tests" <<END
+. $(printf %q "$build/activate"); tools=$(printf %q "$tools")
+export PATH=\$tools/bin:\$PATH CMAKE_PREFIX_PATH=\$tools LIBRARY_PATH=\$tools/lib LD_RUN_PATH=\$tools/lib
+export C_INCLUDE_PATH=\$tools/include CPLUS_INCLUDE_PATH=\$tools/include:\$tools/include/torch/csrc/api/include
 END
   PATH=$tools/bin:$PATH
   # An active environment's flags are for its own compiler.

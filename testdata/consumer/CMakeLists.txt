@@ -6,6 +6,9 @@ find_package(GTest REQUIRED)
 find_package(backend-tidy REQUIRED)
 
 add_executable(suite suite.cpp)
-# The last four are Debian's libtorch.
-target_link_libraries(suite PRIVATE backend-tidy::probe GTest::gtest_main
-  torch_cpu c10 glog gflags)
+target_link_libraries(suite PRIVATE backend-tidy::probe GTest::gtest_main torch_cpu c10)
+# Debian builds libtorch with these.
+find_library(GLOG glog)
+if(GLOG)
+  target_link_libraries(suite PRIVATE glog gflags)
+endif()

@@ -35,7 +35,7 @@ private:
                 "dense tensors";
     else if (HasCopy)
       return reportDense(Path, Given,
-                         "; take it from the contiguous copy of " + Name);
+                         "; derive it from the contiguous copy of " + Name);
     else
       return unlessWrapped(
           Path, Given,
