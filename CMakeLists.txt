@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(backend-tidy VERSION 0.1.0 LANGUAGES C CXX)
+project(backend-tidy VERSION 0.2.0 LANGUAGES C CXX)
 
 option(BACKEND_TIDY_WERROR "Treat compiler warnings as errors" OFF)
 option(BACKEND_TIDY_SANITIZE "Build with ASan and UBSan, and the fuzzers" OFF)

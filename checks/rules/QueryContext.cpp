@@ -7,10 +7,14 @@ using namespace llvm;
 namespace backend_tidy {
 
 /// A method with its class, or a function alone.
+static bool isLambda(const flow::Function &F) {
+  return F.Interface->baseName() == "(lambda)";
+}
+
 static std::string shortName(const flow::Function &F) {
   const flow::Signature &Interface = *F.Interface;
   const StringRef Base = Interface.baseName();
-  if (Base == "(lambda)")
+  if (isLambda(F))
     return "a lambda";
   if (Interface.Class.empty())
     return ("'" + Base + "'").str();
@@ -50,12 +54,12 @@ Origin QueryContext::originOf(const flow::SinkPath &Path, std::string Message,
                               flow::FieldKey::parse(Step->Field).Name.str() +
                               "', where " + shortName(*Step->Rest->In) +
                               " finds it"});
-    else if (Step->Rest && Step != &Start)
+    // A macro such as AT_DISPATCH nests lambdas that the user has not written.
+    else if (Step->Rest && Step != &Start &&
+             !(isLambda(*Step->In) && isLambda(*Step->Rest->In)))
       From.Notes.push_back({Step->where(), shortName(*Step->In) + " calls " +
                                                shortName(*Step->Rest->In)});
   }
-  // A macro such as AT_DISPATCH nests several lambdas at one place.
-  From.Notes.erase(unique(From.Notes), From.Notes.end());
   return From;
 }
 

@@ -3,7 +3,7 @@ on:
   pull_request:
   # Keeps a cache that pull requests can restore, and gives code scanning its base.
   push:
-    branches: [main]
+    branches: [main, master]
 
 permissions:
   actions: read # upload-sarif reads the workflow's run.
@@ -19,9 +19,9 @@ jobs:
           fetch-depth: 0
       - run: pip install torch # With 'compile: torch'.
       - run: cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON # With a compilation database.
-      - uses: OWNER/backend-tidy@v0.1.0
+      - uses: OWNER/backend-tidy@v0.2.0
         with:
-          package: https://github.com/OWNER/backend-tidy/releases/download/v0.1.0/backend-tidy-0.1.0-linux-x86_64.tar.xz
+          package: https://github.com/OWNER/backend-tidy/releases/download/v0.2.0/backend-tidy-0.2.0-linux-x86_64.tar.xz
           # A pull request is checked out as a merge, whose first parent is the base's tip.
           since: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
           fail-on-incomplete: true

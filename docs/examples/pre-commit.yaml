@@ -1,4 +1,4 @@
   - repo: https://github.com/OWNER/backend-tidy
-    rev: v0.1.0
+    rev: v0.2.0
     hooks:
       - id: backend-tidy

@@ -33,7 +33,8 @@ static std::string findDatabaseBelow(StringRef Root) {
     if (const StringRef Name = sys::path::filename(It->path());
         Name == "compile_commands.json")
       Found.emplace(It.level(), It->path());
-    else if (It.level() == MaxSearchDepth || Name.starts_with("."))
+    else if (It.level() == MaxSearchDepth || Name.starts_with(".") ||
+             init::isVendored(relativePath(It->path(), Root) + "/", Root))
       It.no_push();
   return Found.empty() ? "" : Found.begin()->second;
 }
@@ -104,11 +105,17 @@ static Error describeDatabase(const Configuration &Config, StringRef File,
 /// Whether its settings can be worked out. Says why not, where that can be
 /// mended.
 static bool canSetUp(const init::Layout &Project, const Configuration &Config) {
+  if (Project.Sources.empty() && !Project.LeftOut.empty())
+    outs()
+        << "All sources lie in folders such as tests, examples or third_party. "
+           "To check those, list them\nunder 'compile: files'.\n\n";
   if (Project.Sources.empty() || !(Project.UsesTorch || Project.UsesVulkan))
     return false;
   if (!Project.UsesTorch)
     return true;
-  Error Missing = findTorch(InstalledTorch, Config.Roots.front()).takeError();
+  Error Missing = findTorch(Project.NamesTorch ? Config.Torch : InstalledTorch,
+                            Config.Roots.front())
+                      .takeError();
   if (!Missing)
     return true;
   outs() << toString(std::move(Missing))
@@ -120,7 +127,17 @@ Error initProject(const InitOptions &Options) {
   Expected<Configuration> Config = loadConfiguration(".");
   if (!Config)
     return Config.takeError();
-  const std::string &Root = Config->Roots.front();
+  std::string &Root = Config->Roots.front();
+  // Without git or settings, a Python package's folder marks the project.
+  if (Config->File.empty() && findRepository(Root).empty())
+    if (std::string Package = findUpwards(
+            Root,
+            [](StringRef Folder) {
+              return sys::fs::exists(joinPath(Folder, "setup.py")) ||
+                     sys::fs::exists(joinPath(Folder, "pyproject.toml"));
+            });
+        !Package.empty())
+      Root = std::move(Package);
   const std::string Usual =
       expectedToOptional(findDatabase(Root, "")).value_or("");
   std::string Database = Usual.empty() ? findDatabaseBelow(Root) : Usual;
@@ -128,6 +145,10 @@ Error initProject(const InitOptions &Options) {
     if (Error Missing =
             findDatabase(Root, Options.BuildFolder).moveInto(Database))
       return Missing;
+  if (Options.WritesGates && Database.empty() && Config->SourceFiles.empty() &&
+      !sys::fs::exists(joinPath(Root, "CMakeLists.txt")))
+    return createStringError(
+        "the check itself is not set up yet; run 'backend-tidy init' first");
   if (Options.WritesGates)
     return init::writeGates(*Config, Config->SourceFiles.empty());
 

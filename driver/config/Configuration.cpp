@@ -44,7 +44,7 @@ void Configuration::include(StringRef Path) {
 }
 
 /// An editor asks after each keystroke.
-const Configuration &builtInConfiguration() {
+static const Configuration &builtIn() {
   static const Configuration Tables = [] {
     Configuration Read;
     Read.Rules = allRules();
@@ -59,7 +59,7 @@ const Configuration &builtInConfiguration() {
 
 Expected<Configuration> loadConfiguration(StringRef Start, StringRef File,
                                           Overlay Tree) {
-  Configuration Loaded = builtInConfiguration();
+  Configuration Loaded = builtIn();
   Loaded.Tree = std::move(Tree);
   const std::string From = canonicalPath(Start);
   SmallVector<std::string, 2> Found;

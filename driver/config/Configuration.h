@@ -64,8 +64,6 @@ struct Configuration {
   /// @}
 };
 
-/// The built-in tables alone, with no root.
-const Configuration &builtInConfiguration();
 /// Reads \p File, or else the configuration in or above \p Start, if any.
 llvm::Expected<Configuration> loadConfiguration(llvm::StringRef Start,
                                                 llvm::StringRef File = "",

@@ -2,6 +2,7 @@
 
 #include "driver/init/NewFile.h"
 #include "driver/init/SettingsText.h"
+#include "driver/project/GpuFlags.h"
 #include "driver/support/Files.h"
 
 #include "llvm/Support/Path.h"
@@ -11,7 +12,7 @@ using namespace llvm;
 namespace backend_tidy::init {
 
 Error setUpClangd(StringRef Root, StringRef Database,
-                  ArrayRef<std::string> Flags) {
+                  ArrayRef<std::string> Flags, bool LacksCuda) {
   std::string Text =
       "# For backend-tidy-clangd. Other builds of clangd lack these checks.\n"
       "Diagnostics:\n"
@@ -26,6 +27,12 @@ Error setUpClangd(StringRef Root, StringRef Database,
             "CompileFlags:\n  Add:\n";
   for (const std::string &Flag : Flags)
     Text += "    - " + scalar(Flag) + "\n";
+  if (LacksCuda)
+    Text += "---\n# Stand-ins for the CUDA SDK.\nIf: {PathMatch: '.*\\.cuh?'}\n"
+            "CompileFlags:\n  Add: [-xcuda, --cuda-host-only, -nogpuinc, "
+            "-nogpulib, " +
+            scalar("-isystem" + standInFolder()) +
+            ", -include, cuda_runtime.h]\n";
   const std::string Path = joinPath(Root, ".clangd");
   Expected<bool> Written = writeIfAbsent(Path, Text);
   if (Written && !*Written &&

@@ -9,6 +9,7 @@ namespace backend_tidy::init {
 /// The editor takes its flags from \p Database, or else from \p Flags. A
 /// `.clangd` that is there is kept, and what it lacks is printed.
 llvm::Error setUpClangd(llvm::StringRef Root, llvm::StringRef Database,
-                        llvm::ArrayRef<std::string> Flags = {});
+                        llvm::ArrayRef<std::string> Flags = {},
+                        bool LacksCuda = false);
 
 } // namespace backend_tidy::init

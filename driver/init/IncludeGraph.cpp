@@ -50,7 +50,7 @@ bool IncludeGraph::addFolderFor(StringRef Name, StringRef User) {
       }))
     return false;
   Folders.emplace_back(std::ranges::max(Holders, {}, [&](StringRef Holder) {
-    return std::pair(commonDepth(Holder, User), -Holder.count('/'));
+    return std::pair(commonDepth(Holder, User), -std::ssize(Holder));
   }));
   return true;
 }

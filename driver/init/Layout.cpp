@@ -16,7 +16,7 @@ constexpr const char *Foreign = "Other projects' code";
 constexpr const char *Auxiliary = "Tests, benchmarks and examples";
 constexpr const char *Templates = "Templates that a generator turns into code";
 constexpr const char *OtherPlatform = "Code for another platform";
-constexpr const char *Unrelated = "Code that does not use PyTorch";
+constexpr const char *Built = "What a build has left";
 
 Paths cover(const Paths &Wanted, const Paths &Others) {
   std::set<StringRef> Mixed;
@@ -53,27 +53,46 @@ static Paths filesOf(const Configuration &Config) {
 /// what it holds instead.
 static std::pair<StringRef, const char *> customaryFolderOf(StringRef File,
                                                             StringRef Root) {
-  static const Regex Vendored("^(third[-_]?party|3rd[-_]?party|extern(als?)?)$",
-                              Regex::IgnoreCase);
-  static const Regex Beside(
-      "^((unit)?tests?|bench(marks?)?|examples?|samples?|demos?|docs?)$",
-      Regex::IgnoreCase);
+  struct Custom {
+    Regex Names;
+    const char *Holds;
+    /// Below `src`, such a name may be that of an operator.
+    bool IsAmbiguous;
+  };
+  const auto Named = [](StringRef Names) {
+    return Regex(("^(" + Names + ")$").str(), Regex::IgnoreCase);
+  };
+  static const std::array Customs{
+      Custom{Named("(third|3rd)[-_]?party"), Foreign, false},
+      Custom{Named("extern(als?)?"), Foreign, true},
+      Custom{Named("(unit)?tests?|bench(marks?)?"), Auxiliary, false},
+      Custom{Named("examples?|samples|demos?|docs?"), Auxiliary, true},
+      Custom{Named("build|dist"), Built, true}};
+  bool IsInSources = false;
   for (size_t End = 0; (End = File.find('/', End + 1)) != StringRef::npos;) {
     const StringRef Folder = File.take_front(End);
-    if (Vendored.match(sys::path::filename(Folder)) ||
-        sys::fs::exists(joinPath(Root, Folder) + "/.git"))
+    const StringRef Name = sys::path::filename(Folder);
+    if (sys::fs::exists(joinPath(Root, Folder) + "/.git"))
       return {Folder, Foreign};
-    if (Beside.match(sys::path::filename(Folder)))
-      return {Folder, Auxiliary};
+    for (const auto &[Names, Holds, IsAmbiguous] : Customs)
+      if (Names.match(Name) && !(IsAmbiguous && IsInSources))
+        return {Folder, Holds};
+    IsInSources |= Name == "src" || Name == "csrc";
   }
   return {"", nullptr};
 }
 
-/// A test's own stand-in for a header must not be taken for that header.
+bool isVendored(StringRef Path, StringRef Root) {
+  return customaryFolderOf(Path, Root).second == Foreign;
+}
+
+/// A test's stand-in for a header, or a build's copy of one, must not be taken
+/// for it.
 static Paths includableIn(const Paths &Files, StringRef Root) {
   Paths Includable = Files;
   std::erase_if(Includable, [&](StringRef File) {
-    return customaryFolderOf(File, Root).second == Auxiliary;
+    return is_contained({Auxiliary, Built},
+                        customaryFolderOf(File, Root).second);
   });
   return Includable;
 }
@@ -84,26 +103,21 @@ static bool isCompiled(StringRef File) {
 
 Layout::Layout(const Configuration &Config)
     : Root(Config.Roots.front()), Files(filesOf(Config)),
-      Includes(Root, includableIn(Files, Root)) {
+      Includes(Root, includableIn(Files, Root)),
+      NamesTorch(!Config.Torch.empty()) {
   sortOutSources();
   static const Regex Torch("^(torch|ATen|c10)/");
   static const Regex Vulkan("^vulkan/|^volk\\.h$");
   static const Regex Framework("^(gtest|gmock|catch2|doctest|benchmark)/");
-  Paths Related;
   for (const std::string &Source : Sources)
     Includes.follow(Source, [&](StringRef Name) {
-      if (Torch.match(Name))
-        Related.insert(Source);
+      UsesTorch |= Torch.match(Name);
       UsesVulkan |= Vulkan.match(Name);
       if (Framework.match(Name) && !Name.ends_with("_prod.h"))
         LeftOut[Auxiliary].insert(Source);
     });
-  UsesTorch = !Related.empty();
   for (const Paths &Some : make_second_range(LeftOut))
     set_subtract(Sources, Some);
-  // A size may come from a caller that knows nothing of Vulkan.
-  if (UsesTorch && !UsesVulkan)
-    leaveOutUnrelated(Related);
   set_subtract(Sources, Includes.included());
   chooseFlags();
 }
@@ -129,25 +143,6 @@ void Layout::sortOutSources() {
     else
       Sources.insert(File);
   }
-}
-
-/// By whole top-level folders, as a plain file often lies among the operators
-/// that call it.
-void Layout::leaveOutUnrelated(const Paths &Related) {
-  const auto TopOf = [](StringRef File) {
-    return File.contains('/') ? File.split('/').first : "";
-  };
-  std::set<StringRef> Kept{""};
-  for (const std::string &File : Sources)
-    if (Related.contains(File) || isGpuSource(File))
-      Kept.insert(TopOf(File));
-  Paths Gone;
-  for (const std::string &File : Sources)
-    if (!Kept.contains(TopOf(File)))
-      Gone.insert(File);
-  set_subtract(Sources, Gone);
-  if (!Gone.empty())
-    LeftOut[Unrelated] = std::move(Gone);
 }
 
 void Layout::chooseFlags() {

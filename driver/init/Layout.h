@@ -20,13 +20,16 @@ struct Layout {
   /// The language's standard, and the macros that turn on the device's code.
   std::vector<std::string> Flags;
   bool UsesTorch = false;
+  bool NamesTorch; ///< The configuration says already which one.
   bool UsesVulkan = false;
 
 private:
   void sortOutSources();
-  void leaveOutUnrelated(const Paths &Related);
   void chooseFlags();
 };
+
+/// Whether \p Path lies in a submodule, or in a folder such as `third_party`.
+bool isVendored(llvm::StringRef Path, llvm::StringRef Root);
 
 /// The fewest files and folders that hold all of \p Wanted and none of \p
 /// Others, each as deep as it can be.

@@ -77,9 +77,8 @@ void writeOutlook(raw_ostream &Out, const ProjectAnalysis &Whole,
       << "% of the functions can be checked: " << Checked << " of "
       << Covered.Functions << ".\n";
   if (Covered.FunctionsOpaque != 0)
-    Out << "In " << Covered.FunctionsOpaque
-        << " of those, the names that missing headers would declare are "
-           "opaque.\n";
+    Out << Covered.FunctionsOpaque
+        << " of those use names that nothing declares, which are opaque.\n";
   if (Whole.Failed != 0)
     Out << countOf(Whole.Failed, "file")
         << " could not be read at all; their functions are not counted.\n";
@@ -87,11 +86,11 @@ void writeOutlook(raw_ostream &Out, const ProjectAnalysis &Whole,
       remediesFor(Whole, Project, Missing, Files);
   if (Remedies.empty() && Covered.FunctionsSkipped == 0)
     return;
-  Out << "To raise that:\n";
+  Out << "To check more:\n";
   for (const auto &[Action, Stake, Count] :
        ArrayRef(Remedies).take_front(MaxRemedies))
-    Out << "  " << Action << ": up to " << Stake.FunctionsSkipped
-        << " skipped and " << Stake.FunctionsOpaque << " opaque, in "
+    Out << "  " << Action << ", for up to " << Stake.FunctionsSkipped
+        << " skipped and " << Stake.FunctionsOpaque << " opaque functions in "
         << countOf(Count, "file") << '\n';
   Out << "  build the project with a compilation database, which has its exact "
          "flags\n";

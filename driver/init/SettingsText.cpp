@@ -62,9 +62,7 @@ static Paths codeOutside(const Paths &Some, const Layout &Project,
   return Others;
 }
 
-/// \p Some are files and folders. Files that lie among other code are named by
-/// their extension where that tells them apart.
-static Paths patternsFor(const Paths &Some, const Layout &Project) {
+Paths patternsFor(const Paths &Some, const Layout &Project) {
   // A header that no source includes is not read in any case.
   const Paths Others = codeOutside(Some, Project, [&](StringRef File) {
     return (isCode(File) && !isHeader(File)) ||
@@ -104,7 +102,7 @@ static std::vector<std::string> sourcePatternsOf(const Layout &Project) {
     return !isSource(File) && !isGpuSource(File);
   });
   Paths Covering = cover(Project.Sources, Included);
-  if (Included.empty() && Covering == Project.Sources)
+  if (Included.empty() && Covering.size() == 1 && Covering == Project.Sources)
     Covering = {sys::path::parent_path(*Covering.begin()).str()};
   const auto Patterns = map_range(Covering, patternFor);
   return {Patterns.begin(), Patterns.end()};
@@ -115,7 +113,7 @@ static std::string compileSection(const Layout &Project,
   std::string Text = "  # The sources, for as long as there is no compilation "
                      "database.\n  files:\n" +
                      listOf(sourcePatternsOf(Project), "    ");
-  if (Project.UsesTorch)
+  if (Project.UsesTorch && !Project.NamesTorch)
     Text += "  # The PyTorch of the machine that runs the check, or a "
             "libtorch's folder.\n  torch: installed\n";
   std::vector<std::string> Flags = Project.Flags;

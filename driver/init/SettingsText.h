@@ -17,6 +17,9 @@ struct Leniency {
 llvm::StringRef settingsTemplate();
 /// That template, filled in. It names no path outside the project.
 std::string settingsFor(const Layout &Project, const Leniency &Allowed);
+/// \p Some are files and folders. Files that lie among other code are named by
+/// their extension where that tells them apart.
+Paths patternsFor(const Paths &Some, const Layout &Project);
 /// A pattern that matches \p Name alone.
 std::string literalPattern(llvm::StringRef Name);
 /// In YAML, with quotes only where they are needed.

@@ -6,6 +6,7 @@
 #include "driver/init/Outlook.h"
 #include "driver/init/SettingsText.h"
 #include "driver/project/FileKinds.h"
+#include "driver/project/GpuFlags.h"
 #include "driver/report/Report.h"
 #include "driver/support/Files.h"
 
@@ -15,6 +16,9 @@
 using namespace llvm;
 
 namespace backend_tidy::init {
+
+constexpr size_t MaxNamedPatterns = 4;
+
 namespace {
 
 /// A configuration, and the sources and missing headers that follow from it.
@@ -34,24 +38,22 @@ static Expected<Draft> tryOut(Configuration Config) {
                findMissingHeaders(Config, Sources->files())};
 }
 
-static Configuration configurationOf(StringRef Text, StringRef Root) {
-  Configuration Config = builtInConfiguration();
-  Config.Roots = {Root.str()};
+/// \p Config, as it will be once \p Text is merged into it.
+static Configuration merged(Configuration Config, StringRef Text) {
   cantFail(readConfiguration(ConfigurationNames.front(), Text, Config));
   return Config;
 }
 
 /// A header that a new include folder brings may need another.
-static Expected<Draft> findIncludeFolders(Layout &Project) {
-  const std::string &Root = Project.Root;
+static Expected<Draft> findIncludeFolders(const Configuration &Given,
+                                          Layout &Project) {
   while (true) {
-    Expected<Draft> Tried =
-        tryOut(configurationOf(settingsFor(Project, {}), Root));
+    Expected<Draft> Tried = tryOut(merged(Given, settingsFor(Project, {})));
     bool HasGrown = false;
     if (Tried)
       for (const auto &[Name, Users] : Tried->Missing)
         HasGrown |= Project.Includes.addFolderFor(
-            Name, relativePath(Users.front(), Root));
+            Name, relativePath(Users.front(), Project.Root));
     if (!HasGrown)
       return Tried;
   }
@@ -90,6 +92,17 @@ static void describeSources(const Draft &Tried, const Layout &Project) {
   }
 }
 
+static void describeExclusions(const Layout &Project) {
+  for (const auto &[Reason, Some] : Project.LeftOut) {
+    const Paths Patterns = patternsFor(Some, Project);
+    const size_t Unnamed =
+        Patterns.size() - std::min(Patterns.size(), MaxNamedPatterns);
+    outs() << "Left out. " << Reason << ": "
+           << join(drop_end(Patterns, Unnamed), " ")
+           << (Unnamed == 0 ? "" : " and " + utostr(Unnamed) + " more") << '\n';
+  }
+}
+
 /// clangd counts a relative path from each file's own folder.
 static std::vector<std::string>
 flagsForEditor(const Layout &Project,
@@ -125,22 +138,29 @@ static std::string withoutComments(StringRef Text) {
   return Kept;
 }
 
-static Error writeSettings(const Configuration &Given, StringRef Text) {
+/// Returns whether the settings are now in force.
+static Expected<bool> writeSettings(const Configuration &Given,
+                                    StringRef Text) {
   // An earlier `init` has left the template, for want of PyTorch.
-  if (!Given.File.empty() && readFile(Given.File) == settingsTemplate())
-    return writeOwnFile(Given.File, Text);
+  if (!Given.File.empty() && readFile(Given.File) == settingsTemplate()) {
+    if (Error Failed = writeOwnFile(Given.File, Text))
+      return Failed;
+    return true;
+  }
   Expected<bool> Written = writeIfAbsent(Given.settingsPath(), Text);
-  if (Written && !*Written && Given.SourceFiles.empty())
-    outs() << "The figures below hold once you have merged this into it:\n\n"
-           << withoutComments(Text) << '\n';
-  return Written.takeError();
+  if (!Written || *Written)
+    return Written;
+  if (Given.SourceFiles.empty())
+    outs() << "Merge this into it:\n\n" << withoutComments(Text) << '\n';
+  return !Given.SourceFiles.empty();
 }
 
 Error setUpUnbuilt(const Configuration &Given, Layout &Project, unsigned Jobs,
                    cache::Store *Cache) {
   const std::string &Root = Given.Roots.front();
   const bool IsSetUp = !Given.SourceFiles.empty();
-  Expected<Draft> Tried = IsSetUp ? tryOut(Given) : findIncludeFolders(Project);
+  Expected<Draft> Tried =
+      IsSetUp ? tryOut(Given) : findIncludeFolders(Given, Project);
   if (!Tried)
     return Tried.takeError();
   Tried->Missing = groupByLibrary(Tried->Missing, Project);
@@ -149,25 +169,35 @@ Error setUpUnbuilt(const Configuration &Given, Layout &Project, unsigned Jobs,
     describeTorch(
         Torch.emplace(cantFail(findTorch(Tried->Config.Torch, Root))));
   describeSources(*Tried, Project);
+  if (!IsSetUp)
+    describeExclusions(Project);
 
   const auto Patterns = make_first_range(Tried->Missing);
   Leniency Allowed{.Stubs = {Patterns.begin(), Patterns.end()}};
-  Expected<ProjectAnalysis> Whole = analyse(
-      IsSetUp ? Given : configurationOf(settingsFor(Project, Allowed), Root),
-      Jobs, Cache);
+  Expected<ProjectAnalysis> Whole =
+      analyse(IsSetUp ? Given : merged(Given, settingsFor(Project, Allowed)),
+              Jobs, Cache);
   if (!Whole)
     return Whole.takeError();
   Allowed.FailsOnIncomplete = Whole->Warnings.empty() && Whole->Errors.empty();
   Allowed.HasParseErrors = !Allowed.Stubs.empty() ||
                            Whole->AnalysedInPart != 0 || Whole->Failed != 0;
-  if (Error Failed = writeSettings(Given, settingsFor(Project, Allowed)))
-    return Failed;
-  if (Error Failed =
-          setUpClangd(Root, /*Database=*/"", flagsForEditor(Project, Torch)))
+  Expected<bool> IsInForce =
+      writeSettings(Given, settingsFor(Project, Allowed));
+  if (!IsInForce)
+    return IsInForce.takeError();
+  const bool LacksCuda = any_of(Tried->Files, [](const SourceFile &One) {
+    return languageOf(One) == GpuLanguage::Cuda &&
+           !hasSdk(One, GpuLanguage::Cuda);
+  });
+  if (Error Failed = setUpClangd(Root, /*Database=*/"",
+                                 flagsForEditor(Project, Torch), LacksCuda))
     return Failed;
   writeOutlook(outs(), *Whole, Project, Tried->Missing, Tried->Files);
   outs() << "\nThe analysis has " << countOf(Whole->Findings.size(), "finding")
-         << ". For the report:\n  backend-tidy check\n";
+         << (*IsInForce ? ". For"
+                        : ". Merge the settings above first; then, for")
+         << " the report:\n  backend-tidy check\n";
   return Error::success();
 }
 

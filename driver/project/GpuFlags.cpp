@@ -52,7 +52,7 @@ bool hasSdk(const SourceFile &File, GpuLanguage Language) {
   });
 }
 
-static std::string standInFolder() {
+std::string standInFolder() {
   return installedPath("share/backend-tidy/gpu-headers");
 }
 

@@ -8,6 +8,8 @@ namespace backend_tidy {
 enum class GpuLanguage : uint8_t { None, Cuda, Hip };
 
 GpuLanguage languageOf(const SourceFile &File);
+/// It holds our own headers for CUDA and HIP.
+std::string standInFolder();
 /// Looks where Clang does. A folder that the command names is the only one.
 bool hasSdk(const SourceFile &File, GpuLanguage Language);
 

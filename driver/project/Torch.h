@@ -9,7 +9,7 @@
 namespace backend_tidy {
 
 /// As `compile: torch` names the one that this machine has.
-inline constexpr llvm::StringLiteral InstalledTorch = "installed";
+inline constexpr const char *InstalledTorch = "installed";
 
 struct TorchInstallation {
   std::string Version; ///< Empty if its headers do not say.

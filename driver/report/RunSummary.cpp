@@ -110,8 +110,8 @@ void writeSummary(const ProjectAnalysis &Whole, std::optional<size_t> Fixed) {
   if (Whole.LacksSinks && Whole.Errors.empty())
     errs()
         << "backend-tidy: warning: no sink was seen; if the project has Vulkan "
-           "or backend code, turn on the build option for it, and generate "
-           "the compilation database again\n";
+           "or backend code, turn on the build option for it, in the "
+           "compilation database or under 'compile: add'\n";
   if (Whole.HasNativeCode)
     errs() << "backend-tidy: coverage: " << describe(Whole.Covered) << '\n';
   errs() << "backend-tidy: " << countOf(Whole.Findings.size(), "finding");

@@ -76,14 +76,13 @@ TEST_F(Unbuilt, StubsWhatIsMissingAndSaysWhatWouldHelp) {
           "void sync() { aclSync(); }\n"
           "void each() { for (auto s : aclStreams()) sync(); }\n");
   P.write("cmake/config.h.in", "");
-  EXPECT_THAT(
-      run("init").Out,
-      AllOf(HasSubstr("another library: acl/** pkg/gone.h\n"),
-            HasSubstr("generates them: config.h\n"),
-            HasSubstr("75% of the functions can be checked: 3 of 4."),
-            HasSubstr("  provide acl/**: up to 1 skipped and 1 opaque, in 1 "
-                      "file\n"),
-            HasSubstr("  generate config.h: ")));
+  EXPECT_THAT(run("init").Out,
+              AllOf(HasSubstr("another library: acl/** pkg/gone.h\n"),
+                    HasSubstr("generates them: config.h\n"),
+                    HasSubstr("75% of the functions can be checked: 3 of 4."),
+                    HasSubstr("  provide acl/**, for up to 1 skipped and 1 "
+                              "opaque functions in 1 file\n"),
+                    HasSubstr("  generate config.h, ")));
   EXPECT_THAT(settings(), Not(HasSubstr("fail-on-incomplete")));
   const Outcome Checked = run("check --format=json");
   EXPECT_EQ(Checked.Status, 1) << Checked.Err;
@@ -93,8 +92,10 @@ TEST_F(Unbuilt, StubsWhatIsMissingAndSaysWhatWouldHelp) {
 }
 
 TEST_F(Unbuilt, LeavesOutWhatHoldsNoOperator) {
-  for (const char *File : {"tests/a.cpp", "Third-Party/lib/lib.cpp",
-                           "pkg/csrc/a.hip", "pkg/csrc/ops/b.hip", "cpu/gemm.cpp"})
+  for (const char *File :
+       {"tests/a.cpp", "Third-Party/lib/lib.cpp", "pkg/csrc/a.hip",
+        "pkg/csrc/ops/b.hip", "build/lib.linux/pkg/csrc/pool.cpp",
+        "examples/a.cpp"})
     P.write(File, "#error not an operator\n");
   P.write("pkg/csrc/pool_test.cpp", "#include <gtest/gtest.h>\n");
   P.write("pkg/csrc/kernel.cpp", "{% for t in types %}\n");
@@ -114,6 +115,43 @@ TEST_F(Unbuilt, LeavesOutWhatHoldsNoOperator) {
   EXPECT_THAT(Checked.incomplete(), IsEmpty());
   EXPECT_EQ(Checked.coverage("functions"), 4);
   EXPECT_THAT(settings(), HasSubstr("\n  - pkg/csrc/**/*.hip\n"));
+}
+
+TEST_F(Unbuilt, KeepsWhatMayBeAnOperatorAndNamesTheRest) {
+  P.write("kernels/plain.cpp", "void plain() {}\n");
+  P.write("pkg/csrc/ops/samples/draw.cpp", "void draw() {}\n");
+  P.write("samples/main.cpp", "int main() {}\n");
+  EXPECT_THAT(
+      run("init").Out,
+      AllOf(HasSubstr("can be checked: 4 of 4."),
+            HasSubstr("Left out. Tests, benchmarks and examples: /samples\n")));
+}
+
+TEST_F(Unbuilt, TakesTheNearestOfTwoHeaders) {
+  P.write("include/u.h", "");
+  P.write("legacy/v1/include/u.h", "");
+  P.write("pkg/other/v.h", "");
+  P.write("v/v.h", "");
+  P.write("pkg/csrc/u.cpp", "#include \"u.h\"\n#include \"v.h\"\n");
+  ASSERT_EQ(run("init").Status, 0);
+  EXPECT_THAT(settings(), EndsWith("- -Iinclude\n    - -Ipkg/other\n"));
+}
+
+TEST_F(Unbuilt, FindsTheRootWithoutGitAndIgnoresALibrarysDatabase) {
+  P.write("third_party/x/build/compile_commands.json", "[]");
+  P.prepare("rm -rf .git; PATH=$PWD/../env/bin:$PATH; cd pkg/csrc; "
+            "backend-tidy init");
+  EXPECT_EQ(run("check").Status, 1);
+}
+
+TEST_F(Unbuilt, ItsFiguresTakeInTheUsersSettings) {
+  P.write("pkg/csrc/extra.cpp", "#ifdef EXTRA\nvoid extra() {}\n#endif\n");
+  P.configure("compile: {add: -DEXTRA, torch: ../packages/torch}\n");
+  EXPECT_THAT(P.run({"init"}).Out,
+              AllOf(HasSubstr("PyTorch 9.8.7"), HasSubstr("checked: 3 of 3."),
+                    HasSubstr("Merge the settings above first"),
+                    Not(HasSubstr("torch: installed"))));
+  EXPECT_THAT(run("init --gate").Err, HasSubstr("not set up yet"));
 }
 
 TEST_F(Unbuilt, NoNewFileGoesUnnoticed) {
@@ -159,7 +197,7 @@ TEST_F(Unbuilt, FindsIncludesInFilesAsWindowsSavesThem) {
 
 TEST_F(Unbuilt, KeepsTheUsersSettingsAndFillsInItsOwnTemplate) {
   P.configure("checks: vulkan-*\n");
-  EXPECT_THAT(run("init").Out, HasSubstr("merged this into it:\n\nfail-on-"));
+  EXPECT_THAT(run("init").Out, HasSubstr("Merge this into it:\n\nfail-on-"));
   EXPECT_EQ(P.read(".backend-tidy.yaml"), "checks: vulkan-*\n");
 
   P.prepare("cp $SOURCE/configs/init/backend-tidy.yaml .backend-tidy.yaml");

@@ -35,7 +35,7 @@ std::string InputWriter::snapshot(StringRef Result,
   if (!Result.empty())
     add(formatv("{0}.add(\"the result\", {1});", Made, Result));
   for (const std::string &Tensor : Watched)
-    add(formatv("{0}.add({1}, {2});", Made, quoted(Tensor), Tensor));
+    add(formatv("{0}.add({1}, {2});", Made, stringLiteral(Tensor), Tensor));
   return Made;
 }
 
@@ -43,7 +43,7 @@ void InputWriter::writeComparison(StringRef Result) {
   const auto Compare = [&](StringRef Later, const Twine &When,
                            StringRef Otherwise) {
     add(formatv("{0}.compare({1}, {2}, {3});", Expectation, Later,
-                quoted(When.str()), quoted(Otherwise)));
+                stringLiteral(When.str()), stringLiteral(Otherwise)));
   };
   if (!Chosen.comparesLayouts())
     return Compare(snapshot("", Subject), "after the call", "before it,");

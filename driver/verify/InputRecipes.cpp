@@ -68,7 +68,7 @@ bool InputWriter::takesAlternative(const std::string &Key) {
 
 void InputWriter::markStep() {
   if (!Making.empty() && std::exchange(Scope.LastStep, Making) != Making)
-    add("witnessStep(" + quoted(Making) + ");");
+    add("witnessStep(" + stringLiteral(Making) + ");");
 }
 
 void InputWriter::runFixtures() {

@@ -25,7 +25,7 @@ int64_t lengthOf(const InputSpec &List, int64_t IfFree) {
   return Length != 0 ? Length : IfFree;
 }
 
-std::string quoted(StringRef Text) {
+std::string stringLiteral(StringRef Text) {
   std::string Literal;
   raw_string_ostream(Literal).write_escaped(Text);
   return "\"" + Literal + "\"";
@@ -225,7 +225,7 @@ InputWriter::Code InputWriter::setUpArguments(
 void InputWriter::inspectOutputs(const Callable &F, StringRef Result) {
   const auto Inspect = [&](const Twine &Name, StringRef Object) {
     add(formatv("witnessInspectObject({0}, (const void *)&{1}, sizeof({1}));",
-                quoted(Name.str()), Object));
+                stringLiteral(Name.str()), Object));
   };
   if (!Result.empty())
     Inspect("the result of " + StringRef(F.Spelling).ltrim(':'), Result);

@@ -267,7 +267,7 @@ unwrap(const CxxType &Ty, std::string Value,
        llvm::function_ref<bool(const CxxType &)> IsWanted);
 bool takesOnlyTensor(const Maker &One);
 /// As a string literal.
-std::string quoted(llvm::StringRef Text);
+std::string stringLiteral(llvm::StringRef Text);
 /// Advice to write a fixture for \p Class, or if that is empty, one that runs
 /// first.
 std::string fixtureAdvice(llvm::StringRef Class, const ParsedUnit &Around);

@@ -45,7 +45,7 @@ std::string writeStandIns(const Units &Project,
     const Import Needed = Project.importOf(Symbol).value_or(Import{
         Name == Symbol || StringRef(Name).contains('(') ? Import::Number
                                                         : Import::Variable});
-    const std::string Label = " __asm__(" + quoted(Symbol) + ")";
+    const std::string Label = " __asm__(" + stringLiteral(Symbol) + ")";
     if (Needed.Gives == Import::Variable) {
       Out << formatv("alignas(64) [[gnu::weak]] char stand_in_{0}[{1}]{2};\n",
                      Index, std::max(Needed.Bytes, UsualBytes), Label);
@@ -54,7 +54,7 @@ std::string writeStandIns(const Units &Project,
     const auto [Type, Value] = resultOf(Needed);
     Out << formatv("[[gnu::weak]] {0} stand_in_{1}(){2};\n{0} stand_in_{1}() "
                    "{{\n  witnessStandIn({3}, {4});\n  return {5};\n}\n",
-                   Type, Index, Label, quoted(Name),
+                   Type, Index, Label, stringLiteral(Name),
                    Needed.Stops      ? "WitnessStops"
                    : Needed.MayGuard ? "WitnessMayGuard"
                                      : "WitnessReturns",

@@ -227,16 +227,17 @@ static void writeWrapper(raw_ostream &Out, const Interception &Sink,
       << Head("__real_") << ";\n"
       << Head("__wrap_") << " {\n  ";
   if (Sink.Structure.empty())
-    Out << "witnessRequireNonzero(" << quoted(Sink.Name) << ", "
-        << quoted(Sink.Needs.Label) << ", " << quoted(Sink.Needs.Vuid);
+    Out << "witnessRequireNonzero(" << stringLiteral(Sink.Name) << ", "
+        << stringLiteral(Sink.Needs.Label) << ", "
+        << stringLiteral(Sink.Needs.Vuid);
   else
-    Out << "witnessInspect(" << quoted(Sink.Name) << ", "
-        << quoted(Sink.Structure);
+    Out << "witnessInspect(" << stringLiteral(Sink.Name) << ", "
+        << stringLiteral(Sink.Structure);
   Out << ", " << Passed[Sink.Argument] << ");\n  ";
   if (!Sink.Structure.empty())
     Out << formatv("{0} = witnessRepair({1}, {2}, {0});\n  ",
-                   Passed[Sink.Argument], quoted(Sink.Name),
-                   quoted(Sink.Structure));
+                   Passed[Sink.Argument], stringLiteral(Sink.Name),
+                   stringLiteral(Sink.Structure));
   Out << (Sink.Result == "void" ? "" : "return ") << "__real_" << Sink.Symbol
       << "(" << join(Passed, ", ") << ");\n}\n\n";
 }

@@ -1,7 +1,7 @@
 # The conda package:
 #   rattler-build build -r scripts/packaging/recipe.yaml -c conda-forge --output-dir build/rattler
 context:
-  version: 0.1.0
+  version: 0.2.0
   llvm: "22"
 
 package:
