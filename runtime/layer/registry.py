@@ -13,7 +13,9 @@ def is_vulkan(node: Element, attribute: str = "api") -> bool:
 
 def declared_names(registry: Element) -> set[str]:
     extensions = [one for one in registry.iterfind("extensions/extension")
-                  if is_vulkan(one, "supported") and not one.get("platform")]
+                  if is_vulkan(one, "supported") and not one.get("platform")
+                  # The header hides these behind a macro, as it does a platform's.
+                  and one.find("require/enum[@extends='VkStructureType'][@protect]") is None]
     return {item.get("name", "")
             for part in [*filter(is_vulkan, registry.iterfind("feature")), *extensions]
             for needed in filter(is_vulkan, part.iterfind("require")) for item in needed}
