@@ -151,7 +151,17 @@ bool layer::refusesInvalidCalls() { return refusal(); }
 
 void shim::refuseInvalidCalls(bool Refuse) { refusal() = Refuse; }
 
+/// Debian 13's libtorch exports the globals of an LLVM of its own, such as the
+/// one named here. lavapipe's LLVM would take them for its own, and crash.
+static void shieldLavapipe() {
+  // AddressSanitizer refuses this way of loading.
+  if (dlsym(RTLD_DEFAULT, "ForceTargetInstructionCost") &&
+      !dlsym(RTLD_DEFAULT, "__asan_init"))
+    dlopen("libvulkan_lvp.so", RTLD_NOW | RTLD_DEEPBIND);
+}
+
 void shim::enableLayer() {
+  shieldLavapipe();
   Dl_info Own;
   dladdr(Fields, &Own);
   const std::filesystem::path Prefix =
