@@ -12,7 +12,9 @@ namespace backend_tidy::init {
 Error writeOwnFile(StringRef Path, StringRef Text) {
   Error Failed = errorCodeToError(
       sys::fs::create_directories(sys::path::parent_path(Path)));
-  if (Failed || (Failed = writeFile(Path, Text)))
+  if (!Failed)
+    Failed = writeFile(Path, Text);
+  if (Failed)
     return createStringError("cannot write to '" + displayPath(Path) +
                              "': " + toString(std::move(Failed)));
   outs() << "Wrote " << displayPath(Path) << ".\n";

@@ -30,7 +30,7 @@ struct Draft {
 
 } // namespace
 
-static Expected<Draft> tryOut(Configuration Config) {
+static Expected<Draft> tryOut(const Configuration &Config) {
   Expected<Database> Sources = Database::open(Config, {}, Config.Roots);
   if (!Sources)
     return Sources.takeError();

@@ -81,8 +81,8 @@ class Bundle:
                 binary.write_bytes(content.replace(prefix, b"/dev/null".ljust(len(prefix), b"/")))
 
     def licences_of(self, package: dict[str, Any]) -> list[Path]:
-        texts = [*Path(package["extracted_package_dir"], "info/licenses").rglob("*"),
-                 *(self.environment / file for file in package["files"] if "share/licenses" in file)]
+        texts = [*Path(package["extracted_package_dir"], "info/licenses").rglob("*")]
+        texts += [self.environment / file for file in package["files"] if "share/licenses" in file]
         if not any(map(Path.is_file, texts)):
             sys.exit(f"backend-tidy: conda's cache has no licence of {package['name']}; "
                      f"remove {self.environment}, and run this again")
