@@ -193,5 +193,19 @@ TEST(Encoding, RefusesBytesThatNoWriterMakes) {
     EXPECT_FALSE(tryDecode<ProjectIndex>(Bytes, "/"));
 }
 
+TEST(CacheKey, LeavesOutCommentsAndWhatOnlyDecidesTheStatus) {
+  const Project P;
+  writeBackend(P);
+  const auto EntriesWith = [&](const char *Settings) {
+    P.configure(Settings);
+    return P.prepare("backend-tidy check >&2 || ls ../cache/*/entries");
+  };
+  const std::string First = EntriesWith("guards: [A]\n");
+  EXPECT_EQ(EntriesWith("# Why.\nfail-on-incomplete: true\nguards: [A]\n"
+                        "allow-parse-errors: [ops]\n"),
+            First);
+  EXPECT_NE(EntriesWith("guards: [B]\n"), First);
+}
+
 } // namespace
 } // namespace backend_tidy::tests

@@ -333,6 +333,14 @@ TEST_F(CommandLine, ShowsColourAndProgressOnlyOnATerminal) {
   EXPECT_THAT(OnTerminal("NO_COLOR=1"), HasSubstr(": warning"));
 }
 
+TEST_F(CommandLine, NestedLambdasMakeNoSteps) {
+  P.write("nest.cpp", Prelude +
+                          "void nest(const Floats &v) {\n"
+                          "  [&] { [&] { ALLOCATE(v.size()); }(); }();\n}\n");
+  EXPECT_THAT(P.check({"nest.cpp"}).Out,
+              AllOf(HasSubstr("in 'nest'"), Not(HasSubstr("a lambda calls"))));
+}
+
 TEST_F(CommandLine, PluginReportsTheCallThatLeavesTheFile) {
   P.write("inline.h",
           Prelude + "inline void make(size_t n) { ALLOCATE(n); }\n");
