@@ -13,10 +13,11 @@ source:
 
 build:
   script:
+    # The libraries need the newest libstdc++, and the shim is compiled against an older one.
+    - export LDFLAGS="-fuse-ld=lld -L$PREFIX/lib"
     - >-
       cmake -B build -G Ninja -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
       -DCMAKE_C_COMPILER="$BUILD_PREFIX/bin/clang" -DCMAKE_CXX_COMPILER="$BUILD_PREFIX/bin/clang++"
-      -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -DCMAKE_MODULE_LINKER_FLAGS=-fuse-ld=lld
       -DPython3_EXECUTABLE="$PREFIX/bin/python" -DBACKEND_TIDY_LLVM=${{ llvm }}
       -DBACKEND_TIDY_CLANGD=ON -DBACKEND_TIDY_PORTABLE=ON -DBUILD_TESTING=OFF
     - cmake --build build -j "$CPU_COUNT"
