@@ -19,6 +19,9 @@ Error setUpClangd(StringRef Root, StringRef Database,
       "  ClangTidy:\n"
       "    Add: [torch-*, vulkan-*]\n"
       "    FastCheckFilter: Loose\n";
+  const std::string Path = joinPath(Root, ".clangd");
+  // An earlier `init` had no flags to write.
+  const bool IsBare = readFile(Path) == Text;
   if (!Database.empty())
     Text += "CompileFlags:\n  CompilationDatabase: " +
             scalar(relativePath(sys::path::parent_path(Database), Root)) + "\n";
@@ -33,7 +36,8 @@ Error setUpClangd(StringRef Root, StringRef Database,
             "-nogpulib, " +
             scalar("-isystem" + standInFolder()) +
             ", -include, cuda_runtime.h]\n";
-  const std::string Path = joinPath(Root, ".clangd");
+  if (IsBare && (!Database.empty() || !Flags.empty()))
+    return writeOwnFile(Path, Text);
   Expected<bool> Written = writeIfAbsent(Path, Text);
   if (Written && !*Written &&
       !StringRef(readFile(Path).value_or("")).contains("vulkan-*"))

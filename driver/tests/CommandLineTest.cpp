@@ -292,7 +292,7 @@ TEST_F(CommandLine, BadUseExitsWithTwoAndACure) {
   P.write("docs/notes.txt", "");
   Expect({}, "give a command");
   Expect({"check", "--no-such-option"}, "--help");
-  Expect({"check", "--format=xml"}, "unknown format 'xml'; use one of: text,");
+  Expect({"check", "--format=csv"}, "unknown format 'csv'; use one of: text,");
   Expect({"check", "--format=serif"}, "did you mean 'sarif'?");
   Expect({"check", "missing.cpp"}, "no such file");
   Expect({"check", "docs"}, "nothing in 'docs' was analysed");

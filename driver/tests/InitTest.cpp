@@ -43,6 +43,7 @@ TEST(Init, SaysHowToMakeADatabase) {
   P.prepare("eval \"$(backend-tidy init | grep '^  cmake')\"");
   EXPECT_THAT(P.run({"init"}).Out,
               HasSubstr("Found build/compile_commands.json, with 1 file"));
+  EXPECT_THAT(P.read(".clangd"), HasSubstr("CompilationDatabase: \"build\""));
 }
 
 TEST(Init, FindsADatabaseElsewhereAndNamesMissingHeaders) {
