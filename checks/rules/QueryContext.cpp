@@ -6,11 +6,11 @@ using namespace llvm;
 
 namespace backend_tidy {
 
-/// A method with its class, or a function alone.
 static bool isLambda(const flow::Function &F) {
   return F.Interface->baseName() == "(lambda)";
 }
 
+/// A method with its class, or a function alone.
 static std::string shortName(const flow::Function &F) {
   const flow::Signature &Interface = *F.Interface;
   const StringRef Base = Interface.baseName();

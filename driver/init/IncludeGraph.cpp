@@ -13,8 +13,7 @@ using namespace llvm;
 namespace backend_tidy::init {
 
 bool isUnder(StringRef Path, StringRef Folder) {
-  return Folder.empty() ||
-         (Path.consume_front(Folder) && (Path.empty() || Path[0] == '/'));
+  return Folder.empty() || isInside(Path, Folder);
 }
 
 IncludeGraph::IncludeGraph(std::string Root, const Paths &Files)

@@ -18,10 +18,6 @@ std::string installedPath(StringRef Path) {
   return Path.empty() ? Prefix : joinPath(Prefix, Path);
 }
 
-static std::string resourcesUnder(StringRef Prefix) {
-  return joinPath(Prefix, "lib/clang/" + std::to_string(LLVM_VERSION_MAJOR));
-}
-
 std::string llvmPath(StringRef Path) {
   static const std::string Prefix = [] {
     std::string Bundled = installedPath("libexec/backend-tidy/llvm");
@@ -32,7 +28,9 @@ std::string llvmPath(StringRef Path) {
   return Path.empty() ? Prefix : joinPath(Prefix, Path);
 }
 
-std::string clangResourceFolder() { return resourcesUnder(llvmPath()); }
+std::string clangResourceFolder() {
+  return llvmPath("lib/clang/" + std::to_string(LLVM_VERSION_MAJOR));
+}
 
 std::string spareHeaders(StringRef Library) {
   std::string Folder =
